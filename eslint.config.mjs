@@ -1,0 +1,61 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** Folders of src/ in the order that data flows. A folder may import only those before it. */
+const LAYERS = [
+  'base',
+  'change',
+  'model',
+  'context',
+  'detectors',
+  'lenses',
+  'findings',
+  'runtime',
+  'report',
+  'review',
+];
+const SHELLS = ['cli', 'editor', 'webview'];
+
+/** Packages that one place alone may import. */
+const CONFINED = {
+  vscode: ['src/editor/**', 'src/extension.ts'],
+  'simple-git': ['src/change/git.ts'],
+  '@anthropic-ai/sdk': ['src/model/anthropic.ts'],
+};
+
+function boundaries(files, folder, allowedPackage) {
+  const later = LAYERS.includes(folder)
+    ? [...LAYERS.slice(LAYERS.indexOf(folder) + 1), ...SHELLS]
+    : SHELLS.filter((shell) => shell !== folder && shell !== 'webview');
+  const paths = Object.entries(CONFINED)
+    .filter(([name]) => name !== allowedPackage)
+    .map(([name, places]) => ({ name, message: `Only ${places.join(' and ')} may import it.` }));
+  const patterns = [
+    { regex: `^(\\.\\./)+(${later.join('|')})/`, message: 'Data flows one way: see docs/architecture.md.' },
+  ];
+  return { files, rules: { 'no-restricted-imports': ['error', { paths, patterns }] } };
+}
+
+export default defineConfig(
+  { ignores: ['dist', '.vscode-test', 'test-output'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      eqeqeq: 'error',
+    },
+  },
+  [...LAYERS, ...SHELLS].map((folder) => boundaries([`src/${folder}/**`], folder)),
+  Object.entries(CONFINED).map(([name, files]) => boundaries(files, files[0].split('/')[1], name)),
+  {
+    files: ['test/**/*.ts', 'scripts/**/*.ts'],
+    extends: [tseslint.configs.recommended],
+    languageOptions: { globals: globals.mocha },
+  },
+);

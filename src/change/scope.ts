@@ -1,0 +1,2 @@
+/** What to compare. */
+export type Scope = { kind: 'staged' } | { kind: 'working' } | { kind: 'uncommitted' };

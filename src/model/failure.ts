@@ -1,0 +1,69 @@
+export const FAILURE_REASONS = [
+  'model_overloaded',
+  'rate_limited',
+  'refused',
+  'invalid_reply',
+  'auth',
+  'unknown_model',
+  'network',
+  'budget',
+  'no_model',
+] as const;
+export type FailureReason = (typeof FAILURE_REASONS)[number];
+
+const WORDING: Record<FailureReason, { cause: string; remedy: string }> = {
+  model_overloaded: { cause: 'The model is overloaded or down', remedy: 'Retry in a few minutes.' },
+  rate_limited: {
+    cause: 'The API rate limit was reached',
+    remedy: 'Retry later, or lower `requestsInFlight` in the budgets.',
+  },
+  refused: {
+    cause: 'The model declined to answer',
+    remedy: 'Retry, or move the lens to another tier (`reviewDeep.modelOverrides`, `--model-override`).',
+  },
+  invalid_reply: { cause: 'The model gave no usable reply', remedy: 'Retry, or review fewer files at once.' },
+  auth: {
+    cause: 'The API refused the key',
+    remedy: 'Check the key and its account, then run "Review Deep: Set API key" or set ANTHROPIC_API_KEY.',
+  },
+  unknown_model: { cause: 'The endpoint does not know the model', remedy: 'Choose a current model id.' },
+  network: {
+    cause: 'The connection to the model failed',
+    remedy:
+      'Check the network, the proxy and the endpoint (`reviewDeep.baseUrl`, ANTHROPIC_BASE_URL), then retry.',
+  },
+  budget: {
+    cause: 'The spend limit was reached',
+    remedy: 'Raise it (`reviewDeep.maxCost`, `--max-cost`) or review fewer files.',
+  },
+  no_model: {
+    cause: 'No model ran, only the local checks',
+    remedy: 'To add one, run "Review Deep: Set API key" in the editor or set ANTHROPIC_API_KEY.',
+  },
+};
+
+interface FailureDetails {
+  /** What the endpoint said, or what was wrong with the reply. */
+  detail?: string;
+  /** Replaces the reason's usual remedy. */
+  remedy?: string;
+  retryAfterMs?: number;
+  /** The same request would fail in the same way. */
+  permanent?: boolean;
+}
+
+/** A model did not answer. The message gives the cause and the remedy. */
+export class ModelFailure extends Error {
+  constructor(
+    readonly reason: FailureReason,
+    readonly details: FailureDetails = {},
+  ) {
+    const { cause, remedy } = WORDING[reason];
+    super(`${cause}${details.detail ? ` (${details.detail})` : ''}. ${details.remedy ?? remedy}`);
+  }
+
+  /** No later request of this review can succeed either. */
+  get stopsReview(): boolean {
+    return ['auth', 'unknown_model', 'budget'].includes(this.reason);
+  }
+}

@@ -1,0 +1,56 @@
+import type { Tier } from './tiers';
+
+export type JsonSchema = Record<string, unknown>;
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  inputSchema: JsonSchema;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface ModelRequest {
+  /** Sent as `x-review-deep-task`. */
+  task: string;
+  tier: Tier;
+  effort: 'low' | 'medium';
+  maxTokens: number;
+  system: string;
+  /** The diff and its context. Requests share it, so a provider should cache it. */
+  material: string;
+  instruction: string;
+  /** Earlier replies that called tools, each with one result per call. */
+  rounds: { reply: ModelReply; results: string[] }[];
+  tools: ToolSpec[];
+  replySchema: JsonSchema;
+}
+
+export interface TokenUsage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+export interface ModelReply {
+  stop: 'done' | 'tools' | 'paused' | 'cut_off' | 'refused' | 'too_long';
+  text: string;
+  toolCalls: ToolCall[];
+  usage: TokenUsage;
+  /** The provider's own form of the reply, which a tool loop must send back unchanged. */
+  raw?: unknown;
+}
+
+/** One request to a provider, with no retry. It throws `ModelFailure`, or the signal's reason. */
+export interface Model {
+  /** Tells endpoints apart in the reply cache. */
+  readonly endpoint: string;
+  modelId(tier: Tier): string;
+  /** Calls `onStart` at the first content block, from when the material can be read from the cache. */
+  send(request: ModelRequest, signal: AbortSignal, onStart: () => void): Promise<ModelReply>;
+}

@@ -1,0 +1,196 @@
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PromptCache, rejectionOf, tokensOf } from './fake-api-rules';
+
+export const FAKE_KEY = 'dummy-key';
+
+/** A finding as a lens would give it. */
+export function finding(fields) {
+  return {
+    kind: 'code',
+    title: 'Discount is added instead of subtracted',
+    severity: 'Block',
+    rationale: 'Every discounted order is overcharged.',
+    anti_pattern: '',
+    actionability: 'auto-fix',
+    replacement: '',
+    end_line: fields.start_line,
+    ...fields,
+  };
+}
+
+/** An answer to a `verify:` request that says the same of each candidate in it. */
+export function verdict(request, fields = {}) {
+  const verifications = request.candidateIds.map((id) => ({
+    candidate_id: id,
+    verdict: 'confirmed',
+    severity: new RegExp(`<candidate id="${id}" severity="(\\w+)"`).exec(request.instruction)[1],
+    evidence_grade: 'B',
+    explanation: 'The path is reachable and nothing guards it.',
+    evidence: [],
+    ...fields,
+  }));
+  return { verifications };
+}
+
+function defaultOutput(request) {
+  if (request.kind === 'group') return { groups: [] };
+  if (request.kind === 'classify') {
+    const lists = {
+      components: [],
+      changed_behaviour: [],
+      changed_contracts: [],
+      risk_signals: [],
+      unknowns: [],
+    };
+    return { intent: 'An inferred intent', ...lists };
+  }
+  const empty = { findings: [], deferrals: [], escalations: [], verifications: [] };
+  return request.kind === 'verify' ? { ...empty, ...verdict(request) } : empty;
+}
+
+/**
+ * A Messages API on loopback. It proves plumbing, never review quality.
+ *
+ * `answers` maps a task (`lens:bugs`), a kind (`lens`, `verify`, `classify`, `group`) or `*` to an answer, a list
+ * of answers for successive requests (the last repeats), or a function of the request. Unanswered lenses find
+ * nothing and unanswered verifiers confirm. An answer holds fields of the reply (`{ findings }`), and any of:
+ * `text`, `tools: [{ name, input }]`, `stop`, `status` with `headers` and `message`, `delayMs` (before the first
+ * block), `writeMs` (after it), `until` (a promise to wait for after it), `fault` (stall, reset, stream-error, cut).
+ */
+export async function startFakeApi(answers = {}) {
+  const cache = new PromptCache();
+  const api = { answers, requests: [], open: 0, mostOpen: 0 };
+
+  async function answerFor(request) {
+    const key = [request.task, request.kind, '*'].find((name) => name in api.answers);
+    let answer = api.answers[key] ?? {};
+    if (Array.isArray(answer)) {
+      const earlier = api.requests.filter(({ task }) => task === request.task).indexOf(request);
+      answer = answer[Math.min(earlier, answer.length - 1)];
+    }
+    return (typeof answer === 'function' ? await answer(request) : answer) ?? {};
+  }
+
+  async function serve(incoming, response) {
+    api.mostOpen = Math.max(api.mostOpen, ++api.open);
+    response.on('close', () => api.open--);
+    const request = describe(incoming.headers, await json(incoming));
+    api.requests.push(request);
+    const rejection = rejectionOf(incoming, request.body, FAKE_KEY);
+    const answer = rejection ?? (await answerFor(request));
+    if (answer.status) return sendError(response, answer);
+    request.usage = cache.read(request.body);
+    if (answer.delayMs) await sleep(answer.delayMs);
+    await stream(response, request, answer, () => cache.write(request.body));
+  }
+
+  const server = createServer((incoming, response) => {
+    serve(incoming, response).catch((error) => {
+      if (!response.destroyed) console.error(error);
+      response.destroy();
+    });
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  return Object.assign(api, {
+    url: `http://127.0.0.1:${server.address().port}`,
+    /** The requests whose task starts with the text. */
+    asked: (task) => api.requests.filter((request) => request.task.startsWith(task)),
+    close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
+  });
+}
+
+function describe(headers, body) {
+  const task = headers['x-review-deep-task'] ?? '';
+  const [kind, subject = ''] = task.split(':');
+  const blocks = body.messages[0].content.map(({ text }) => text ?? '');
+  const results = body.messages
+    .flatMap(({ content }) => content)
+    .filter(({ type }) => type === 'tool_result');
+  return {
+    task,
+    kind,
+    headers,
+    body,
+    at: performance.now(),
+    candidateIds: kind === 'verify' ? subject.split(',') : [],
+    material: blocks[0],
+    instruction: blocks.at(-1),
+    toolResults: results.map(({ content }) => content),
+  };
+}
+
+const ERROR_TYPES = {
+  400: 'invalid_request_error',
+  401: 'authentication_error',
+  404: 'not_found_error',
+  429: 'rate_limit_error',
+  529: 'overloaded_error',
+};
+
+function sendError(response, { status, headers, message = `Injected ${status}` }) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  response.end(
+    JSON.stringify({ type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message } }),
+  );
+}
+
+async function stream(response, request, answer, onFirstBlock) {
+  const { text, tools, stop, fault, until, writeMs, ...fields } = answer;
+  delete fields.delayMs;
+  const send = (type, data) =>
+    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  const sendBlock = (index, block, ...deltas) => {
+    send('content_block_start', { index, content_block: block });
+    for (const delta of deltas) send('content_block_delta', { index, delta });
+    send('content_block_stop', { index });
+  };
+
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  const message = {
+    id: 'msg_fake',
+    type: 'message',
+    role: 'assistant',
+    model: request.body.model,
+    content: [],
+  };
+  send('message_start', {
+    message: { ...message, stop_reason: null, usage: { ...request.usage, output_tokens: 1 } },
+  });
+  if (fault === 'stall') return;
+  onFirstBlock();
+  sendBlock(
+    0,
+    { type: 'thinking', thinking: '', signature: '' },
+    { type: 'thinking_delta', thinking: 'Reading.' },
+    { type: 'signature_delta', signature: 'signed' },
+  );
+  await until;
+  if (writeMs) await sleep(writeMs);
+  if (fault === 'reset') return response.write('\n', () => response.destroy());
+  if (fault === 'stream-error') {
+    send('error', { error: { type: 'overloaded_error', message: 'Overloaded' } });
+    return response.end();
+  }
+
+  const output = text ?? JSON.stringify({ ...defaultOutput(request), ...fields });
+  if (tools) {
+    tools.forEach(({ name, input }, i) => {
+      const block = { type: 'tool_use', id: `toolu_${request.body.messages.length}_${i}`, name, input: {} };
+      sendBlock(i + 1, block, { type: 'input_json_delta', partial_json: JSON.stringify(input) });
+    });
+  } else {
+    const halves = [output.slice(0, output.length / 2), output.slice(output.length / 2)];
+    sendBlock(1, { type: 'text', text: '' }, ...halves.map((half) => ({ type: 'text_delta', text: half })));
+  }
+  if (fault === 'cut') return response.end();
+  request.usage.output_tokens = Math.min(
+    request.body.max_tokens,
+    answer.outputTokens ?? tokensOf(tools ?? output),
+  );
+  const delta = { stop_reason: stop ?? (tools ? 'tool_use' : 'end_turn'), stop_sequence: null };
+  send('message_delta', { delta, usage: { output_tokens: request.usage.output_tokens } });
+  send('message_stop', {});
+  response.end();
+}
