@@ -1,0 +1,99 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { plural, showControls } from '../base/text';
+import type { Audit } from '../report/audit';
+import { FoldedSection } from './layout';
+import { lensChips } from './lens-chips';
+import { Prose, words } from './text';
+
+type Files = Audit['coverage']['files'];
+
+/** What was missed matters most, so it comes first. */
+const FILE_ORDER = ['unreviewed', 'excluded', 'reviewed'];
+const FILES_AT_FIRST = 100;
+
+export function Coverage({ audit }: { audit: Audit }): JSX.Element {
+  const { files, escalations } = audit.coverage;
+  const reviewed = files.filter(({ status }) => status === 'reviewed').length;
+  const chips = lensChips(audit);
+  const answered = chips.filter(({ state }) => state === 'PASS' || state === 'NEEDS-WORK').length;
+  const lenses = chips.map(({ lensId, state, reason }) => {
+    const lens = audit.lens_verdicts.find(({ lens_id }) => lens_id === lensId);
+    const ran = lens && state !== 'SKIPPED';
+    const remit = ran && (
+      <p class="muted" title={showControls(lens.authority)}>
+        <Prose text={lens.coverage_claim} />
+      </p>
+    );
+    return [
+      lensId,
+      ran ? `${words(state)} (${lens.model_tier})` : words(state),
+      <>
+        <Prose text={reason ?? ''} />
+        {/* A lens that did not finish has no coverage to claim. */}
+        {(state === 'PASS' || state === 'NEEDS-WORK') && remit}
+      </>,
+    ];
+  });
+  return (
+    <>
+      <FoldedSection title="Coverage by file" hint={`${reviewed} of ${plural(files.length, 'file')} reviewed`}>
+        <FileTable files={files} />
+      </FoldedSection>
+      <FoldedSection title="Coverage by lens" hint={`${answered} of ${chips.length} gave a verdict`}>
+        <Table columns={['Lens', 'Result', 'Reason and remit']} rows={lenses} />
+      </FoldedSection>
+      <FoldedSection title="Escalations" count={escalations.length} hint="One lens asked for another">
+        <Table
+          columns={['Request', 'Outcome', 'Reason']}
+          rows={escalations.map(({ from, lens, outcome, reason, file_line: place, detail }) => [
+            `${from} asked for ${lens}`,
+            outcome,
+            [reason, place, detail].filter(Boolean).join('\n'),
+          ])}
+        />
+      </FoldedSection>
+    </>
+  );
+}
+
+function FileTable({ files }: { files: Files }): JSX.Element {
+  const [all, setAll] = useState(false);
+  const rows = files
+    .toSorted((a, b) => FILE_ORDER.indexOf(a.status) - FILE_ORDER.indexOf(b.status))
+    .slice(0, all ? undefined : FILES_AT_FIRST)
+    .map(({ path, status, reason }) => [<>{showControls(path)}</>, status, reason]);
+  return (
+    <>
+      <Table columns={['File', 'Status', 'Reason']} rows={rows} />
+      {files.length > FILES_AT_FIRST && (
+        <button type="button" class="link" onClick={() => setAll(!all)}>
+          {all ? `Show the first ${FILES_AT_FIRST}` : `Show all ${files.length} files`}
+        </button>
+      )}
+    </>
+  );
+}
+
+function Table({ columns, rows }: { columns: string[]; rows: (string | JSX.Element)[][] }): JSX.Element {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {columns.map((column) => (
+            <th scope="col">{column}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((cells) => (
+          <tr>
+            {cells.map((cell) => (
+              <td>{typeof cell === 'string' ? <Prose text={cell} /> : cell}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

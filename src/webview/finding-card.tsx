@@ -1,0 +1,133 @@
+import type { JSX } from 'preact';
+import { parsePlace } from '../base/place';
+import type { Evidence, Finding } from '../findings/finding';
+import { Diff, Quote } from './code';
+import { PlaceLink } from './controls';
+import { Facts, Fold, Meta } from './layout';
+import { capitalize, Prose, words } from './text';
+
+const GRADES = { A: 'demonstrated', B: 'path and trigger clear', C: 'not established' };
+
+interface Props {
+  finding: Finding;
+}
+
+export function FindingCards({ findings }: { findings: Finding[] }): JSX.Element {
+  return (
+    <>
+      {findings.map((finding) => (
+        <FindingCard key={`${finding.lens_id} ${finding.id}`} finding={finding} />
+      ))}
+    </>
+  );
+}
+
+function FindingCard({ finding }: Props): JSX.Element {
+  const { id, status, severity, file_line: place, related, verification, fix } = finding;
+  const isOpen = status === 'open';
+  const others = [...(finding.also_flagged_by ?? []), finding.also_flagged_by_linter].filter(Boolean);
+  return (
+    <article class="card" data-severity={isOpen ? severity : undefined}>
+      <header>
+        <h3>
+          {isOpen && <span class="spoken">{severity}: </span>}
+          <Prose text={finding.title} />
+        </h3>
+        <Meta
+          items={[
+            place ? <PlaceLink place={place} message={{ type: 'reveal', findingId: id }} /> : 'No location',
+            finding.lens_id,
+            isOpen ? `${finding.impact} impact` : `${status} ${severity}`,
+            isOpen && finding.confidence,
+            others.length > 0 && `also flagged by ${others.join(', ')}`,
+          ]}
+        />
+      </header>
+      {finding.reason && (
+        <p class="reason">
+          <strong>{capitalize(status)}:</strong> <Prose text={finding.reason} />
+        </p>
+      )}
+      <p>
+        <Prose text={finding.rationale} />
+      </p>
+      <Excerpt finding={finding} />
+      <Facts
+        rows={{
+          Scenario: finding.scenario,
+          Expected: finding.expected,
+          Actual: finding.actual,
+          'Root cause': finding.root_cause,
+          Related: related.length > 0 && <EvidenceList findingId={id} list="related" evidence={related} />,
+          Verifier: verification && (
+            <>
+              <Prose text={verification.explanation} />
+              <EvidenceList findingId={id} list="verification" evidence={verification.evidence} />
+            </>
+          ),
+          Fix: (fix.description || fix.edit) && <Fix finding={finding} />,
+        }}
+      />
+      <footer>
+        <Fold summary="Audit trail">
+          <Trail finding={finding} />
+        </Fold>
+      </footer>
+    </article>
+  );
+}
+
+function Excerpt({ finding: { kind, side, code, excerpt, file_line: place } }: Props): JSX.Element | null {
+  if (kind === 'code' && side === 'new' && code)
+    return <Quote code={code} firstLine={parsePlace(place).start} />;
+  if (!excerpt) return null;
+  return side === 'old' ? <Diff original={excerpt} replacement="" /> : <Quote code={excerpt} />;
+}
+
+function EvidenceList(props: {
+  findingId: string;
+  list: 'related' | 'verification';
+  evidence: Evidence[];
+}): JSX.Element {
+  const { findingId, list, evidence } = props;
+  return (
+    <>
+      {evidence.map(({ file_line: place, excerpt }, index) => (
+        <div>
+          <PlaceLink place={place} message={{ type: 'revealEvidence', findingId, list, index }} />
+          {excerpt && <Quote code={excerpt} />}
+        </div>
+      ))}
+    </>
+  );
+}
+
+function Fix({ finding: { fix, file_line: place } }: Props): JSX.Element {
+  return (
+    <>
+      {fix.description && <Prose text={fix.description} />}
+      {fix.edit && fix.edit.file_line !== place && <Meta items={[`At ${fix.edit.file_line}`]} />}
+      {fix.edit && <Diff {...fix.edit} />}
+    </>
+  );
+}
+
+function Trail({ finding }: Props): JSX.Element {
+  const grade = finding.evidence_grade;
+  return (
+    <Facts
+      rows={{
+        Category: words(finding.category),
+        Pattern: finding.anti_pattern,
+        Source: finding.source,
+        'Quote check': words(finding.snippet_check),
+        'Claim check': words(finding.claim_check),
+        Evidence: grade && `grade ${grade}, ${GRADES[grade]}`,
+        Action: words(finding.actionability),
+        Notes: finding.notes,
+        'Merged into': finding.duplicate_of,
+        Id: finding.id,
+      }}
+    />
+  );
+}

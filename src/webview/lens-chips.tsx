@@ -1,0 +1,68 @@
+import type { JSX } from 'preact';
+import { plural, showControls } from '../base/text';
+import type { Audit } from '../report/audit';
+import type { LensState } from '../review/request';
+import { Icon, type Look } from './controls';
+import { words } from './text';
+
+const LOOKS: Record<LensState, Look> = {
+  running: { icon: 'loading codicon-modifier-spin' },
+  answered: { icon: 'check', tone: 'quiet' },
+  PASS: { icon: 'check', tone: 'success' },
+  'NEEDS-WORK': { icon: 'circle-filled', tone: 'warning' },
+  'NEEDS-CLARIFICATION': { icon: 'question', tone: 'info' },
+  'NO-EVIDENCE': { icon: 'eye-closed', tone: 'info' },
+  FAILED: { icon: 'debug-disconnect', tone: 'info' },
+  SKIPPED: { icon: 'dash', tone: 'quiet' },
+};
+
+export interface Chip {
+  lensId: string;
+  state: LensState;
+  /** Said in place of the state's name. */
+  note?: string;
+  reason?: string;
+  blocks?: boolean;
+}
+
+/** Every lens that the record names, in its order. */
+export function lensChips({ lens_verdicts: verdicts, coverage }: Audit): Chip[] {
+  const chips = verdicts.map(({ lens_id: lensId, overall_verdict: state, ...lens }): Chip => {
+    const open = lens.findings.filter(({ status }) => status === 'open');
+    const routing = coverage.lenses.find(({ lens_id }) => lens_id === lensId);
+    return {
+      lensId,
+      state,
+      note: state === 'NEEDS-WORK' ? plural(open.length, 'finding') : undefined,
+      reason: lens.failure_reason ? words(lens.failure_reason) : routing?.reason,
+      blocks: state === 'NEEDS-WORK' && open.some(({ severity }) => severity === 'Block'),
+    };
+  });
+  const passedOver = coverage.lenses
+    .filter(({ lens_id, ran }) => !ran && !chips.some(({ lensId }) => lensId === lens_id))
+    .map(({ lens_id: lensId, reason }): Chip => ({ lensId, state: 'SKIPPED', reason }));
+  return [...chips, ...passedOver];
+}
+
+export function LensChips({ chips }: { chips: Chip[] }): JSX.Element {
+  const isSkipped = ({ state }: Chip): number => Number(state === 'SKIPPED');
+  return (
+    <ul class="chips" aria-label="Lenses">
+      {chips
+        .toSorted((a, b) => isSkipped(a) - isSkipped(b))
+        .map(({ lensId, state, note = words(state), reason, blocks }) => (
+          <li
+            key={lensId}
+            class="chip"
+            data-state={state}
+            title={showControls(`${words(state)}${reason ? `: ${reason}` : ''}`)}
+          >
+            <Icon {...LOOKS[state]} {...(blocks && { tone: 'error' })} />
+            {showControls(lensId)}{' '}
+            <span class={state === 'PASS' || state === 'SKIPPED' ? 'spoken' : 'muted'}>{note}</span>
+            {reason && <span class="spoken">: {showControls(reason)}</span>}
+          </li>
+        ))}
+    </ul>
+  );
+}

@@ -1,0 +1,56 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { showControls } from '../base/text';
+import type { Audit } from '../report/audit';
+import { Icon, PlaceLink } from './controls';
+import { Facts, Section } from './layout';
+import { Prose, ProseList } from './text';
+
+type Plan = NonNullable<Audit['plan_conformance']>;
+
+export function PlanConformance({ plan, step }: { plan: Plan; step: string | null }): JSX.Element {
+  const { done_when: clauses, files, out_of_scope: extras } = plan;
+  const met = clauses.filter((clause) => clause.met).length;
+  return (
+    <Section
+      title="Plan conformance"
+      hint={showControls(`${step ?? 'Step'}, found as a ${plan.format}`)}
+      look={{ icon: 'milestone' }}
+    >
+      <div class="card">
+        <Check met={clauses.length > 0 ? met === clauses.length : undefined}>
+          <h3>Done when: {clauses.length > 0 ? `${met} of ${clauses.length} met` : 'no clause was judged'}</h3>
+          {clauses.map(({ clause, met, file_line: place }, index) => (
+            <Check met={met}>
+              <p>
+                <span class="spoken">{met ? 'Met' : 'Not met'}: </span>
+                <Prose text={clause} />{' '}
+                {place && <PlaceLink place={place} message={{ type: 'revealClause', index }} />}
+              </p>
+            </Check>
+          ))}
+        </Check>
+        <Check met={files.honoured}>
+          <h3>Files: {files.honoured ? 'honoured' : 'not honoured'}</h3>
+          <Facts rows={{ Declared: files.declared.join(', '), Outside: files.outside.join(', ') }} />
+        </Check>
+        <Check met={extras.length === 0}>
+          <h3>Produces: {extras.length === 0 ? 'nothing beyond the step' : 'work beyond the step'}</h3>
+          {extras.length > 0 && <ProseList items={extras} />}
+        </Check>
+      </div>
+    </Section>
+  );
+}
+
+function Check({ met, children }: { met: boolean | undefined; children: ComponentChildren }): JSX.Element {
+  return (
+    <div class="check">
+      {met === undefined ? (
+        <Icon icon="dash" tone="quiet" />
+      ) : (
+        <Icon icon={met ? 'check' : 'close'} tone={met ? 'success' : 'error'} />
+      )}
+      <div>{children}</div>
+    </div>
+  );
+}

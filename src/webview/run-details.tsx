@@ -1,0 +1,53 @@
+import type { JSX } from 'preact';
+import { plural } from '../base/text';
+import type { ChangeMap } from '../lenses/change-map';
+import type { Audit } from '../report/audit';
+import { Facts, FoldedSection } from './layout';
+import { words } from './text';
+
+export function ChangeSummary({ map }: { map: ChangeMap }): JSX.Element {
+  return (
+    <FoldedSection title="Change map" hint="How the model read the change">
+      <Facts
+        rows={{
+          Purpose: map.intent,
+          Components: map.components.join(', '),
+          Behaviour: map.changed_behaviour,
+          Contracts: map.changed_contracts,
+          Risks: map.risk_signals.map(words).join(', '),
+          Unknowns: map.unknowns,
+        }}
+      />
+    </FoldedSection>
+  );
+}
+
+export function RunDetails({ audit }: { audit: Audit }): JSX.Element {
+  const { usage, scope, invocation } = audit;
+  const tokens = Object.entries({
+    in: usage.input_tokens,
+    out: usage.output_tokens,
+    'read from cache': usage.cache_read_tokens,
+    'written to cache': usage.cache_write_tokens,
+  }).map(([kind, count]) => `${count.toLocaleString('en')} ${kind}`);
+  return (
+    <FoldedSection title="Run details" hint={plural(usage.requests, 'model request')}>
+      <Facts
+        rows={{
+          Timestamp: audit.timestamp,
+          Base: scope.base,
+          Head: scope.head,
+          'Plan step': audit.plan_step,
+          Models: usage.models.join(', '),
+          Overrides: Object.entries(invocation.model_overrides).map(([lens, tier]) => `${lens}: ${tier}`),
+          Tokens: usage.requests > 0 && tokens.join(', '),
+          Reviewers: invocation.reviewers_flag + (invocation.force_runtime ? ', runtime forced' : ''),
+          URL: invocation.url,
+          'Started by': invocation.start_cmd,
+          Downgrade: invocation.runtime_downgrade_reason,
+          'Review id': audit.review_id,
+        }}
+      />
+    </FoldedSection>
+  );
+}

@@ -1,0 +1,69 @@
+import type { JSX } from 'preact';
+import { plural } from '../base/text';
+import type { Finding } from '../findings/finding';
+import { bySeverity } from '../findings/order';
+import type { Audit } from '../report/audit';
+import { funnel } from '../report/summary';
+import { FindingCards } from './finding-card';
+import { Facts, FoldedSection } from './layout';
+
+const FATES = [
+  { status: 'unverified', title: 'Unverified', hint: 'Neither confirmed nor disproved' },
+  { status: 'rejected', title: 'Rejected', hint: 'Disproved by the verifier' },
+  { status: 'dismissed', title: 'Dismissed', hint: 'Set aside by you or your team' },
+  { status: 'duplicate', title: 'Duplicates', hint: 'Merged into another finding' },
+] as const;
+
+/** The candidates that do not count, by what became of them. */
+export function SetAside({ findings }: { findings: Finding[] }): JSX.Element {
+  return (
+    <>
+      {FATES.map(({ status, title, hint }) => {
+        const group = findings.filter((finding) => finding.status === status).sort(bySeverity);
+        return (
+          <FoldedSection key={status} title={title} hint={hint} count={group.length}>
+            <FindingCards findings={group} />
+          </FoldedSection>
+        );
+      })}
+    </>
+  );
+}
+
+export function Funnel({ audit }: { audit: Audit }): JSX.Element | null {
+  const counts = funnel(audit);
+  if (counts.candidates === 0) return null;
+  const { snippet, claim } = audit.gates;
+  const share = (count: number): string => `${(100 * count) / counts.candidates}%`;
+  const bar = (count: number, from: number, sign = ''): JSX.Element => (
+    <div class="funnel-step" data-lost={sign !== ''}>
+      <span>{count > 0 ? sign + count : 0}</span>
+      <svg aria-hidden="true">
+        <rect x={share(from)} width={share(count)} height="100%" rx="2" />
+      </svg>
+    </div>
+  );
+  let left = counts.candidates;
+  const losses = FATES.map(({ status, title }): [string, JSX.Element] => {
+    left -= counts[status];
+    return [title, bar(counts[status], left, '−')];
+  });
+  return (
+    <FoldedSection
+      title="Funnel"
+      hint={`${plural(counts.open, 'finding')} from ${plural(counts.candidates, 'candidate')}`}
+    >
+      <Facts
+        rows={{
+          Candidates: bar(counts.candidates, 0),
+          ...Object.fromEntries(losses),
+          Findings: bar(counts.open, 0),
+          'Quote gate': snippet ? `${snippet.examined} examined, ${snippet.demoted} demoted` : 'Did not run',
+          Verifier: claim
+            ? `${claim.sent} sent, ${claim.verdicts} answered, ${claim.refuted} refuted`
+            : 'Did not run',
+        }}
+      />
+    </FoldedSection>
+  );
+}

@@ -1,0 +1,139 @@
+import type { JSX } from 'preact';
+import { SEVERITIES } from '../base/severity';
+import { plural } from '../base/text';
+import type { Gap } from '../findings/verdict';
+import type { Audit } from '../report/audit';
+import { formatCost, formatDuration, isOnlyIncomplete, openFindings } from '../report/summary';
+import { Button, Icon, type Look } from './controls';
+import { SEVERITY_LOOKS } from './finding-groups';
+import { Facts, Meta } from './layout';
+import { LensChips, lensChips } from './lens-chips';
+import type { PanelState } from './messages';
+import { capitalize, Prose } from './text';
+
+export type Report = Extract<PanelState, { view: 'report' }>;
+
+const INTENT_SOURCES: Record<Audit['intent_source'], string> = {
+  prompt: '',
+  commits: 'from the commit messages',
+  pull_request: 'from the pull request',
+  inferred: 'inferred from the change',
+};
+
+export function verdictLook(audit: Audit): Look & { title: string } {
+  if (isOnlyIncomplete(audit)) return { title: 'Incomplete', icon: 'circle-large-outline', tone: 'quiet' };
+  const { result } = audit.aggregated_verdict;
+  if (result === 'PASS') return { title: 'Pass', icon: 'pass', tone: 'success' };
+  if (result === 'DEFERRED-TO-UAT') return { title: 'Deferred to UAT', icon: 'checklist', tone: 'info' };
+  return {
+    title: audit.deferred_uat_items.length > 0 ? 'Needs work + deferred to UAT' : 'Needs work',
+    ...SEVERITY_LOOKS[openFindings(audit, 'Block').length > 0 ? 'Block' : 'Nit'],
+  };
+}
+
+export function VerdictHeader({ audit, repository, stale, saved }: Report): JSX.Element {
+  const { aggregated_verdict: verdict, scope, usage } = audit;
+  const { title, ...look } = verdictLook(audit);
+  return (
+    <header class="summary">
+      {stale && (
+        <div class="notice" data-kind="stale">
+          <Icon icon="history" tone="warning" />
+          <p>
+            <strong>Out of date.</strong> The code has changed since this review.
+          </p>
+          <Button kind="secondary" label="Review again" message={{ type: 'retry' }} />
+        </div>
+      )}
+      <div class="headline">
+        <div class="verdict">
+          <Icon {...look} />
+          <h1>{title}</h1>
+        </div>
+        <div class="actions">
+          <Button icon="copy" label="Copy as Markdown" message={{ type: 'copyMarkdown' }} />
+          {saved && <Button icon="json" label="Open JSON" message={{ type: 'openJson' }} />}
+        </div>
+      </div>
+      <p class="lede">
+        <strong>{verdict.assessment}.</strong> <Prose text={verdict.rationale} />
+      </p>
+      {audit.gaps.length > 0 && <Gaps gaps={audit.gaps} />}
+      <Counts audit={audit} />
+      <Facts
+        rows={{
+          Intent: <Intent audit={audit} />,
+          Scope: (
+            <Meta
+              items={[
+                capitalize(scope.label),
+                plural(scope.changed_files.length, 'file'),
+                scope.branch ? `${repository} on ${scope.branch}` : repository,
+              ]}
+            />
+          ),
+          Run: (
+            <Meta
+              items={[`${capitalize(audit.mode)} review`, formatDuration(usage.duration_ms), formatCost(usage)]}
+            />
+          ),
+          Lenses: <LensChips chips={lensChips(audit)} />,
+        }}
+      />
+    </header>
+  );
+}
+
+function Intent({ audit }: { audit: Audit }): JSX.Element {
+  if (!audit.intent) return <span class="muted">None given</span>;
+  const source = INTENT_SOURCES[audit.intent_source];
+  return (
+    <p class="intent">
+      <Prose text={audit.intent} /> {source && <span class="muted">({source})</span>}
+    </p>
+  );
+}
+
+function Gaps({ gaps }: { gaps: Gap[] }): JSX.Element {
+  return (
+    <section class="notice" aria-label="Why the review is incomplete">
+      <Icon icon="info" tone="info" />
+      <ul>
+        {gaps.map(({ message }) => (
+          <li>
+            <Prose text={message} />
+          </li>
+        ))}
+      </ul>
+      {/* Without a model, a retry would end in the same way. */}
+      {gaps.some(({ kind }) => kind === 'no_model') ? (
+        <Button kind="primary" label="Set up a model" message={{ type: 'setUpModel' }} />
+      ) : (
+        <Button kind="primary" label="Retry" message={{ type: 'retry' }} />
+      )}
+    </section>
+  );
+}
+
+function Counts({ audit }: { audit: Audit }): JSX.Element {
+  const deferred = audit.deferred_uat_items.length;
+  const unverified = audit.set_aside.filter(({ status }) => status === 'unverified').length;
+  return (
+    <ul class="counts" aria-label="Counts">
+      {SEVERITIES.map((severity) => (
+        <Count label={severity} count={openFindings(audit, severity).length} {...SEVERITY_LOOKS[severity]} />
+      ))}
+      {deferred > 0 && <Count label="deferred" count={deferred} icon="checklist" tone="quiet" />}
+      {unverified > 0 && <Count label="unverified" count={unverified} icon="question" tone="quiet" />}
+    </ul>
+  );
+}
+
+function Count({ label, count, icon, tone }: Look & { label: string; count: number }): JSX.Element {
+  return (
+    <li class={count === 0 ? 'muted' : undefined}>
+      <Icon icon={icon} tone={count === 0 ? 'quiet' : tone} />
+      <strong>{count}</strong> {label}
+    </li>
+  );
+}
