@@ -37,7 +37,10 @@ export function Coverage({ audit }: { audit: Audit }): JSX.Element {
   });
   return (
     <>
-      <FoldedSection title="Coverage by file" hint={`${reviewed} of ${plural(files.length, 'file')} reviewed`}>
+      <FoldedSection
+        title="Coverage by file"
+        hint={`${reviewed} of ${plural(files.length, 'file')} reviewed`}
+      >
         <FileTable files={files} />
       </FoldedSection>
       <FoldedSection title="Coverage by lens" hint={`${answered} of ${chips.length} gave a verdict`}>

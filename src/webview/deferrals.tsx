@@ -42,7 +42,12 @@ function Deferral({ item }: { item: DeferredItem }): JSX.Element {
         <div class="command">
           <code>{showControls(command)}</code>
           <div class="actions">
-            <Button icon="copy" label="Copy" subject={command} message={{ type: 'copyCommand', uatId, index }} />
+            <Button
+              icon="copy"
+              label="Copy"
+              subject={command}
+              message={{ type: 'copyCommand', uatId, index }}
+            />
             <Button
               icon="terminal"
               label="Type in terminal"

@@ -18,7 +18,9 @@ export function PlanConformance({ plan, step }: { plan: Plan; step: string | nul
     >
       <div class="card">
         <Check met={clauses.length > 0 ? met === clauses.length : undefined}>
-          <h3>Done when: {clauses.length > 0 ? `${met} of ${clauses.length} met` : 'no clause was judged'}</h3>
+          <h3>
+            Done when: {clauses.length > 0 ? `${met} of ${clauses.length} met` : 'no clause was judged'}
+          </h3>
           {clauses.map(({ clause, met, file_line: place }, index) => (
             <Check met={met}>
               <p>

@@ -7,7 +7,13 @@ import { Facts, Meta } from './layout';
 import { LensChips } from './lens-chips';
 import type { Progress } from './messages';
 
-export function RunningView({ repository, progress }: { repository: string; progress: Progress }): JSX.Element {
+export function RunningView({
+  repository,
+  progress,
+}: {
+  repository: string;
+  progress: Progress;
+}): JSX.Element {
   const { label, intent, files, lenses, findings } = progress;
   const { text, done, total } = stage(progress);
   return (

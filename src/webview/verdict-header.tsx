@@ -74,7 +74,11 @@ export function VerdictHeader({ audit, repository, stale, saved }: Report): JSX.
           ),
           Run: (
             <Meta
-              items={[`${capitalize(audit.mode)} review`, formatDuration(usage.duration_ms), formatCost(usage)]}
+              items={[
+                `${capitalize(audit.mode)} review`,
+                formatDuration(usage.duration_ms),
+                formatCost(usage),
+              ]}
             />
           ),
           Lenses: <LensChips chips={lensChips(audit)} />,

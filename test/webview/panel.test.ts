@@ -1,0 +1,152 @@
+import assert from 'node:assert/strict';
+import { auditSchema } from '../../src/report/audit';
+import { richAudit, sampleAudit, sampleFinding } from '../support/sample-audit';
+import { PanelPage, report } from './panel-page';
+
+describe('the report panel', () => {
+  let panel: PanelPage;
+  before(async () => (panel = await PanelPage.launch()));
+  afterEach(() => assert.deepEqual(panel.takeErrors(), []));
+  after(() => panel?.close());
+
+  const texts = (selector: string) => panel.page.locator(selector).allTextContents();
+  const button = (name: string) => panel.page.getByRole('button', { name, exact: true });
+  const press = (name: string) => button(name).first().press('Enter');
+  const titles = () => texts('[data-severity] h3 .prose');
+
+  it('draws the whole record, and keeps its id for a reload', async () => {
+    await panel.open(report(auditSchema.parse(richAudit())));
+    assert.deepEqual(await texts('h1'), ['Needs work + deferred to UAT']);
+    assert.deepEqual(await texts('.counts li'), ['1 Block', '1 Nit', '2 FYI', '1 deferred', '1 unverified']);
+    assert.deepEqual(await texts('[data-change=added] code'), [
+      'if (amount > order.total - order.refunded) {',
+    ]);
+    assert.deepEqual(await panel.page.evaluate('kept'), { reportId: 'r1' });
+    const folded = [
+      'Vague name',
+      'No location was given.',
+      'The route returns 404 first.',
+      'Required for audits.',
+      'No test refunds one order twice.',
+      'No code was run.',
+      'It had already run.',
+      '5 sent, 5 answered, 1 refuted',
+    ];
+    const shown = async () => {
+      const page = await panel.page.innerText('main');
+      return folded.filter((text) => page.includes(text));
+    };
+    assert.deepEqual(await shown(), []);
+    await panel.unfoldAll();
+    assert.deepEqual(await shown(), folded);
+  });
+
+  it('names an unfinished review apart from a pass and from a fault', async () => {
+    await panel.open(report(sampleAudit()));
+    assert.deepEqual(await texts('h1'), ['Pass']);
+    await panel.send(report(sampleAudit([], { gaps: [{ kind: 'lens', message: 'The model is down.' }] })));
+    assert.deepEqual(await texts('h1, .notice li'), ['Incomplete', 'The model is down.']);
+    await press('Retry');
+    const gaps = [{ kind: 'no_model' as const, message: 'No model ran.' }];
+    await panel.send(report(sampleAudit([sampleFinding({ severity: 'Block' })], { gaps })));
+    assert.deepEqual(await texts('h1, .notice li'), ['Needs work', 'No model ran.']);
+    await press('Set up a model');
+    assert.deepEqual(await panel.posted(), [{ type: 'ready' }, { type: 'retry' }, { type: 'setUpModel' }]);
+  });
+
+  it('says when a report is stale or its intent inferred, and offers no unsaved file', async () => {
+    await panel.open(report(sampleAudit([], { intent_source: 'inferred' }), { stale: true, saved: false }));
+    assert.match(await panel.page.innerText('header'), /Out of date.*inferred from the change/s);
+    assert.equal(await button('Open JSON').count(), 0);
+  });
+
+  it('filters by lens, severity and text', async () => {
+    await panel.open(report(richAudit()));
+    await panel.page.getByLabel('Lens', { exact: true }).selectOption('security');
+    assert.deepEqual(await titles(), ['Repeated refunds can exceed the order total']);
+    await press('Clear filters');
+    await panel.page.getByLabel('Severity').selectOption('FYI');
+    assert.deepEqual(await titles(), ['Vague name', 'Unused import']);
+    await panel.page.getByLabel('Filter findings').fill('ORDERS.ts unused');
+    assert.deepEqual(await titles(), ['Unused import']);
+    assert.deepEqual(await texts('.filter [role=status]'), ['Showing 1 of 4 findings.']);
+    await panel.send(report(richAudit(), { reportId: 'r2' }));
+    assert.equal((await titles()).length, 3);
+  });
+
+  it('posts ids and indexes, from the keyboard', async () => {
+    await panel.open(report(richAudit()));
+    const command = 'npm run refund -- --order 1001 --amount 50';
+    const findingId = 'over-refund';
+    const messages = {
+      'Copy as Markdown': { type: 'copyMarkdown' },
+      'Open JSON': { type: 'openJson' },
+      'src/billing/refund.ts:42-44': { type: 'reveal', findingId },
+      'src/api/orders.ts:77': { type: 'revealEvidence', findingId, list: 'related', index: 0 },
+      'src/billing/ledger.ts:12': { type: 'revealEvidence', findingId, list: 'verification', index: 0 },
+      'src/billing/refund.ts:51': { type: 'revealDeferral', uatId: 'M1' },
+      'src/billing/refund.ts:42': { type: 'revealClause', index: 1 },
+      [`Copy: ${command}`]: { type: 'copyCommand', uatId: 'M1', index: 1 },
+      [`Type in terminal: ${command}`]: { type: 'typeCommand', uatId: 'M1', index: 1 },
+    };
+    for (const name of Object.keys(messages)) await press(name);
+    assert.deepEqual(await panel.posted(), [{ type: 'ready' }, ...Object.values(messages)]);
+  });
+
+  it('goes from empty to running, and can cancel', async () => {
+    await panel.open({ view: 'empty' });
+    await press('Review staged changes');
+    const lenses = [
+      { lensId: 'bugs', state: 'answered' },
+      { lensId: 'style', state: 'running' },
+    ] as const;
+    const progress = {
+      label: 'staged changes',
+      intent: '',
+      files: ['a.ts'],
+      lenses: [...lenses],
+      findings: [sampleFinding()],
+    };
+    await panel.send({ view: 'running', repository: 'shop', progress });
+    assert.deepEqual(await texts('.lede'), ['Lenses: 1 of 2 done.']);
+    assert.deepEqual(await titles(), ['Rounding each line loses cents']);
+    await press('Cancel');
+    assert.deepEqual(await panel.posted(), [{ type: 'ready' }, { type: 'reviewStaged' }, { type: 'cancel' }]);
+  });
+
+  it('lists 2,000 files, the unreviewed first', async () => {
+    const audit = sampleAudit();
+    audit.coverage.files = Array.from({ length: 2000 }, (_, index) => ({
+      path: `f${index}.ts`,
+      status: index === 1999 ? 'unreviewed' : 'reviewed',
+      reason: '',
+    }));
+    await panel.open(report(audit));
+    await panel.page.locator('summary', { hasText: 'Coverage by file' }).press('Enter');
+    await press('Show all 2000 files');
+    const paths = await texts('td:first-child');
+    assert.deepEqual([paths.length, paths[0]], [2000, 'f1999.ts']);
+  });
+
+  it('keeps hostile text as text in every free field, and fits it in 320 pixels', async () => {
+    const hostile = `<img src=x onerror=alert(1)>[a](b)\u202e\u001b${'w'.repeat(120)}`;
+    const audit = richAudit();
+    const poison = (node: Record<string, unknown>) => {
+      for (const [key, value] of Object.entries(node)) {
+        if (value && typeof value === 'object') poison(value as Record<string, unknown>);
+        if (typeof value !== 'string') continue;
+        node[key] = value + hostile;
+        if (!auditSchema.safeParse(audit).success) node[key] = value;
+      }
+    };
+    poison(audit);
+    await panel.page.setViewportSize({ width: 320, height: 600 });
+    await panel.open(report(audit, { repository: hostile }));
+    await panel.unfoldAll();
+    const page = (await texts('main')).join();
+    assert(page.includes('<img src=x onerror=alert(1)>[a](b)\\u202e\\u001b'));
+    assert(!page.includes('\u202e') && !page.includes('\u001b'));
+    assert.equal(await panel.page.locator('img, a, [style]').count(), 0);
+    assert.equal(await panel.page.evaluate('document.documentElement.scrollWidth'), 320);
+  });
+});
