@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { plural, showControls } from '../base/text';
 import type { Audit } from '../report/audit';
 import { FoldedSection } from './layout';
-import { lensChips } from './lens-chips';
+import { gaveVerdict, lensChips } from './lens-chips';
 import { Prose, words } from './text';
 
 type Files = Audit['coverage']['files'];
@@ -16,22 +16,22 @@ export function Coverage({ audit }: { audit: Audit }): JSX.Element {
   const { files, escalations } = audit.coverage;
   const reviewed = files.filter(({ status }) => status === 'reviewed').length;
   const chips = lensChips(audit);
-  const answered = chips.filter(({ state }) => state === 'PASS' || state === 'NEEDS-WORK').length;
+  const answered = chips.filter(({ state }) => gaveVerdict(state)).length;
   const lenses = chips.map(({ lensId, state, reason }) => {
     const lens = audit.lens_verdicts.find(({ lens_id }) => lens_id === lensId);
     const ran = lens && state !== 'SKIPPED';
-    const remit = ran && (
-      <p class="muted" title={showControls(lens.authority)}>
-        <Prose text={lens.coverage_claim} />
-      </p>
-    );
+    // A lens's claim holds only when it passed.
+    const remit = ran && (state === 'PASS' ? `${lens.authority} ${lens.coverage_claim}` : lens.authority);
     return [
       lensId,
       ran ? `${words(state)} (${lens.model_tier})` : words(state),
       <>
         <Prose text={reason ?? ''} />
-        {/* A lens that did not finish has no coverage to claim. */}
-        {(state === 'PASS' || state === 'NEEDS-WORK') && remit}
+        {remit && (
+          <p class="muted">
+            <Prose text={remit} />
+          </p>
+        )}
       </>,
     ];
   });

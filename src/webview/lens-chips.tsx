@@ -25,15 +25,20 @@ export interface Chip {
   blocks?: boolean;
 }
 
+export function gaveVerdict(state: LensState): boolean {
+  return state === 'PASS' || state === 'NEEDS-WORK';
+}
+
 /** Every lens that the record names, in its order. */
 export function lensChips({ lens_verdicts: verdicts, coverage }: Audit): Chip[] {
   const chips = verdicts.map(({ lens_id: lensId, overall_verdict: state, ...lens }): Chip => {
     const open = lens.findings.filter(({ status }) => status === 'open');
     const routing = coverage.lenses.find(({ lens_id }) => lens_id === lensId);
+    const unasked = lens.failure_reason === 'no_model' ? 'no model' : undefined;
     return {
       lensId,
       state,
-      note: state === 'NEEDS-WORK' ? plural(open.length, 'finding') : undefined,
+      note: state === 'NEEDS-WORK' ? plural(open.length, 'finding') : unasked,
       reason: lens.failure_reason ? words(lens.failure_reason) : routing?.reason,
       blocks: state === 'NEEDS-WORK' && open.some(({ severity }) => severity === 'Block'),
     };

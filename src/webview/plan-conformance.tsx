@@ -3,11 +3,16 @@ import { showControls } from '../base/text';
 import type { Audit } from '../report/audit';
 import { Icon, PlaceLink } from './controls';
 import { Facts, Section } from './layout';
+import { gaveVerdict } from './lens-chips';
 import { Prose, ProseList } from './text';
 
-type Plan = NonNullable<Audit['plan_conformance']>;
-
-export function PlanConformance({ plan, step }: { plan: Plan; step: string | null }): JSX.Element {
+export function PlanConformance({ audit }: { audit: Audit }): JSX.Element | null {
+  const { plan_conformance: plan, plan_step: step } = audit;
+  if (!plan) return null;
+  // An empty list means nothing when the lens did not answer.
+  const judged = audit.lens_verdicts.some(
+    (lens) => lens.lens_id === 'plan-conformance' && gaveVerdict(lens.overall_verdict),
+  );
   const { done_when: clauses, files, out_of_scope: extras } = plan;
   const met = clauses.filter((clause) => clause.met).length;
   return (
@@ -35,8 +40,11 @@ export function PlanConformance({ plan, step }: { plan: Plan; step: string | nul
           <h3>Files: {files.honoured ? 'honoured' : 'not honoured'}</h3>
           <Facts rows={{ Declared: files.declared.join(', '), Outside: files.outside.join(', ') }} />
         </Check>
-        <Check met={extras.length === 0}>
-          <h3>Produces: {extras.length === 0 ? 'nothing beyond the step' : 'work beyond the step'}</h3>
+        <Check met={extras.length > 0 ? false : judged || undefined}>
+          <h3>
+            Produces:{' '}
+            {extras.length > 0 ? 'work beyond the step' : judged ? 'nothing beyond the step' : 'not judged'}
+          </h3>
           {extras.length > 0 && <ProseList items={extras} />}
         </Check>
       </div>

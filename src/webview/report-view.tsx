@@ -29,7 +29,7 @@ export function ReportView(report: Report): JSX.Element {
         unfold={isFiltering(filter)}
       />
       {audit.deferred_uat_items.length > 0 && <Deferrals items={audit.deferred_uat_items} />}
-      {audit.plan_conformance && <PlanConformance plan={audit.plan_conformance} step={audit.plan_step} />}
+      <PlanConformance audit={audit} />
       <section class="appendix" aria-label="The rest of the record">
         <SetAside findings={matching} />
         <Funnel audit={audit} />

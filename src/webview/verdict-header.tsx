@@ -21,7 +21,7 @@ const INTENT_SOURCES: Record<Audit['intent_source'], string> = {
 };
 
 export function verdictLook(audit: Audit): Look & { title: string } {
-  if (isOnlyIncomplete(audit)) return { title: 'Incomplete', icon: 'circle-large-outline', tone: 'quiet' };
+  if (isOnlyIncomplete(audit)) return { title: 'Incomplete', icon: 'color-mode', tone: 'quiet' };
   const { result } = audit.aggregated_verdict;
   if (result === 'PASS') return { title: 'Pass', icon: 'pass', tone: 'success' };
   if (result === 'DEFERRED-TO-UAT') return { title: 'Deferred to UAT', icon: 'checklist', tone: 'info' };

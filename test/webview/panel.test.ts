@@ -60,6 +60,16 @@ describe('the report panel', () => {
     assert.equal(await button('Open JSON').count(), 0);
   });
 
+  it('claims nothing for a lens that did not answer', async () => {
+    const audit = richAudit();
+    await panel.open(report(audit));
+    assert.equal((await texts('.check h3')).at(-1), 'Produces: nothing beyond the step');
+    Object.assign(audit.lens_verdicts.at(-1)!, { overall_verdict: 'FAILED', failure_reason: 'no_model' });
+    await panel.send(report(audit));
+    assert.equal((await texts('.check h3')).at(-1), 'Produces: not judged');
+    assert.deepEqual(await texts('.chip[data-state=FAILED] .muted'), ['no model']);
+  });
+
   it('filters by lens, severity and text', async () => {
     await panel.open(report(richAudit()));
     await panel.page.getByLabel('Lens', { exact: true }).selectOption('security');
