@@ -1,0 +1,5 @@
+import { installDependencies } from './lib/project.mjs';
+
+installDependencies();
+const { bundle } = await import('./lib/bundle.mjs');
+await bundle();

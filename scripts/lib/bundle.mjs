@@ -1,0 +1,56 @@
+import { build } from 'esbuild';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from './project.mjs';
+
+const NODE = { platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
+
+const BUNDLES = {
+  extension: {
+    ...NODE,
+    entryPoints: ['src/extension.ts'],
+    external: ['vscode', './engine.js'],
+    supported: { 'dynamic-import': false },
+  },
+  engine: { ...NODE, entryPoints: ['src/editor/engine.ts'] },
+  cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
+  webview: {
+    platform: 'browser',
+    format: 'iife',
+    target: 'chrome120',
+    entryPoints: ['src/webview/main.tsx'],
+  },
+};
+
+/** Writes every bundle, the icon font and the licences of bundled packages into a folder. */
+export async function bundle(dist = join(root, 'dist')) {
+  const shared = { absWorkingDir: root, bundle: true, minify: true, keepNames: true, sourcemap: true };
+  const results = await Promise.all(
+    Object.entries(BUNDLES).map(([name, options]) =>
+      build({
+        ...shared,
+        ...options,
+        outfile: join(dist, `${name}.js`),
+        metafile: true,
+        logLevel: 'warning',
+      }),
+    ),
+  );
+  chmodSync(join(dist, 'cli.js'), 0o755);
+  const codicons = 'node_modules/@vscode/codicons';
+  for (const file of ['codicon.css', 'codicon.ttf'])
+    copyFileSync(join(root, codicons, 'dist', file), join(dist, file));
+
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const packages = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
+  writeFileSync(
+    join(dist, 'third-party-notices.txt'),
+    [...new Set([codicons, ...packages])].sort().map(notice).join('\n'),
+  );
+}
+
+function notice(folder) {
+  const licences = readdirSync(join(root, folder)).filter((file) => /^licen[cs]e/i.test(file));
+  const texts = licences.map((file) => readFileSync(join(root, folder, file), 'utf8'));
+  return `== ${folder.split('node_modules/').at(-1)} ==\n\n${texts.join('\n')}`;
+}

@@ -1,0 +1,63 @@
+// The sample repository: a small shop, and a staged change with defects planted in it.
+
+/** Made up, and put together here so that no scanner finds a token in this file. */
+const FAKE_TOKEN = ['ghp', 'x7Qm2LpV9sKd4RtB8nWc3YfH6jZa1UeG5oNi'].join('_');
+
+export const INTENT = 'Apply discount codes at checkout, and send a receipt for each order';
+
+export const COMMITTED = {
+  'README.md': '# Sample shop\n\nA small repository to try Review Deep on. Its staged change has defects.\n',
+  'src/cart.js': `export function subtotal(items) {
+  return items.reduce((sum, item) => sum + item.price * item.quantity, 0);
+}
+
+export function total(items) {
+  return subtotal(items);
+}
+`,
+  'src/checkout.js': `import { total } from './cart.js';
+
+export async function checkout(order, payments) {
+  const amount = total(order.items);
+  await payments.charge(order.customer, amount);
+  return { paid: amount };
+}
+`,
+};
+
+export const STAGED = {
+  'src/cart.js': `const DISCOUNTS = { WELCOME: 0.1, LOYAL: 0.2 };
+
+export function subtotal(items) {
+  return items.reduce((sum, item) => sum + item.price * item.quantity, 0);
+}
+
+export function total(items, code) {
+  const amount = subtotal(items);
+  const discount = amount * (DISCOUNTS[code] ?? 0);
+  return amount + discount;
+}
+`,
+  'src/checkout.js': `import { total } from './cart.js';
+import { sendReceipt } from './receipts.js';
+
+export async function checkout(order, payments) {
+  const amount = total(order.items, order.discountCode);
+  payments.charge(order.customer, amount);
+  await sendReceipt(order.customer, amount);
+  return { paid: amount };
+}
+`,
+  'src/receipts.js': `const TOKEN = '${FAKE_TOKEN}';
+
+export async function sendReceipt(customer, amount) {
+  try {
+    await fetch('https://receipts.example.com/send', {
+      method: 'POST',
+      headers: { authorization: \`Bearer \${TOKEN}\` },
+      body: JSON.stringify({ to: customer.email, amount }),
+    });
+  } catch {}
+}
+`,
+};

@@ -1,0 +1,44 @@
+// npm test [-- engine|editor] [mocha options]. CODE_SERVER_VERSION picks the editor, such as 4.99.4.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fail, installDependencies, readJson, root } from './lib/project.mjs';
+
+/** `editor` is all that needs a real VS Code; `engine` is the rest. */
+const PARTS = {
+  engine: ['test/**/*.test.ts', '--ignore', 'test/editor/**/*.editor.test.ts'],
+  editor: ['test/editor/**/*.editor.test.ts'],
+};
+
+const options = process.argv.slice(2);
+const asked = options[0] && !options[0].startsWith('-') ? options.shift() : undefined;
+if (asked && !Object.hasOwn(PARTS, asked))
+  fail(`"${asked}" is not a part of the tests. Use engine or editor.`);
+
+installDependencies();
+const { bundle } = await import('./lib/bundle.mjs');
+if (asked !== 'editor') await bundle();
+
+const scratch = mkdtempSync(join(tmpdir(), 'review-deep-tally-'));
+const total = { passes: 0, failures: 0, pending: 0 };
+for (const part of asked ? [asked] : Object.keys(PARTS)) {
+  console.log(`\nTesting the ${part}`);
+  const tally = join(scratch, part);
+  const reporter = ['--reporter', 'scripts/lib/tally-reporter.cjs', '--reporter-option', `tally=${tally}`];
+  const mocha = [join(root, 'node_modules', 'mocha', 'bin', 'mocha.js'), '--exit', ...reporter];
+  const { status } = spawnSync(process.execPath, [...mocha, ...PARTS[part], ...options], {
+    cwd: root,
+    stdio: 'inherit',
+  });
+  const { passes = 0, failures = 0, pending = 0 } = existsSync(tally) ? readJson(tally) : {};
+  total.passes += passes;
+  total.pending += pending;
+  // A run that crashed has failed, whatever it counted.
+  total.failures += Math.max(failures, status === 0 && existsSync(tally) ? 0 : 1);
+}
+rmSync(scratch, { recursive: true });
+
+const skipped = total.pending > 0 ? `, ${total.pending} skipped` : '';
+console.log(`${total.passes} passed, ${total.failures} failed${skipped}`);
+process.exitCode = total.failures > 0 || total.passes === 0 ? 1 : 0;

@@ -1,0 +1,40 @@
+import * as vscode from 'vscode';
+import { messageOf, type ErrorCode } from '../base/errors';
+
+/** Each bundle has its own copy of the class, so `instanceof` would miss the engine's errors. */
+function codeOf(error: unknown): ErrorCode | undefined {
+  return error instanceof Error && error.constructor.name === 'ReviewError' && 'code' in error
+    ? (error.code as ErrorCode)
+    : undefined;
+}
+
+/** A notification turns `[text](command:…)` into a link, and a message can quote a file name or git. */
+function withoutLinks(text: string): string {
+  return text.replaceAll('](', '] (');
+}
+
+function showFailure(log: vscode.LogOutputChannel, error: unknown): void {
+  const code = codeOf(error);
+  const message = withoutLinks(messageOf(error));
+  if (code === 'cancelled') return log.info(message);
+  if (code === 'empty_change') return void vscode.window.showInformationMessage(message);
+  log.error(code || !(error instanceof Error) ? message : error);
+  if (code) return void vscode.window.showErrorMessage(message);
+  void vscode.window
+    .showErrorMessage(`Review Deep failed: ${message}`, 'Show log')
+    .then((chosen) => chosen && log.show());
+}
+
+/** Wraps what a user sets off, so that a failure reaches them in words. */
+export function reportingFailures<Args extends unknown[]>(
+  log: vscode.LogOutputChannel,
+  action: (...args: Args) => unknown,
+): (...args: Args) => Promise<void> {
+  return async (...args) => {
+    try {
+      await action(...args);
+    } catch (error) {
+      showFailure(log, error);
+    }
+  };
+}

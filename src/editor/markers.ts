@@ -1,0 +1,141 @@
+import * as vscode from 'vscode';
+import type { Severity } from '../base/severity';
+import type { Finding } from '../findings/finding';
+import { openFindings } from '../report/summary';
+import { lineEdit, linesOf, locationOf, openDocument, rangeOf, readLines } from './documents';
+import { anchorAt, follow, spanOf, type Anchor, type LineEdit } from './locate';
+import type { RepositoryReview, Reviews } from './reviews';
+
+const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
+  Block: vscode.DiagnosticSeverity.Error,
+  Nit: vscode.DiagnosticSeverity.Warning,
+  FYI: vscode.DiagnosticSeverity.Information,
+};
+
+interface Marker {
+  root: string;
+  uri: vscode.Uri;
+  finding: Finding;
+  related: vscode.DiagnosticRelatedInformation[];
+  anchor: Anchor;
+  /** Absent while the code is not in the document. */
+  range?: vscode.Range;
+}
+
+/** Shows open findings as diagnostics, and keeps each on its code. */
+export class Markers implements vscode.Disposable {
+  private readonly diagnostics = vscode.languages.createDiagnosticCollection('review-deep');
+  private readonly listeners: vscode.Disposable[];
+  private markers: Marker[] = [];
+  private diskWatcher?: vscode.FileSystemWatcher;
+
+  constructor(reviews: Reviews) {
+    this.listeners = [
+      reviews.onDidChange((review) => this.show(review)),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (this.markersIn(document.uri).length === 0) return;
+        this.place(document.uri, linesOf(document), contentChanges.map(lineEdit));
+      }),
+      vscode.workspace.onDidOpenTextDocument(({ uri }) => this.refresh(uri)),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.refresh(uri)),
+    ];
+  }
+
+  /** Where a finding's marker is now. */
+  locationOf(finding: Finding): vscode.Location | undefined {
+    const marker = this.markers.find((marker) => marker.finding === finding);
+    return marker?.range && new vscode.Location(marker.uri, marker.range);
+  }
+
+  private show(review: RepositoryReview): void {
+    const root = review.root.toString();
+    const before = this.markers.filter((marker) => marker.root === root);
+    const after = findingsToMark(review).flatMap(
+      (finding) =>
+        before.find((marker) => marker.finding === finding) ?? newMarker(review.root, finding) ?? [],
+    );
+    for (const marker of after.filter((marker) => !before.includes(marker))) {
+      // A finding that was marked while the review ran has followed the edits made since.
+      const live = before.find(({ finding }) => isSamePlace(finding, marker.finding));
+      if (live) marker.anchor = live.anchor;
+    }
+    this.markers = [...this.markers.filter((marker) => marker.root !== root), ...after];
+
+    const changed = [...before, ...after].filter(
+      (marker) => before.includes(marker) !== after.includes(marker),
+    );
+    for (const uri of new Map(changed.map(({ uri }) => [uri.toString(), uri])).values()) {
+      if (this.markersIn(uri).length === 0) this.diagnostics.delete(uri);
+      else void this.refresh(uri);
+    }
+    if (after.length > 0) this.diskWatcher ??= this.watchDisk();
+  }
+
+  private watchDisk(): vscode.FileSystemWatcher {
+    const watcher = vscode.workspace.createFileSystemWatcher('**');
+    for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) {
+      event((uri) => this.refresh(uri));
+    }
+    return watcher;
+  }
+
+  private async refresh(uri: vscode.Uri): Promise<void> {
+    if (this.markersIn(uri).length === 0) return;
+    const onDisk = openDocument(uri) ? [] : await readLines(uri);
+    const document = openDocument(uri);
+    this.place(uri, document ? linesOf(document) : onDisk);
+  }
+
+  private place(uri: vscode.Uri, lines: string[], edits: LineEdit[] = []): void {
+    const markers = this.markersIn(uri);
+    for (const marker of markers) {
+      marker.anchor = follow(marker.anchor, lines, edits);
+      marker.range = marker.anchor.found
+        ? rangeOf(spanOf(marker.anchor, lines, marker.finding.excerpt))
+        : undefined;
+    }
+    this.diagnostics.set(uri, markers.flatMap(diagnosticsOf));
+  }
+
+  private markersIn(uri: vscode.Uri): Marker[] {
+    return this.markers.filter((marker) => marker.uri.toString() === uri.toString());
+  }
+
+  dispose(): void {
+    for (const owned of [...this.listeners, this.diskWatcher, this.diagnostics]) owned?.dispose();
+  }
+}
+
+function findingsToMark({ progress, report }: RepositoryReview): Finding[] {
+  if (progress) return progress.findings;
+  return report && !report.offBranch ? openFindings(report.audit) : [];
+}
+
+function isSamePlace(a: Finding, b: Finding): boolean {
+  return a.id === b.id && a.file_line === b.file_line && a.code === b.code;
+}
+
+function newMarker(root: vscode.Uri, finding: Finding): Marker | undefined {
+  const location = locationOf(root, finding.file_line);
+  if (!location) return undefined;
+  const related = [...finding.related, ...(finding.verification?.evidence ?? [])]
+    .filter(({ file_line }, i, all) => all.findIndex((other) => other.file_line === file_line) === i)
+    .flatMap(({ file_line, excerpt }) => {
+      const elsewhere = file_line !== finding.file_line && locationOf(root, file_line);
+      return elsewhere
+        ? [new vscode.DiagnosticRelatedInformation(elsewhere, excerpt.trim() || 'Evidence')]
+        : [];
+    });
+  const anchor = anchorAt(finding.code, location.range.start.line);
+  return { root: root.toString(), uri: location.uri, finding, related, anchor };
+}
+
+function diagnosticsOf({ finding, related, range }: Marker): vscode.Diagnostic[] {
+  if (!range) return [];
+  const message =
+    [...new Set([finding.title, finding.rationale])].filter(Boolean).join('\n') || finding.severity;
+  const diagnostic = new vscode.Diagnostic(range, message, SEVERITIES[finding.severity]);
+  return [
+    Object.assign(diagnostic, { source: 'Review Deep', code: finding.lens_id, relatedInformation: related }),
+  ];
+}

@@ -1,0 +1,48 @@
+import { basename, dirname } from 'node:path';
+import * as vscode from 'vscode';
+import { reviewError } from '../base/errors';
+import { gitApi, gitPath } from './git-extension';
+import { loadEngine } from './load-engine';
+import { isInside } from './paths';
+
+export function repositoryName(root: vscode.Uri): string {
+  return basename(root.fsPath);
+}
+
+/** The file in the active editor. The staged side of a diff has the `git` scheme and the file's path. */
+function activePath(): string | undefined {
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  return uri && ['file', 'git'].includes(uri.scheme) ? uri.fsPath : undefined;
+}
+
+/** The active editor's repository, else the only one, else the user's choice. */
+export async function chooseAmong(roots: vscode.Uri[], placeHolder: string): Promise<vscode.Uri | undefined> {
+  const path = activePath();
+  const [innermost] = roots
+    .filter((root) => path && isInside(root.fsPath, path))
+    .sort((a, b) => b.fsPath.length - a.fsPath.length);
+  if (innermost || roots.length <= 1) return innermost ?? roots[0];
+  const items = roots.map((root) => ({ label: repositoryName(root), description: root.fsPath, root }));
+  return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.root;
+}
+
+export async function chooseRepository(): Promise<vscode.Uri | undefined> {
+  const known = (await gitApi())?.repositories.map(({ rootUri }) => rootUri) ?? [];
+  return chooseAmong(known.length > 0 ? known : await askGitForRoots(), 'Choose the repository to review');
+}
+
+/** For when the Git extension is off, or has not opened a repository above the workspace. */
+async function askGitForRoots(): Promise<vscode.Uri[]> {
+  const path = activePath();
+  const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
+  if (path) folders.push(dirname(path));
+  if (folders.length === 0) throw reviewError('not_a_repository', 'This window');
+
+  const [{ findRepository }, git] = await Promise.all([loadEngine(), gitPath()]);
+  const results = await Promise.allSettled(folders.map((folder) => findRepository(folder, git)));
+  const roots = new Set(
+    results.flatMap((result) => (result.status === 'fulfilled' ? result.value.root : [])),
+  );
+  if (roots.size === 0 && results[0]?.status === 'rejected') throw results[0].reason;
+  return [...roots].map((root) => vscode.Uri.file(root));
+}

@@ -1,0 +1,130 @@
+import * as vscode from 'vscode';
+import { reviewError } from '../base/errors';
+import type { Scope } from '../change/scope';
+import type { Model } from '../model/model';
+import { headline } from '../report/summary';
+import type { ReviewEvent, ReviewResult } from '../review/request';
+import type { ApiKey } from './api-key';
+import { gitPath, gitRepositoryAt } from './git-extension';
+import { loadEngine } from './load-engine';
+import { advance, describeProgress } from './progress';
+import { chooseAmong, chooseRepository, repositoryName } from './repositories';
+import type { RepositoryReview, Reviews } from './reviews';
+import { modelSettings, requestSettings } from './settings';
+
+/** Starts and stops reviews. */
+export class Reviewer implements vscode.Disposable {
+  private readonly finished = new vscode.EventEmitter<RepositoryReview>();
+  readonly onDidFinish = this.finished.event;
+
+  constructor(
+    private readonly reviews: Reviews,
+    private readonly apiKey: ApiKey,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  async start(scope: Scope, clicked?: vscode.Uri): Promise<void> {
+    const root = clicked ?? (await chooseRepository());
+    if (!root) return;
+    const intent = await askIntent(root);
+    if (intent !== undefined) await this.run(root, scope, intent);
+  }
+
+  async retry({ root, report }: RepositoryReview): Promise<void> {
+    if (!report) return;
+    await this.run(root, report.scope, report.audit.intent_source === 'prompt' ? report.audit.intent : '');
+  }
+
+  async cancel(clicked?: vscode.Uri): Promise<void> {
+    const running = this.reviews.all().flatMap(({ root, run }) => (run ? [root] : []));
+    const root = clicked ?? (await chooseAmong(running, 'Choose the review to cancel'));
+    if (root) this.reviews.of(root).run?.abort();
+  }
+
+  private async run(root: vscode.Uri, scope: Scope, intent: string): Promise<void> {
+    const run = new AbortController();
+    this.reviews.of(root).run?.abort();
+    this.reviews.update(root, { run, progress: undefined });
+    this.showRunning();
+    try {
+      const { audit, saved } = await vscode.window.withProgress(
+        { location: vscode.ProgressLocation.Notification, title: 'Review Deep', cancellable: true },
+        (notification, token) => {
+          token.onCancellationRequested(() => run.abort());
+          return this.callEngine(root, scope, intent, run.signal, (event) => {
+            if (event.type === 'log') return this.log.info(event.message);
+            if (run.signal.aborted) return;
+            const progress = advance(this.reviews.of(root).progress, event);
+            this.reviews.update(root, { progress });
+            if (progress) notification.report({ message: describeProgress(progress) });
+          });
+        },
+      );
+      run.signal.throwIfAborted();
+      this.log.info(`${repositoryName(root)}: ${headline(audit)}. Audit file: ${saved?.json ?? 'not saved'}`);
+      await this.reviews.finish(root, audit, scope, saved?.json);
+      this.finished.fire(this.reviews.of(root));
+    } catch (error) {
+      throw run.signal.aborted ? reviewError('cancelled') : error;
+    } finally {
+      if (this.reviews.of(root).run === run)
+        this.reviews.update(root, { run: undefined, progress: undefined });
+      this.showRunning();
+    }
+  }
+
+  private async callEngine(
+    root: vscode.Uri,
+    scope: Scope,
+    intent: string,
+    signal: AbortSignal,
+    emit: (event: ReviewEvent) => void,
+  ): Promise<ReviewResult> {
+    const [{ review }, model, git] = await Promise.all([loadEngine(), this.model(root), gitPath()]);
+    return review(
+      { ...requestSettings(root), folder: root.fsPath, scope, intent: intent || undefined, gitPath: git },
+      { model, signal, emit, confirmCost },
+    );
+  }
+
+  private async model(root: vscode.Uri): Promise<Model | undefined> {
+    const apiKey = await this.apiKey.read();
+    if (apiKey) return (await loadEngine()).anthropicModel({ apiKey, ...modelSettings(root) });
+    this.apiKey.offer();
+    return undefined;
+  }
+
+  private showRunning(): void {
+    const running = this.reviews.all().some(({ run }) => run);
+    void vscode.commands.executeCommand('setContext', 'reviewDeep.running', running);
+  }
+
+  dispose(): void {
+    this.finished.dispose();
+  }
+}
+
+/** Empty when the user skips the question, undefined when they back out. */
+async function askIntent(root: vscode.Uri): Promise<string | undefined> {
+  const commitMessage = (await gitRepositoryAt(root))?.inputBox.value.trim();
+  if (commitMessage) return commitMessage;
+  const answer = await vscode.window.showInputBox({
+    title: 'What is this change meant to do?',
+    placeHolder: 'For example: retry failed uploads, at most three times',
+    prompt: 'The change is checked against this. Leave it empty to skip.',
+    ignoreFocusOut: true,
+  });
+  return answer?.trim();
+}
+
+async function confirmCost(usd: number): Promise<boolean> {
+  const chosen = await vscode.window.showWarningMessage(
+    `This review may cost about $${usd.toFixed(2)}.`,
+    {
+      modal: true,
+      detail: 'Nothing has been sent yet. To spend less, stage a part of the change or use quick mode.',
+    },
+    'Review',
+  );
+  return chosen !== undefined;
+}

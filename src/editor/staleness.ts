@@ -1,0 +1,81 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../base/errors';
+import type { Audit } from '../report/audit';
+import { branchOf, gitApi, gitPath, gitRepositoryAt, type GitRepository } from './git-extension';
+import { loadEngine } from './load-engine';
+import { isInside } from './paths';
+import type { RepositoryReview, Reviews } from './reviews';
+
+/** A check costs a few git calls, so it waits for a burst of changes to end. */
+const QUIET_MS = 400;
+
+/** Keeps each report's `stale` and `offBranch` true to its repository. */
+export class Staleness implements vscode.Disposable {
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+  private readonly seen = new WeakSet<Audit>();
+  private readonly listeners: vscode.Disposable[];
+  private watchingGit?: Promise<void>;
+
+  constructor(
+    private readonly reviews: Reviews,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.listeners = [
+      reviews.onDidChange((review) => this.adopt(review)),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => {
+        for (const { root } of reviews.all()) if (isInside(root.fsPath, uri.fsPath)) this.schedule(root);
+      }),
+      vscode.window.onDidChangeWindowState(({ focused }) => {
+        if (focused) for (const { root } of reviews.all()) this.schedule(root);
+      }),
+    ];
+  }
+
+  /** A new report is checked at once: the content may have changed while it was being reviewed. */
+  private adopt({ root, report }: RepositoryReview): void {
+    if (!report || this.seen.has(report.audit)) return;
+    this.seen.add(report.audit);
+    this.watchingGit ??= this.watchGit();
+    this.schedule(root);
+  }
+
+  private async watchGit(): Promise<void> {
+    const api = await gitApi();
+    if (!api) return;
+    const watch = ({ rootUri, state }: GitRepository): void => {
+      this.listeners.push(state.onDidChange(() => this.schedule(rootUri)));
+    };
+    api.repositories.forEach(watch);
+    this.listeners.push(api.onDidOpenRepository(watch));
+  }
+
+  private schedule(root: vscode.Uri): void {
+    clearTimeout(this.timers.get(root.toString()));
+    const timer = setTimeout(() => void this.check(root, timer), QUIET_MS);
+    this.timers.set(root.toString(), timer);
+  }
+
+  private async check(root: vscode.Uri, timer: NodeJS.Timeout): Promise<void> {
+    const { report } = this.reviews.of(root);
+    if (!report) return;
+    const { fingerprintOf } = await loadEngine();
+    const fingerprint = await fingerprintOf(root.fsPath, report.scope, await gitPath()).catch((error) =>
+      this.log.debug(`The reviewed content could not be read again: ${messageOf(error)}`),
+    );
+    const repository = await gitRepositoryAt(root);
+    const branch = repository && branchOf(repository);
+    const overtaken = this.timers.get(root.toString()) !== timer || this.reviews.of(root).report !== report;
+    if (overtaken) return;
+
+    const offBranch = branch !== undefined && branch !== report.audit.scope.branch;
+    const stale = offBranch || fingerprint !== report.audit.scope.fingerprint;
+    if (stale !== report.stale || offBranch !== report.offBranch) {
+      this.reviews.update(root, { report: { ...report, stale, offBranch } });
+    }
+  }
+
+  dispose(): void {
+    this.timers.forEach(clearTimeout);
+    for (const listener of this.listeners) listener.dispose();
+  }
+}

@@ -1,0 +1,136 @@
+import assert from 'node:assert/strict';
+import { eventually } from '../support/eventually';
+import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';
+import { stagedChange } from '../support/repository';
+import { THEMES, useWorkbench } from '../support/workbench';
+import { AFTER, BEFORE, CART, TOKEN, WRONG_SIGN } from './cart';
+
+const NIT = finding({
+  title: 'The rate has no unit',
+  severity: 'Nit',
+  rationale: 'A caller who passes 10 for ten percent gets ten times the amount.',
+  file: 'cart.js',
+  start_line: 1,
+  excerpt: 'total(amount, rate)',
+});
+const DEFERRAL = {
+  reason: 'Rounding depends on the payment provider',
+  needs_verification: 'Charge a discounted order in the sandbox, and compare it with the receipt.',
+  recommended_commands: ['npm run checkout -- --rate 0.15'],
+  file: 'cart.js',
+  start_line: 2,
+  end_line: 2,
+};
+
+// The steps share one window, and each starts where the last one ended.
+describe('The packaged extension, as a user', function () {
+  this.timeout(180_000);
+  this.bail(true);
+  let editor, repository, elsewhere;
+  const inPanel = (text) => editor.panel.getByText(text).first();
+  useWorkbench((workbench) => (editor = workbench));
+
+  before(async () => {
+    elsewhere = await startFakeApi();
+    const settings = JSON.stringify({ 'reviewDeep.baseUrl': elsewhere.url });
+    repository = stagedChange({ ...BEFORE, '.vscode/settings.json': settings }, {});
+    await editor.open(repository.root);
+  });
+
+  after(() => elsewhere?.close());
+
+  it('says so when nothing is staged', async () => {
+    await editor.review();
+    await editor.notification('Nothing to review').locator('.codicon-info').waitFor();
+  });
+
+  it('runs the local checks and offers a key when there is none', async () => {
+    repository.stage({ 'token.js': `export const token = '${TOKEN}';\n` });
+    await editor.openFile('token.js');
+    await editor.review();
+    await editor.notification('No API key is set').getByRole('button', { name: 'Set API key' }).waitFor();
+    await editor.markers('error').waitFor();
+    await inPanel('token.js:1').waitFor();
+    assert.equal(editor.api.requests.length, 0);
+    await editor.screenshot('no-key');
+  });
+
+  it('reviews the staged change from the palette, and shows markers and the report', async () => {
+    repository.stage({ ...AFTER, 'token.js': null });
+    editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN], deferrals: [DEFERRAL] };
+    editor.api.answers['lens:style'] = { findings: [NIT] };
+    await editor.setKey(FAKE_KEY);
+    await editor.openFile('cart.js');
+    await editor.review('Apply the discount');
+    await inPanel(DEFERRAL.reason).waitFor();
+    await inPanel(WRONG_SIGN.title).waitFor();
+    await editor.markers('error').waitFor();
+    await editor.markers('warning').waitFor();
+    assert.equal(elsewhere.requests.length, 0, "A repository's settings redirected the key.");
+  });
+
+  it('draws in every theme', async () => {
+    await editor.command('Notifications: Clear All Notifications');
+    await editor.command('View: Show Source Control');
+    await editor.command('Problems: Focus on Problems View');
+    const bodyClasses = {
+      light: 'vscode-light',
+      dark: 'vscode-dark',
+      'high-contrast': 'vscode-high-contrast',
+    };
+    for (const theme of Object.keys(THEMES)) {
+      await editor.useTheme(theme);
+      await editor.panel.locator(`body.${bodyClasses[theme]}`).waitFor();
+      await editor.screenshot(`review-${theme}`);
+    }
+    const fonts = await editor.panel
+      .locator('body')
+      .evaluate(async () => (await document.fonts.load('16px codicon')).length);
+    assert.equal(fonts, 1);
+  });
+
+  it('goes from a finding to its code', async () => {
+    await inPanel('cart.js:3').click();
+    await editor.page
+      .locator('.statusbar')
+      .getByText(/Ln 3, Col 27 \(17 selected\)/)
+      .waitFor();
+  });
+
+  it('restores the report and its markers after a reload', async () => {
+    await editor.reload();
+    await inPanel(WRONG_SIGN.title).waitFor();
+    await editor.markers('error').waitFor();
+  });
+
+  it('marks the report stale while the staged content differs', async () => {
+    const stale = inPanel(/stale|out of date/i);
+    assert.equal(await stale.count(), 0);
+    repository.stage({ 'cart.js': `${CART}// more\n` });
+    await stale.waitFor();
+    repository.stage(AFTER);
+    await stale.waitFor({ state: 'detached' });
+  });
+
+  it('starts from the Source Control icon, shows progress, and cancels', async () => {
+    editor.api.answers['lens:bugs'] = { until: new Promise(() => {}) };
+    await editor.command('View: Show Source Control');
+    await editor.page.locator('.scm-view').first().hover();
+    await editor.page.getByRole('button', { name: 'Review staged changes' }).first().click();
+    await editor.answer('What is this change meant to do?', 'Apply the discount');
+    const progress = editor.notification('waiting for bugs');
+    await progress.waitFor();
+    await editor.screenshot('running');
+    await progress.getByRole('button', { name: 'Cancel' }).click();
+    await eventually(() => assert.equal(editor.api.open, 0));
+    await inPanel(WRONG_SIGN.title).waitFor();
+  });
+
+  it('forgets the key when asked', async () => {
+    await editor.command('Review Deep: Clear API key');
+    await editor.notification('The saved API key is cleared').waitFor();
+    await editor.review();
+    await editor.notification('No API key is set').waitFor();
+    assert.equal(editor.api.requests.length, 0);
+  });
+});

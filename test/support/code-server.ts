@@ -1,0 +1,108 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { findChromium, installCodeServer } from '../../scripts/lib/tools.mjs';
+import { cleanEnv, scratchFolder } from './repository';
+
+/** An editor that stays quiet and asks nothing. */
+export const QUIET_SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'chat.disableAIFeatures': true,
+  'telemetry.telemetryLevel': 'off',
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'files.autoSave': 'off',
+  'editor.minimap.enabled': false,
+  'window.dialogStyle': 'custom',
+};
+
+/** The programs to drive, or undefined when this machine cannot have both. */
+export function findCodeServer() {
+  const browser = findChromium();
+  const server = browser && installCodeServer();
+  const asked = process.env.CODE_SERVER_VERSION;
+  if (asked && !server) throw new Error(`code-server ${asked} needs micromamba and Chromium on PATH.`);
+  return server ? { server, browser } : undefined;
+}
+
+/** A code-server with a fresh profile, and a browser page that can reach only loopback. */
+export async function startCodeServer({ server, browser: executablePath }, { vsix, env: extraEnv } = {}) {
+  const home = scratchFolder();
+  const env = cleanEnv({
+    PATH: dirname(server) + delimiter + process.env.PATH,
+    EXTENSIONS_GALLERY: '{}',
+    XDG_DATA_HOME: join(home, 'share'),
+    ...extraEnv,
+  });
+  // Inside an editor's terminal, these would hand the command to that editor, or pick the port.
+  for (const name of Object.keys(env)) if (/^(VSCODE_|CODE_SERVER_|PORT$)/.test(name)) delete env[name];
+  const profile = Object.entries({
+    'user-data-dir': 'data',
+    'extensions-dir': 'extensions',
+    config: 'config.yaml',
+  }).flatMap(([flag, name]) => [`--${flag}`, join(home, name)]);
+
+  let current;
+  /** Replaces the user's settings. */
+  function configure(settings = {}) {
+    current = settings;
+    mkdirSync(join(home, 'data', 'User'), { recursive: true });
+    writeFileSync(
+      join(home, 'data', 'User', 'settings.json'),
+      JSON.stringify({ ...QUIET_SETTINGS, ...settings }),
+    );
+  }
+  configure();
+  if (vsix) execFileSync(server, [...profile, '--install-extension', vsix], { env, stdio: 'pipe' });
+
+  const flags = [
+    '--auth',
+    'none',
+    '--bind-addr',
+    '127.0.0.1:0',
+    '--disable-telemetry',
+    '--disable-update-check',
+    '--disable-workspace-trust',
+  ];
+  const child = spawn(server, [...profile, ...flags], {
+    env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  // The launcher is a shell script, so its whole process group has to go.
+  const kill = () => child.exitCode === null && process.kill(-child.pid, 'SIGKILL');
+  process.prependOnceListener('exit', kill);
+
+  const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+  const [url, browser] = await Promise.all([
+    addressOf(child),
+    chromium.launch({ executablePath, args, env: cleanEnv() }),
+  ]);
+  const permissions = ['clipboard-read', 'clipboard-write'];
+  const page = await browser.newPage({ viewport: { width: 1500, height: 950 }, permissions });
+  page.setDefaultTimeout(60_000);
+
+  async function stop() {
+    await browser.close();
+    process.off('exit', kill);
+    kill();
+  }
+  return { url, page, configure, amend: (settings) => configure({ ...current, ...settings }), stop };
+}
+
+function addressOf(child) {
+  let output = '';
+  return new Promise((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (chunk) => {
+        const address = /listening on (http:\/\/127\.0\.0\.1:\d+)\//.exec((output += chunk));
+        if (address) resolve(address[1]);
+      });
+    }
+    child.on('error', reject).on('exit', () => reject(new Error(`code-server stopped:\n${output}`)));
+  });
+}

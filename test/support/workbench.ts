@@ -1,0 +1,130 @@
+import { join } from 'node:path';
+import { findCodeServer, startCodeServer } from './code-server';
+import { eventually } from './eventually';
+import { startFakeApi } from './fake-api';
+import { packagedExtension, projectRoot } from './packaged';
+
+export const THEMES = {
+  light: { name: 'Default Light Modern', className: 'vs' },
+  dark: { name: 'Default Dark Modern', className: 'vs-dark' },
+  'high-contrast': { name: 'Default High Contrast', className: 'hc-black' },
+};
+
+/** A real editor with the packaged extension installed, driven by keyboard and mouse. */
+class Workbench {
+  constructor(server, api) {
+    this.server = server;
+    this.api = api;
+    this.page = server.page;
+    this.panel = this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    this.quickInput = this.page.locator('.quick-input-widget');
+  }
+
+  /** Opens a folder in a fresh window. The reply cache is off unless the settings turn it on. */
+  async open(folder, settings = {}) {
+    await this.page.goto('about:blank');
+    this.server.configure({ 'reviewDeep.cache': false, 'reviewDeep.retryDelay': 0, ...settings });
+    await this.page.goto(`${this.server.url}/?folder=${encodeURIComponent(folder)}`);
+    await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+  }
+
+  /** Types into the quick pick that F1 opens, and takes the row with this label. */
+  async pick(text, label) {
+    const row = this.quickInput
+      .locator('.monaco-list-row .label-name')
+      .getByText(label, { exact: true })
+      .first();
+    // The list does not refresh when an extension's commands arrive late, so it is opened anew.
+    await eventually(async () => {
+      await this.page.locator('.statusbar').click({ position: { x: 600, y: 10 } });
+      await this.page.keyboard.press('F1');
+      await this.quickInput.locator('input[type=text]').fill(text, { timeout: 3000 });
+      await row.click({ timeout: 3000 });
+    }, 60_000);
+  }
+
+  command(title) {
+    return this.pick(`>${title}`, title);
+  }
+
+  async openFile(name) {
+    await this.pick(name, name);
+    await this.page.locator(`.monaco-editor[data-uri$="/${name}"] .view-line`).first().waitFor();
+  }
+
+  /** Answers the input box with this title. */
+  async answer(title, text) {
+    await this.quickInput.getByText(title, { exact: true }).waitFor();
+    await this.quickInput.locator('.quick-input-box input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  async setKey(key) {
+    await this.command('Review Deep: Set API key');
+    await this.answer('Anthropic API key', key);
+    await this.notification('The API key is saved').waitFor();
+  }
+
+  async review(intent = '', title = 'Review staged changes') {
+    await this.command(`Review Deep: ${title}`);
+    await this.answer('What is this change meant to do?', intent);
+  }
+
+  notification(text) {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
+  /** `error`, `warning` or `info`. */
+  markers(severity) {
+    return this.page.locator(`.squiggly-${severity}`);
+  }
+
+  async useTheme(theme) {
+    const { name, className } = THEMES[theme];
+    this.server.amend({ 'workbench.colorTheme': name });
+    await this.page.locator(`.monaco-workbench.${className}`).waitFor();
+  }
+
+  screenshot(name) {
+    return this.page.screenshot({ path: join(projectRoot, 'test-output', `${name}.png`) });
+  }
+}
+
+let shared;
+
+after(async () => {
+  await shared?.server.stop();
+  await shared?.api.close();
+});
+
+/**
+ * Call it inside `describe`. Every suite gets the same editor, whose endpoint is `api` and which starts with no
+ * key. Without code-server the suite is skipped; a test that fails leaves a screenshot in test-output/.
+ */
+export function useWorkbench(receive) {
+  before(async function () {
+    this.timeout(600_000);
+    const programs = findCodeServer();
+    if (!programs) {
+      console.warn('\nSkipped: driving the editor as a user needs code-server and Chromium.');
+      return this.skip();
+    }
+    if (!shared) {
+      const api = await startFakeApi();
+      const options = { vsix: packagedExtension().vsix, env: { ANTHROPIC_BASE_URL: api.url } };
+      shared = new Workbench(await startCodeServer(programs, options), api);
+    }
+    receive(shared);
+  });
+
+  beforeEach(() => Object.assign(shared.api, { answers: {}, requests: [] }));
+
+  afterEach(async function () {
+    const { state, title } = this.currentTest;
+    if (state === 'failed') await shared.screenshot(`failed-${title.replace(/\W+/g, '-')}`);
+  });
+}
