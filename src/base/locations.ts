@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 
 /** A file that ships with the package, whether this code runs bundled or from source. */
 export function packagePath(...parts: string[]): string {
@@ -16,4 +17,16 @@ export function defaultCacheDir(): string {
 function platformCacheHome(): string {
   if (process.platform === 'win32') return process.env.LOCALAPPDATA ?? join(homedir(), 'AppData', 'Local');
   return process.platform === 'darwin' ? join(homedir(), 'Library', 'Caches') : join(homedir(), '.cache');
+}
+
+/** Whether a file exists inside one of the folders once every link is followed. */
+export async function isWithin(folders: string[], path: string): Promise<boolean> {
+  try {
+    const [real = '', ...realFolders] = await Promise.all([path, ...folders].map((place) => realpath(place)));
+    return realFolders
+      .map((folder) => relative(folder, real))
+      .some((way) => way.split(sep)[0] !== '..' && !isAbsolute(way));
+  } catch {
+    return false;
+  }
 }

@@ -29,3 +29,17 @@ export const changeMapSchema = z.object({
   unknowns: z.array(z.string()),
 });
 export type ChangeMap = z.infer<typeof changeMapSchema>;
+
+/** One map for a change that was classified in parts. */
+export function joinChangeMaps(maps: ChangeMap[]): ChangeMap | null {
+  if (maps.length === 0) return null;
+  const all = <T>(listOf: (map: ChangeMap) => T[]): T[] => [...new Set(maps.flatMap(listOf))];
+  return {
+    intent: all((map) => [map.intent]).join(' '),
+    components: all((map) => map.components),
+    changed_behaviour: all((map) => map.changed_behaviour),
+    changed_contracts: all((map) => map.changed_contracts),
+    risk_signals: all((map) => map.risk_signals),
+    unknowns: all((map) => map.unknowns),
+  };
+}

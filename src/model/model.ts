@@ -37,8 +37,10 @@ export interface TokenUsage {
   cacheWrite: number;
 }
 
+export const NO_USAGE: TokenUsage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+
 export interface ModelReply {
-  stop: 'done' | 'tools' | 'paused' | 'cut_off' | 'refused' | 'too_long';
+  stop: 'done' | 'tools' | 'cut_off' | 'refused' | 'too_long';
   text: string;
   toolCalls: ToolCall[];
   usage: TokenUsage;

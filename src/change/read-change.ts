@@ -1,0 +1,153 @@
+import { chunks, sum } from '../base/collections';
+import { reviewError } from '../base/errors';
+import { splitLines } from '../base/text';
+import { addedLines, removedLines, type Change, type FileChange, type Hunk, type LeftOut } from './change';
+import { isData, isLockfile, isMedia, isMinified, isSecretBearing, isSource } from './file-kinds';
+import { compareLines, listDiffEntries, readHunks, type DiffEntry } from './git-diff';
+import {
+  MAX_CHANGED_FILES,
+  MAX_DATA_DIFF_BYTES,
+  MAX_DIFF_BYTES,
+  MAX_FILE_BYTES,
+  MAX_FILE_DIFF_BYTES,
+  MEGABYTE,
+} from './limits';
+import type { Snapshot } from './snapshot';
+
+const SUBMODULE = '160000';
+const LINK = '120000';
+
+/** Bounds memory, and lets a change over the size limit be refused before all of it is read. */
+const FILES_PER_BATCH = 200;
+
+/** Sorts every changed path into reviewed or left out, with the reason. */
+export async function readChange(snapshot: Snapshot, isExcluded: (path: string) => boolean): Promise<Change> {
+  const entries = await listDiffEntries(snapshot);
+  const change: Change = { files: [], leftOut: [], withheld: [], base: snapshot.base, head: snapshot.head };
+  for (const { path, why } of snapshot.uncopied) {
+    change.leftOut.push(
+      why === 'oversized' && !isExcluded(path)
+        ? oversized(path)
+        : excluded(path, why === 'oversized' ? EXCLUDE_GLOB : 'a nested repository'),
+    );
+  }
+  if (entries.length + change.leftOut.length === 0)
+    throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
+  const count = entries.filter(({ path }) => !isExcluded(path)).length;
+  if (count > MAX_CHANGED_FILES)
+    throw reviewError('too_large', `${count} files, over the limit of ${MAX_CHANGED_FILES}`);
+
+  const generated = await generatedPaths(snapshot, entries);
+  const readable = entries.filter((entry) => {
+    const reason = isExcluded(entry.path) ? EXCLUDE_GLOB : reasonByName(entry, generated);
+    if (reason) change.leftOut.push(excluded(entry.path, reason));
+    return !reason && !snapshot.uncopied.some(({ path }) => path === entry.path);
+  });
+
+  let bytes = 0;
+  for (const batch of chunks(readable, FILES_PER_BATCH)) {
+    const hunksOf = readHunks(
+      snapshot,
+      batch.filter(({ oldId, newId }) => oldId && newId),
+    );
+    const files = await Promise.all(batch.map((entry) => readFile(snapshot, entry, hunksOf)));
+    for (const file of files) bytes += sortFile(file, change);
+    if (bytes > MAX_DIFF_BYTES)
+      throw reviewError('too_large', `its diff is over the limit of ${MAX_DIFF_BYTES / MEGABYTE} MB`);
+  }
+  return change;
+}
+
+const EXCLUDE_GLOB = 'matches an exclude glob';
+
+function excluded(path: string, reason: string): LeftOut {
+  return { path, status: 'excluded', reason };
+}
+
+function oversized(path: string): LeftOut {
+  const reason = `larger than ${MAX_FILE_BYTES / MEGABYTE} MB`;
+  return isSource(path) && !isMinified(path)
+    ? { path, status: 'unreviewed', reason }
+    : excluded(path, `binary or data, ${reason}`);
+}
+
+function reasonByName(entry: DiffEntry, generated: Set<string>): string | undefined {
+  const { path, oldPath, oldMode, newMode } = entry;
+  if (oldMode === SUBMODULE || newMode === SUBMODULE) return 'a submodule';
+  if (entry.oldId === entry.newId)
+    return path === oldPath ? `mode changed to ${newMode}` : `renamed from ${oldPath}, text unchanged`;
+  if (isLockfile(path)) return 'a lockfile';
+  if (isMinified(path)) return 'minified';
+  if (generated.has(path)) return 'marked linguist-generated';
+  if (isMedia(path) && !isData(path)) return 'binary';
+  return newMode === LINK && !entry.oldId ? 'a symbolic link' : undefined;
+}
+
+/** By the attributes from before the change, so that a change cannot mark itself as generated. */
+async function generatedPaths({ store, committed }: Snapshot, entries: DiffEntry[]): Promise<Set<string>> {
+  const attributeFiles = (await committed.paths()).filter((path) => /(^|\/)\.gitattributes$/.test(path));
+  const texts = await Promise.all(attributeFiles.map((path) => committed.read(path)));
+  if (!texts.some((text) => text?.includes('linguist-generated'))) return new Set();
+  const git = await store.indexOf(committed.id);
+  const input = entries.map(({ path }) => `${path}\0`).join('');
+  const fields = await git.fields(['check-attr', '--cached', '-z', '--stdin', 'linguist-generated'], {
+    input,
+  });
+  return new Set(
+    chunks(fields, 3).flatMap(([path = '', , value]) => (value === 'set' || value === 'true' ? [path] : [])),
+  );
+}
+
+async function readFile(
+  { blobs }: Snapshot,
+  entry: DiffEntry,
+  hunksOf: Promise<(entry: DiffEntry) => Hunk[] | undefined>,
+): Promise<FileChange | LeftOut> {
+  const { path, oldPath, status, oldId, newId } = entry;
+  const empty = { text: '' };
+  const [before, after, gitHunks] = await Promise.all([
+    oldId ? blobs.read(oldId) : empty,
+    newId ? blobs.read(newId) : empty,
+    hunksOf,
+  ]);
+  // A file that was binary and is now text is reviewed as new.
+  const unread = [after, before].find(
+    (blob) => 'why' in blob && (blob.why !== 'binary' || blob === after || !newId),
+  );
+  if (unread && 'why' in unread) {
+    if (unread.why === 'missing')
+      return { path, status: 'unreviewed', reason: 'its content is missing from this clone' };
+    return unread.why === 'binary' ? excluded(path, 'binary') : oversized(path);
+  }
+  const [oldLines, newLines] = [splitLines(before.text ?? ''), splitLines(after.text ?? '')];
+  const hunks = (before.text === undefined ? undefined : gitHunks(entry)) ?? compareLines(oldLines, newLines);
+  return { path, oldPath, status, oldLines, newLines, hunks };
+}
+
+/** Puts a file where it belongs in the change, and returns the bytes that it adds to the reviewed diff. */
+function sortFile(file: FileChange | LeftOut, change: Change): number {
+  const leaveOut = (leftOut: LeftOut): number => {
+    change.leftOut.push(leftOut);
+    return 0;
+  };
+  if ('reason' in file) return leaveOut(file);
+  const { path } = file;
+  if (isSecretBearing(path) || isSecretBearing(file.oldPath)) {
+    change.withheld.push(file);
+    return leaveOut(excluded(path, 'may hold secrets, so it is never sent'));
+  }
+  if (file.hunks.length === 0) {
+    return leaveOut(
+      excluded(path, file.newLines.length > 0 ? 'only its line ends or encoding changed' : 'an empty file'),
+    );
+  }
+  if (isMinified(path, file.newLines)) return leaveOut(excluded(path, 'minified'));
+  const bytes = sum(
+    [...addedLines(file), ...removedLines(file)].map(({ text }) => Buffer.byteLength(text) + 2),
+  );
+  if (isData(path) && bytes > MAX_DATA_DIFF_BYTES) return leaveOut(excluded(path, 'oversized data'));
+  if (bytes > MAX_FILE_DIFF_BYTES)
+    return leaveOut({ path, status: 'unreviewed', reason: 'its diff is larger than 1 MB' });
+  change.files.push(file);
+  return bytes;
+}

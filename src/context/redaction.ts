@@ -1,0 +1,161 @@
+import { remember } from '../base/collections';
+import { splitLines } from '../base/text';
+import type { Change, FileChange } from '../change/change';
+import { isSecretBearing } from '../change/file-kinds';
+import type { Match, Tree } from '../change/tree';
+import { matchSecrets, scanFile, type Secret } from './secret-patterns';
+
+/** A secret on the new side of a change that is nowhere on its old side. */
+export interface AddedSecret {
+  file: string;
+  line: number;
+  kind: string;
+  /** False when it may well be a placeholder or an ordinary string. */
+  certain: boolean;
+}
+
+export const REDACTED = /\[REDACTED:[\w-]+\]/;
+
+const LOOKS_MADE_UP = /example|x{6}|0{8}|test|fake|dummy|sample/i;
+const GRADES: Secret['grade'][] = ['certain', 'likely', 'possible'];
+
+/** The one redaction point: prompts, tool results, logs, the cache and reports all pass through it. */
+export class Redactor {
+  /** Secrets of this change, which are then hidden wherever else they occur, in any form of statement. */
+  private readonly known = new Map<string, string>();
+
+  /** Hides the secrets in every string of a JSON value. */
+  readonly redact = <T>(value: T): T => {
+    if (typeof value === 'string') return mask(value, [...matchSecrets(value), ...this.knownIn(value)]) as T;
+    if (Array.isArray(value)) return value.map(this.redact) as T;
+    if (typeof value !== 'object' || value === null) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.redact(item)])) as T;
+  };
+
+  /** The change as every later stage sees it. Line numbers are kept. */
+  async redactChange(change: Change): Promise<{ change: Change; secrets: AddedSecret[] }> {
+    const scanned: ScannedFile[] = [];
+    for (const file of [...change.files, ...change.withheld]) {
+      // A file that was secret-bearing under either name is treated so on both sides.
+      const name = isSecretBearing(file.oldPath) ? file.oldPath : file.path;
+      scanned.push({ file, before: await scan(name, file.oldLines), after: await scan(name, file.newLines) });
+    }
+    for (const { text, secrets } of scanned.flatMap(({ before, after }) => [before, after])) {
+      for (const { kind, start, end, grade } of secrets) {
+        const value = text.slice(start, end);
+        if (grade !== 'possible' && /^\S{8,500}$/.test(value) && /\d/.test(value))
+          this.known.set(value, kind);
+      }
+    }
+    const linesOf = ({ text, secrets }: Scanned): string[] =>
+      splitLines(mask(text, [...secrets, ...this.knownIn(text)]));
+    const files = scanned.map(({ file, before, after }) => ({
+      ...file,
+      oldLines: linesOf(before),
+      newLines: linesOf(after),
+    }));
+    return {
+      change: {
+        files: files.slice(0, change.files.length),
+        withheld: files.slice(change.files.length),
+        leftOut: change.leftOut,
+        base: this.redactTree(change.base),
+        head: this.redactTree(change.head),
+      },
+      secrets: addedSecrets(scanned),
+    };
+  }
+
+  /** A view of a tree with its secrets hidden and its secret-bearing files unreadable. */
+  redactTree(tree: Tree): Tree {
+    const texts = new Map<string, Promise<string | undefined>>();
+    const read = async (path: string): Promise<string | undefined> => {
+      const text = isSecretBearing(path) ? undefined : await tree.read(path);
+      return text && this.redactFile(path, text);
+    };
+    const redactMatch = (match: Match): Match => ({ ...match, text: this.redact(match.text) });
+    return {
+      paths: () => tree.paths(),
+      read: (path) => remember(texts, path, () => read(path)),
+      // One line cannot show that it is part of a key, so text for a model must come from `read`.
+      search: async (needles, options) =>
+        (await tree.search(needles, options)).filter(({ path }) => !isSecretBearing(path)).map(redactMatch),
+    };
+  }
+
+  async redactFile(path: string, text: string): Promise<string> {
+    return mask(text, [...(await scanFile(path, text)), ...this.knownIn(text)]);
+  }
+
+  private knownIn(text: string): Secret[] {
+    const secrets: Secret[] = [];
+    for (const [value, kind] of this.known) {
+      for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
+        secrets.push({ kind, start, end: start + value.length, grade: 'possible' });
+      }
+    }
+    return secrets;
+  }
+}
+
+interface Scanned {
+  text: string;
+  secrets: Secret[];
+}
+
+interface ScannedFile {
+  file: FileChange;
+  before: Scanned;
+  after: Scanned;
+}
+
+async function scan(path: string, lines: string[]): Promise<Scanned> {
+  const text = lines.map((line) => `${line}\n`).join('');
+  return { text, secrets: text ? await scanFile(path, text) : [] };
+}
+
+/** Overlapping secrets become one, named after the surest. */
+function disjoint(secrets: Secret[]): Secret[] {
+  const merged: Secret[] = [];
+  for (const secret of secrets.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (!last || secret.start >= last.end) merged.push({ ...secret });
+    else {
+      const { kind, grade } = GRADES.indexOf(secret.grade) < GRADES.indexOf(last.grade) ? secret : last;
+      Object.assign(last, { kind, grade, end: Math.max(last.end, secret.end) });
+    }
+  }
+  return merged;
+}
+
+function mask(text: string, secrets: Secret[]): string {
+  let [masked, offset] = ['', 0];
+  for (const { kind, start, end } of disjoint(secrets)) {
+    masked += text.slice(offset, start) + text.slice(start, end).replace(/[^\r\n]+/g, `[REDACTED:${kind}]`);
+    offset = end;
+  }
+  return masked + text.slice(offset);
+}
+
+function addedSecrets(scanned: ScannedFile[]): AddedSecret[] {
+  const valuesOf = ({ text, secrets }: Scanned): (Secret & { value: string })[] =>
+    disjoint(secrets).map((secret) => ({ ...secret, value: text.slice(secret.start, secret.end) }));
+  const old = new Set(scanned.flatMap(({ before }) => valuesOf(before)).map(({ value }) => value));
+  return scanned.flatMap(({ file, after }) => {
+    let [line, counted] = [1, 0];
+    return valuesOf(after).flatMap(({ kind, grade, start, value }) => {
+      line += after.text.slice(counted, start).split('\n').length - 1;
+      counted = start;
+      if (grade === 'possible' || old.has(value)) return [];
+      const madeUp = kind !== 'private-key' && LOOKS_MADE_UP.test(value);
+      return [
+        {
+          file: file.path,
+          line,
+          kind,
+          certain: (grade === 'certain' || isSecretBearing(file.path)) && !madeUp,
+        },
+      ];
+    });
+  });
+}

@@ -1,0 +1,34 @@
+import { joinSections, renderDiff, section } from '../context/material';
+import type { Partition } from '../context/gather';
+import type { ModelFailure } from '../model/failure';
+import { strictSchemaOf } from '../model/json';
+import type { ModelSession } from '../model/session';
+import type { Catalog } from './catalog';
+import { changeMapSchema, RISK_SIGNALS, type ChangeMap } from './change-map';
+
+const SCHEMA = strictSchemaOf(changeMapSchema);
+
+export function classify(
+  { intent, pieces }: Partition,
+  catalog: Catalog,
+  session: ModelSession,
+): Promise<ChangeMap | ModelFailure> {
+  return session.ask({
+    task: 'classify',
+    tier: 'haiku',
+    effort: 'low',
+    system: catalog.prompts.classify,
+    material: joinSections(section('intent', intent), renderDiff(pieces)),
+    instruction: 'Write the change map of this diff.',
+    replySchema: SCHEMA,
+    read: (json) => {
+      const { risk_signals: given } = json as { risk_signals?: unknown };
+      if (!Array.isArray(given)) return undefined;
+      const named = given.map((signal) => String(signal).toLowerCase());
+      return changeMapSchema.safeParse({
+        ...(json as object),
+        risk_signals: RISK_SIGNALS.filter((signal) => named.includes(signal)),
+      }).data;
+    },
+  });
+}

@@ -1,0 +1,153 @@
+import pLimit from 'p-limit';
+import { remember, unique } from '../base/collections';
+import { componentOf } from '../change/file-kinds';
+import type { Partition } from '../context/gather';
+import { section } from '../context/material';
+import { ModelFailure } from '../model/failure';
+import type { Lens } from './catalog';
+import { joinChangeMaps, type ChangeMap } from './change-map';
+import { classify } from './classify';
+import { escalate, type Escalation } from './escalate';
+import { route, type Decision, type RouteFacts } from './route';
+import { runLens, type LensRun, type Reader } from './run-lens';
+import { lensTask, type LocalEvidence } from './task';
+
+/** What the lenses made of a change. Its order never depends on when replies arrived. */
+export interface Reading {
+  runs: LensRun[];
+  /** One per lens and partition. */
+  decisions: Decision[];
+  escalations: Escalation[];
+  changeMap: ChangeMap | null;
+  classifierFailure?: ModelFailure;
+}
+
+export interface ReadingJob {
+  partitions: Partition[];
+  facts: Omit<RouteFacts, 'files'>;
+  evidence: LocalEvidence;
+  onLens: (lensId: string, state: 'running' | 'answered' | 'FAILED') => void;
+}
+
+/** Few enough that a partition's lenses follow its first one while the prompt cache still holds it. */
+const PARTITIONS_AT_ONCE = 3;
+
+/** The lenses that run whatever the classifier says. With no model, these are the ones that should have. */
+export function certainDecisions(
+  lenses: Lens[],
+  partitions: Partition[],
+  facts: ReadingJob['facts'],
+): Decision[][] {
+  return partitions.map(({ files }) => route(lenses, { ...facts, files }, undefined));
+}
+
+export async function readWithLenses(reader: Reader, job: ReadingJob): Promise<Reading> {
+  const running = new Map<string, number>();
+  const start: StartLens = async (lens, partition, brief) => {
+    running.set(lens.id, (running.get(lens.id) ?? 0) + 1);
+    job.onLens(lens.id, 'running');
+    const run = await runLens(
+      reader,
+      lens,
+      partition,
+      lensTask(lens, reader.catalog, partition, job.evidence, brief),
+    );
+    running.set(lens.id, (running.get(lens.id) ?? 1) - 1);
+    if (running.get(lens.id) === 0)
+      job.onLens(lens.id, run.outcome instanceof ModelFailure ? 'FAILED' : 'answered');
+    return run;
+  };
+
+  const parts = await pLimit(PARTITIONS_AT_ONCE).map(job.partitions, (partition) =>
+    readPartition(reader, job, partition, start),
+  );
+  const changeMap = joinChangeMaps(parts.flatMap((part) => part.changeMap ?? []));
+  const across = await readAcrossComponents(reader, job, changeMap, start);
+  return {
+    runs: [...parts.flatMap(({ runs }) => runs), ...across],
+    decisions: [
+      ...parts.flatMap(({ decisions }) => decisions),
+      ...across.map(({ lens }) => ({ lens, run: true, reason: 'a deep review of several components' })),
+    ],
+    escalations: parts.flatMap(({ escalations }) => escalations),
+    changeMap,
+    classifierFailure: parts.find((part) => part.classifierFailure)?.classifierFailure,
+  };
+}
+
+type StartLens = (lens: Lens, partition: Partition, brief?: string) => Promise<LensRun>;
+
+async function readPartition(
+  reader: Reader,
+  job: ReadingJob,
+  partition: Partition,
+  start: StartLens,
+): Promise<Reading> {
+  const { lenses } = reader.catalog;
+  const facts = { ...job.facts, files: partition.files };
+  const started = new Map<string, Promise<LensRun>>();
+  const runAll = (decisions: Decision[], briefOf?: (lens: Lens) => string): Promise<LensRun[]> =>
+    Promise.all(
+      decisions
+        .filter(({ run }) => run)
+        .map(({ lens }) => remember(started, lens.id, () => start(lens, partition, briefOf?.(lens)))),
+    );
+
+  // The lenses that need no classification are already reading while the classifier works.
+  const [, { decisions: routed, classified }] = await Promise.all([
+    runAll(route(lenses, facts, undefined)),
+    (async () => {
+      const classified =
+        facts.settings.mode === 'quick'
+          ? undefined
+          : await classify(partition, reader.catalog, reader.session);
+      const decisions = route(lenses, facts, classified instanceof ModelFailure ? 'failed' : classified);
+      await runAll(decisions);
+      return { decisions, classified };
+    })(),
+  ]);
+
+  let decisions = routed;
+  let runs = await runAll(decisions);
+  const escalations: Escalation[] = [];
+  for (let [round, latest] = [1, runs]; latest.length > 0; round++) {
+    const ruling = escalate(latest, decisions, facts, round);
+    escalations.push(...ruling.escalations);
+    decisions = ruling.decisions;
+    // Only the places are passed on: the reason could carry the asking lens's findings.
+    const placesFor = (lens: Lens): string[] =>
+      ruling.escalations.filter((asked) => asked.lens === lens.id).map((asked) => asked.file_line);
+    const earlier = runs;
+    runs = await runAll(
+      decisions,
+      (lens) => `Look with most care at:\n${section('places', unique(placesFor(lens)).join('\n'))}`,
+    );
+    latest = runs.filter((run) => !earlier.includes(run));
+  }
+  return classified instanceof ModelFailure
+    ? { runs, decisions, escalations, changeMap: null, classifierFailure: classified }
+    : { runs, decisions, escalations, changeMap: classified ?? null };
+}
+
+async function readAcrossComponents(
+  reader: Reader,
+  job: ReadingJob,
+  changeMap: ChangeMap | null,
+  start: StartLens,
+): Promise<LensRun[]> {
+  const [first] = job.partitions;
+  const { mode, lenses: choices } = job.facts.settings;
+  const components = unique(
+    job.partitions.flatMap(({ files }) => files.map(({ path }) => componentOf(path))),
+  );
+  if (!first || mode !== 'deep' || (components.length < 2 && job.partitions.length < 2)) return [];
+  const changes = [...(changeMap?.changed_behaviour ?? []), ...(changeMap?.changed_contracts ?? [])];
+  const brief =
+    job.partitions.length > 1
+      ? `The whole change does this:\n${section('change-map', changes.join('\n'))}`
+      : undefined;
+  const passes = reader.catalog.lenses.filter(
+    ({ id, gate }) => gate === 'components' && typeof choices[id] !== 'boolean',
+  );
+  return Promise.all(passes.map((lens) => start(lens, first, brief)));
+}

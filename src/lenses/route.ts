@@ -1,0 +1,120 @@
+import { globMatcher } from '../base/globs';
+import { addedLines, removedLines, type FileChange } from '../change/change';
+import { isMedia, isProse, isSource, isTest } from '../change/file-kinds';
+import type { Settings } from '../context/config';
+import type { Lens } from './catalog';
+import type { ChangeMap } from './change-map';
+
+export interface RouteFacts {
+  files: FileChange[];
+  settings: Settings;
+  specialists: boolean;
+  thorough: boolean;
+  hasPlanStep: boolean;
+}
+
+export interface Decision {
+  lens: Lens;
+  run: boolean;
+  reason: string;
+  /** Wanted only by a soft trigger, so the lens budget may leave it out. */
+  soft?: boolean;
+}
+
+/** What the classifier gave: its map, its failure, or nothing because it has not run. */
+export type Classification = ChangeMap | 'failed' | undefined;
+
+const QUICK_LENSES = ['correctness', 'bugs', 'security'];
+const PROSE_LENSES = ['correctness', 'security'];
+
+/** Long lines are data, and would make a team's careless pattern slow. */
+const MAX_LINE_MATCHED = 500;
+
+export const OVER_BUDGET = 'over the lens budget';
+
+/** Decides each lens, with the reason. A lens that runs without a classification also runs with any. */
+export function route(lenses: Lens[], facts: RouteFacts, classification: Classification): Decision[] {
+  const decisions = lenses.map((lens) => ({ lens, ...decide(lens, facts, classification) }));
+  let room = facts.settings.budgets.lenses - decisions.filter(({ run, soft }) => run && !soft).length;
+  return decisions.map((decision) =>
+    decision.soft && room-- <= 0
+      ? { ...decision, run: false, reason: `${decision.reason}, but ${OVER_BUDGET}` }
+      : decision,
+  );
+}
+
+type Ruling = Omit<Decision, 'lens'>;
+const run = (reason: string): Ruling => ({ run: true, reason });
+const skip = (reason: string): Ruling => ({ run: false, reason });
+
+function decide(lens: Lens, facts: RouteFacts, classification: Classification): Ruling {
+  const choice = facts.settings.lenses[lens.id];
+  if (lens.id === 'plan-conformance')
+    return facts.hasPlanStep ? run('a plan step was given') : skip('no plan step was given');
+  if (choice === false) return skip("turned off in the team's config");
+  if (choice === true) return run("turned on in the team's config");
+  return lens.kind === 'standing'
+    ? decideStanding(lens, facts)
+    : decideSpecialist(lens, facts, classification);
+}
+
+function decideStanding({ id }: Lens, { files, settings, specialists }: RouteFacts): Ruling {
+  if (isProseOnly(files) && !PROSE_LENSES.includes(id)) return skip('only prose and media changed');
+  if (settings.mode !== 'quick' || QUICK_LENSES.includes(id)) return run('a standing lens');
+  const wanted = id === 'test-quality' && specialists && files.some(({ path }) => isSource(path));
+  return wanted
+    ? run('specialists were asked for, and a source file changed')
+    : skip('not part of quick mode');
+}
+
+function decideSpecialist(lens: Lens, facts: RouteFacts, classification: Classification): Ruling {
+  const { gate, triggers } = lens;
+  const { files, settings } = facts;
+  const deep = settings.mode === 'deep';
+  const gatesOpen = deep || facts.specialists;
+  const hasSource = files.some(({ path }) => isSource(path));
+
+  if (gate === 'components') return skip('runs in deep mode, across several components');
+  if (gate === 'thorough')
+    return deep || facts.thorough
+      ? run('a thorough review was asked for')
+      : skip('runs in a thorough or deep review');
+  if (gatesOpen && gate === 'always') return run('its gate is always open');
+  if (gatesOpen && gate === 'source' && hasSource) return run('its gate is open: a source file changed');
+  if (isProseOnly(files)) return skip('only prose and media changed');
+  if (!gate && Object.values(triggers).every((list) => list.length === 0)) {
+    return settings.mode === 'quick'
+      ? skip('not part of quick mode')
+      : run('it names no trigger, so it always runs');
+  }
+
+  const seen = triggerInFiles(lens, files);
+  if (seen) return run(seen);
+  if (classification === 'failed') {
+    if (triggers.signals.length > 0) return run('the classifier failed, so its triggers cannot be ruled out');
+    if (triggers.soft_signals.length > 0 && hasSource) return { ...run('the classifier failed'), soft: true };
+  } else if (classification) {
+    const hard = triggers.signals.find((signal) => classification.risk_signals.includes(signal));
+    if (hard) return run(`the change map reports ${hard}`);
+    const soft = triggers.soft_signals.find((signal) => classification.risk_signals.includes(signal));
+    if (soft && hasSource) return { ...run(`the change map reports ${soft}`), soft: true };
+  }
+  return skip('nothing in the change triggers it');
+}
+
+function triggerInFiles({ triggers }: Lens, files: FileChange[]): string | undefined {
+  const code = files.filter(({ path }) => !isTest(path) && !isProse(path));
+  const matchesPath = globMatcher(triggers.paths, { ignoreCase: true });
+  const byPath = code.find(({ path }) => matchesPath(path));
+  if (byPath) return `triggered by the path ${byPath.path}`;
+  const matchesLine = ({ text }: { text: string }): boolean =>
+    triggers.content.some((regex) => regex.test(text.slice(0, MAX_LINE_MATCHED)));
+  const byContent =
+    triggers.content.length > 0 &&
+    code.find((file) => addedLines(file).some(matchesLine) || removedLines(file).some(matchesLine));
+  return byContent ? `triggered by changed code in ${byContent.path}` : undefined;
+}
+
+function isProseOnly(files: FileChange[]): boolean {
+  return files.every(({ path }) => isProse(path) || isMedia(path));
+}

@@ -1,0 +1,81 @@
+import { unique } from '../base/collections';
+import type { Partition } from '../context/gather';
+import { renderMaterial, type Material } from '../context/material';
+import { sizeOf } from '../context/partition';
+import { ModelFailure } from '../model/failure';
+import type { ModelSession, Question, Toolbox } from '../model/session';
+import type { Tier } from '../model/tiers';
+import type { Catalog, Lens } from './catalog';
+import { readReply, REPLY_SCHEMA, type Reply } from './reply';
+
+/** What lenses and verifiers need in order to ask. */
+export interface Reader {
+  session: ModelSession;
+  catalog: Catalog;
+  toolbox: Toolbox;
+}
+
+/** One lens's reading of one partition. */
+export interface LensRun {
+  lens: Lens;
+  partition: Partition;
+  outcome: Reply | ModelFailure;
+  /** Set when only a narrower request got an answer: the files that it left out. */
+  narrowed?: string[];
+}
+
+const rendered = new WeakMap<Material, string>();
+
+/** The part of a request that lenses and verifiers share. Any difference here would split the prompt cache. */
+export function sharedQuestion(
+  { catalog, toolbox }: Reader,
+  material: Material,
+  tier: Tier,
+): Omit<Question<never>, 'task' | 'instruction' | 'read' | 'isFinal'> {
+  const text = rendered.get(material) ?? renderMaterial(material);
+  rendered.set(material, text);
+  return {
+    tier,
+    effort: 'medium',
+    system: catalog.prompts.system,
+    material: text,
+    replySchema: REPLY_SCHEMA,
+    toolbox,
+  };
+}
+
+export async function runLens(
+  reader: Reader,
+  lens: Lens,
+  partition: Partition,
+  instruction: string,
+): Promise<LensRun> {
+  const ask = (material: Material, attempts: number): Promise<Reply | ModelFailure> =>
+    reader.session.ask({
+      ...sharedQuestion(reader, material, lens.tier),
+      ...(lens.id === 'style' && { effort: 'low' }),
+      task: `lens:${lens.id}`,
+      instruction,
+      attempts,
+      read: (json) => {
+        const reply = readReply(json, 'findings');
+        // A reply whose findings are all unreadable must not pass for one with none.
+        return reply?.malformed.length && reply.findings.length === 0 ? undefined : reply;
+      },
+      isFinal: ({ malformed }) => malformed.length === 0,
+    });
+
+  const outcome = await ask(partition, 2);
+  if (!(outcome instanceof ModelFailure) || outcome.reason !== 'invalid_reply' || outcome.details.permanent) {
+    return { lens, partition, outcome };
+  }
+  const bySize = partition.pieces.toSorted((a, b) => sizeOf([a]) - sizeOf([b]));
+  const dropped = bySize.slice(Math.ceil(bySize.length / 2));
+  const pieces = partition.pieces.filter((piece) => !dropped.includes(piece));
+  const narrower = await ask(
+    { ...partition, pieces, related: undefined, history: undefined, instructions: [] },
+    1,
+  );
+  if (narrower instanceof ModelFailure) return { lens, partition, outcome: narrower };
+  return { lens, partition, outcome: narrower, narrowed: unique(dropped.map(({ file }) => file.path)) };
+}

@@ -1,0 +1,77 @@
+import { formatPlace } from '../base/place';
+import { isTest } from '../change/file-kinds';
+import type { Partition } from '../context/gather';
+import type { LintResult } from '../context/linters/lint-report';
+import { joinSections, section } from '../context/material';
+import type { Plan } from '../context/plan';
+import type { Hit } from '../detectors/detector';
+import { patternsFor, type Catalog, type Lens } from './catalog';
+
+/** What a program already knows of the change. */
+export interface LocalEvidence {
+  hits: Hit[];
+  lint: LintResult[];
+  plan?: Plan;
+}
+
+const MAX_ROWS = 40;
+
+const SEES_LINT: Record<string, (result: LintResult) => boolean> = {
+  bugs: () => true,
+  'test-quality': ({ file }) => isTest(file),
+  style: ({ style }) => style,
+};
+
+/** A lens's own instruction, which follows the shared material. It never holds another lens's findings. */
+export function lensTask(
+  lens: Lens,
+  catalog: Catalog,
+  partition: Partition,
+  evidence: LocalEvidence,
+  brief?: string,
+): string {
+  const here = (file: string): boolean => partition.files.some(({ path }) => path === file);
+  const patterns = patternsFor(lens, catalog).map(({ id, body }) => `### ${id}\n\n${body}`);
+  const hits = evidence.hits.filter((hit) => hit.lens === lens.id && here(hit.place.file));
+  const hitRows = (strength: Hit['strength']): string[] =>
+    hits.filter((hit) => hit.strength === strength).map(describeHit);
+  const lint = evidence.lint.filter((result) => here(result.file) && SEES_LINT[lens.id]?.(result));
+  const clauses = lens.id === 'plan-conformance' ? (evidence.plan?.step?.doneWhen ?? []) : [];
+
+  return joinSections(
+    `<task>\nYou are the ${lens.id} lens. ${lens.authority}`,
+    lens.body,
+    patterns.length > 0 && joinSections('## The pattern catalog', ...patterns),
+    listed(
+      'leads',
+      'A local check raised these leads. It can be wrong: raise each that holds as a finding, and drop the rest.',
+      hitRows('lead'),
+    ),
+    listed('reported', 'These are already in the report. Do not repeat them.', [
+      ...hitRows('proof'),
+      ...lint.map(({ tool, rule, file, line, message }) => `${file}:${line}: ${tool} ${rule}: ${message}`),
+    ]),
+    listed(
+      'clauses',
+      'Give one entry in `plan_clauses` for each of these Done-when clauses, in order.',
+      clauses,
+    ),
+    brief,
+    '</task>',
+  );
+}
+
+function describeHit({ place, side, title, rationale, antiPattern, related = [] }: Hit): string {
+  const details = [
+    antiPattern && `Pattern: ${antiPattern}.`,
+    related.length > 0 && `See ${related.slice(0, 10).map(formatPlace).join(', ')}.`,
+  ];
+  return [`${formatPlace(place)}${side ? ' (old side)' : ''}: ${title}.`, rationale, ...details]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function listed(name: string, introduction: string, rows: string[]): string {
+  const items = rows.slice(0, MAX_ROWS).map((row) => `- ${row}`);
+  return rows.length > 0 ? `${introduction}\n${section(name, items.join('\n'))}` : '';
+}

@@ -1,0 +1,200 @@
+import Anthropic from '@anthropic-ai/sdk';
+import { defined } from '../base/collections';
+import { messageOf, reviewError } from '../base/errors';
+import { truncate } from '../base/text';
+import { ModelFailure } from './failure';
+import { NO_USAGE, type Model, type ModelReply, type ModelRequest } from './model';
+import { DEFAULT_MODEL_IDS, type Tier } from './tiers';
+
+export interface AnthropicOptions {
+  apiKey: string;
+  baseUrl?: string;
+  modelIds?: Partial<Record<Tier, string>>;
+  /** How long to wait for the first token, and for each one after it. */
+  stallMs?: number;
+}
+
+/** What a compatible endpoint or an older model may lack, each with the words by which a 400 names it. */
+const FEATURES = {
+  effort: /effort/i,
+  caching: /cache_control|prompt cach/i,
+  schema: /output_config|output_format|structured output|json_schema/i,
+};
+type Feature = keyof typeof FEATURES;
+
+const TAKES_NO_EFFORT = /claude-(3|haiku-4|sonnet-4-(5|2025)|opus-4-(1|2025))/;
+const TOO_LONG = /prompt is too long|context (length|window|limit)|too many tokens/i;
+
+const STOPS: Record<string, ModelReply['stop']> = {
+  end_turn: 'done',
+  stop_sequence: 'done',
+  tool_use: 'tools',
+  refusal: 'refused',
+  model_context_window_exceeded: 'too_long',
+};
+
+/** The Anthropic Messages API, or any endpoint that speaks it. */
+export function anthropicModel({ apiKey, baseUrl, modelIds, stallMs = 180_000 }: AnthropicOptions): Model {
+  const endpoint = baseUrl || 'https://api.anthropic.com';
+  if (!/^https?:\/\//i.test(endpoint) || !URL.canParse(endpoint)) {
+    throw reviewError(
+      'bad_option',
+      'The endpoint (`reviewDeep.baseUrl`, ANTHROPIC_BASE_URL)',
+      endpoint,
+      'an http or https URL',
+    );
+  }
+  const client = new Anthropic({
+    apiKey,
+    authToken: null,
+    baseURL: endpoint,
+    maxRetries: 0,
+    streamIdleTimeout: stallMs,
+    logLevel: 'off',
+  });
+  const ids = { ...DEFAULT_MODEL_IDS, ...defined(modelIds) };
+  const lacking = new Set<`${string} ${Feature}`>();
+
+  async function send(request: ModelRequest, signal: AbortSignal, onStart: () => void): Promise<ModelReply> {
+    const model = ids[request.tier];
+    const features = (Object.keys(FEATURES) as Feature[]).filter(
+      (feature) =>
+        !lacking.has(`${model} ${feature}`) && !(feature === 'effort' && TAKES_NO_EFFORT.test(model)),
+    );
+    const stream = client.messages.stream(paramsOf(request, model, features), {
+      signal,
+      headers: { 'x-review-deep-task': request.task },
+    });
+    // Keep-alive pings reset the SDK's idle timer, so the first token needs a timer of its own.
+    const firstToken = setTimeout(() => stream.abort(), stallMs);
+    stream.on('streamEvent', ({ type }) => {
+      if (type !== 'content_block_start') return;
+      clearTimeout(firstToken);
+      onStart();
+    });
+    try {
+      return replyOf(await stream.finalMessage());
+    } catch (error) {
+      signal.throwIfAborted();
+      const { status, said } = answerIn(error);
+      if (status === 413 || (status === 400 && TOO_LONG.test(said)))
+        return { stop: 'too_long', text: '', toolCalls: [], usage: NO_USAGE };
+      const refused =
+        (status === 400 || status === 422) && features.find((feature) => FEATURES[feature].test(said));
+      if (!refused) throw failureOf(error, request.tier, model, apiKey);
+      lacking.add(`${model} ${refused}`);
+      return await send(request, signal, onStart);
+    } finally {
+      clearTimeout(firstToken);
+    }
+  }
+
+  return { endpoint, modelId: (tier) => ids[tier], send };
+}
+
+function paramsOf(request: ModelRequest, model: string, features: Feature[]): Anthropic.MessageStreamParams {
+  const { system, material, instruction, rounds, tools, replySchema } = request;
+  const cached = features.includes('caching') ? { cache_control: { type: 'ephemeral' as const } } : {};
+  const output: Anthropic.OutputConfig = {
+    ...(features.includes('effort') && { effort: request.effort }),
+    ...(features.includes('schema') && { format: { type: 'json_schema', schema: replySchema } }),
+  };
+  const schemaInWords = `\n\nReply with one JSON object that follows this schema, and nothing else:\n${JSON.stringify(replySchema)}`;
+  // Only requests with tools share their material, and a cache write costs more than a plain read.
+  const shared = tools.length > 0 ? cached : {};
+  return {
+    model,
+    max_tokens: request.maxTokens,
+    system: output.format ? system : system + schemaInWords,
+    ...(Object.keys(output).length > 0 && { output_config: output }),
+    ...(tools.length > 0 && {
+      tools: tools.map(({ name, description, inputSchema }) => ({
+        name,
+        description,
+        input_schema: { ...inputSchema, type: 'object' },
+      })),
+    }),
+    messages: [
+      {
+        role: 'user',
+        content: [
+          { type: 'text', text: material, ...shared },
+          { type: 'text', text: instruction },
+        ],
+      },
+      ...rounds.flatMap(({ reply, results }): Anthropic.MessageParam[] => [
+        { role: 'assistant', content: reply.raw as Anthropic.ContentBlockParam[] },
+        {
+          role: 'user',
+          content: reply.toolCalls.map(({ id }, i) => ({
+            type: 'tool_result',
+            tool_use_id: id,
+            content: results[i],
+          })),
+        },
+      ]),
+    ],
+  };
+}
+
+function replyOf({ content, stop_reason: stop, usage }: Anthropic.Message): ModelReply {
+  return {
+    stop: STOPS[stop ?? ''] ?? 'cut_off',
+    text: content.map((block) => (block.type === 'text' ? block.text : '')).join(''),
+    toolCalls: content.flatMap((block) =>
+      block.type === 'tool_use' ? [{ id: block.id, name: block.name, input: block.input }] : [],
+    ),
+    usage: {
+      input: usage.input_tokens || 0,
+      output: usage.output_tokens || 0,
+      cacheRead: usage.cache_read_input_tokens ?? 0,
+      cacheWrite: usage.cache_creation_input_tokens ?? 0,
+    },
+    raw: content.filter((block) => block.type !== 'text' || block.text),
+  };
+}
+
+function answerIn(error: unknown): { status?: number; said: string; headers?: Headers } {
+  if (!(error instanceof Anthropic.APIError)) return { said: messageOf(error) };
+  const { status, headers, error: body, message } = error as InstanceType<typeof Anthropic.APIError>;
+  return {
+    status,
+    headers,
+    said: (body as { error?: { message?: string } } | undefined)?.error?.message ?? message,
+  };
+}
+
+function failureOf(error: unknown, tier: Tier, model: string, apiKey: string): ModelFailure {
+  if (error instanceof Anthropic.APIUserAbortError)
+    return new ModelFailure('network', { detail: 'no first token in time' });
+  const { status, said, headers } = answerIn(error);
+  const detail = truncate(
+    `${status ? `HTTP ${status}: ` : ''}${said.replaceAll(apiKey, '[key]').replace(/\s+/g, ' ')}`,
+    200,
+  );
+  if (status === undefined)
+    return new ModelFailure(/overloaded/i.test(said) ? 'model_overloaded' : 'network', { detail });
+  if (status === 401 || status === 403) return new ModelFailure('auth', { detail });
+  if (status === 402 || /credit balance|usage limit/i.test(said)) {
+    return new ModelFailure('budget', {
+      detail,
+      remedy: "Add credit to the key's account, or raise its limit.",
+    });
+  }
+  if (status === 404) {
+    const remedy = `Set \`reviewDeep.models.${tier}\` (\`--model-id ${tier}=ID\`) to a model that it serves in place of ${model}, or check the endpoint.`;
+    return new ModelFailure('unknown_model', { detail, remedy });
+  }
+  if (status === 429)
+    return new ModelFailure('rate_limited', { detail, retryAfterMs: retryAfterMs(headers) });
+  if (status >= 500 || status === 408) return new ModelFailure('model_overloaded', { detail });
+  const remedy = 'Check that the endpoint and the model id support the Messages API with tools.';
+  return new ModelFailure('invalid_reply', { detail, remedy, permanent: true });
+}
+
+function retryAfterMs(headers?: Headers): number | undefined {
+  const value = headers?.get('retry-after');
+  if (!value) return undefined;
+  const ms = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+}

@@ -1,0 +1,76 @@
+import { sum, unique } from '../base/collections';
+import { ModelFailure } from './failure';
+import type { TokenUsage } from './model';
+import { billedInput, costOf } from './prices';
+
+export interface SpendLimit {
+  costUsd: number;
+  /** For models with no known price. */
+  tokens: number;
+}
+
+export interface Spent extends TokenUsage {
+  requests: number;
+  /** Null when a model's price is unknown. */
+  costUsd: number | null;
+  models: string[];
+}
+
+/** Keeps a review under its spend limit by holding each request's worst case until its real cost is known. */
+export class Spend {
+  private readonly settled: { modelId: string; usage: TokenUsage }[] = [];
+  /** The share of the limit that is spent, and that each request in flight may still spend. */
+  private used = 0;
+  private readonly held = new Map<Promise<void>, number>();
+
+  constructor(private readonly limit: SpendLimit) {}
+
+  /** Waits for room, and returns the function that settles the request. Throws when there will be none. */
+  async reserve(modelId: string, worstCase: TokenUsage): Promise<(usage: TokenUsage) => void> {
+    const share = this.shareOf(modelId, worstCase);
+    while (this.used + sum([...this.held.values()]) + share > 1) {
+      if (this.held.size === 0) throw this.refusal(modelId);
+      await Promise.race(this.held.keys());
+    }
+    let release: () => void;
+    const hold = new Promise<void>((resolve) => (release = resolve));
+    this.held.set(hold, share);
+    return (usage) => {
+      this.settled.push({ modelId, usage });
+      this.used += this.shareOf(modelId, usage);
+      this.held.delete(hold);
+      release();
+    };
+  }
+
+  total(): Spent {
+    const tokens = (kind: keyof TokenUsage): number => sum(this.settled.map(({ usage }) => usage[kind]));
+    const costs = this.settled.map(({ modelId, usage }) => costOf(modelId, usage));
+    return {
+      requests: this.settled.length,
+      input: tokens('input'),
+      output: tokens('output'),
+      cacheRead: tokens('cacheRead'),
+      cacheWrite: tokens('cacheWrite'),
+      costUsd: costs.every((cost) => cost !== undefined) ? Number(sum(costs).toFixed(6)) : null,
+      models: unique(this.settled.map(({ modelId }) => modelId)).sort(),
+    };
+  }
+
+  private shareOf(modelId: string, usage: TokenUsage): number {
+    const cost = costOf(modelId, usage);
+    return cost === undefined
+      ? (billedInput(usage) + usage.output) / this.limit.tokens
+      : cost / this.limit.costUsd;
+  }
+
+  private refusal(modelId: string): ModelFailure {
+    const { costUsd, tokens } = this.limit;
+    return costOf(modelId, this.total()) === undefined
+      ? new ModelFailure('budget', {
+          detail: `the next request could pass ${tokens} tokens`,
+          remedy: 'Raise `tokens` in the budgets, or review fewer files.',
+        })
+      : new ModelFailure('budget', { detail: `the next request could pass USD ${costUsd}` });
+  }
+}
