@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 export interface GitRepository {
   rootUri: vscode.Uri;
   inputBox: { value: string };
-  state: { HEAD?: { name?: string; type: number }; onDidChange: vscode.Event<void> };
+  state: { onDidChange: vscode.Event<void> };
 }
 
 export interface GitApi {
@@ -21,8 +21,6 @@ interface GitExtension {
   enabled: boolean;
   getAPI(version: 1): GitApi;
 }
-
-const BRANCH_REF = 0;
 
 /** Waits for the first scan for repositories. Undefined when the user has turned the extension off. */
 export async function gitApi(): Promise<GitApi | undefined> {
@@ -43,9 +41,4 @@ export async function gitPath(): Promise<string | undefined> {
 
 export async function gitRepositoryAt(root: vscode.Uri): Promise<GitRepository | undefined> {
   return (await gitApi())?.repositories.find(({ rootUri }) => rootUri.toString() === root.toString());
-}
-
-/** Null when HEAD is detached, undefined while it is not yet known. */
-export function branchOf({ state: { HEAD } }: GitRepository): string | null | undefined {
-  return HEAD && (HEAD.type === BRANCH_REF ? (HEAD.name ?? null) : null);
 }

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { reviewError } from '../base/errors';
 import type { Scope } from '../change/scope';
-import type { Model } from '../model/model';
 import { headline } from '../report/summary';
 import type { ReviewEvent, ReviewResult } from '../review/request';
 import type { ApiKey } from './api-key';
@@ -26,7 +25,7 @@ export class Reviewer implements vscode.Disposable {
   async start(scope: Scope, clicked?: vscode.Uri): Promise<void> {
     const root = clicked ?? (await chooseRepository());
     if (!root) return;
-    const intent = await askIntent(root);
+    const intent = await askIntent(root, scope);
     if (intent !== undefined) await this.run(root, scope, intent);
   }
 
@@ -80,18 +79,24 @@ export class Reviewer implements vscode.Disposable {
     signal: AbortSignal,
     emit: (event: ReviewEvent) => void,
   ): Promise<ReviewResult> {
-    const [{ review }, model, git] = await Promise.all([loadEngine(), this.model(root), gitPath()]);
-    return review(
-      { ...requestSettings(root), folder: root.fsPath, scope, intent: intent || undefined, gitPath: git },
-      { model, signal, emit, confirmCost },
-    );
-  }
-
-  private async model(root: vscode.Uri): Promise<Model | undefined> {
-    const apiKey = await this.apiKey.read();
-    if (apiKey) return (await loadEngine()).anthropicModel({ apiKey, ...modelSettings(root) });
-    this.apiKey.offer();
-    return undefined;
+    const [engine, apiKey, git] = await Promise.all([loadEngine(), this.apiKey.read(), gitPath()]);
+    const model = apiKey ? engine.anthropicModel({ apiKey, ...modelSettings(root) }) : undefined;
+    const request = {
+      ...requestSettings(root),
+      folder: root.fsPath,
+      scope,
+      intent: intent || undefined,
+      gitPath: git,
+    };
+    return engine.review(request, {
+      model,
+      signal,
+      confirmCost,
+      emit: (event) => {
+        if (event.type === 'started' && !model) this.apiKey.offer();
+        emit(event);
+      },
+    });
   }
 
   private showRunning(): void {
@@ -105,9 +110,11 @@ export class Reviewer implements vscode.Disposable {
 }
 
 /** Empty when the user skips the question, undefined when they back out. */
-async function askIntent(root: vscode.Uri): Promise<string | undefined> {
+async function askIntent(root: vscode.Uri, scope: Scope): Promise<string | undefined> {
   const commitMessage = (await gitRepositoryAt(root))?.inputBox.value.trim();
   if (commitMessage) return commitMessage;
+  // No question for an empty change: the review says at once that there is nothing to do.
+  if (await isEmpty(root, scope)) return '';
   const answer = await vscode.window.showInputBox({
     title: 'What is this change meant to do?',
     placeHolder: 'For example: retry failed uploads, at most three times',
@@ -115,6 +122,11 @@ async function askIntent(root: vscode.Uri): Promise<string | undefined> {
     ignoreFocusOut: true,
   });
   return answer?.trim();
+}
+
+async function isEmpty(root: vscode.Uri, scope: Scope): Promise<boolean> {
+  const [{ findRepository, withSnapshot }, git] = await Promise.all([loadEngine(), gitPath()]);
+  return withSnapshot(await findRepository(root.fsPath, git), scope, ({ base, head }) => base.id === head.id);
 }
 
 async function confirmCost(usd: number): Promise<boolean> {

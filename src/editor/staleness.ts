@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import type { Audit } from '../report/audit';
-import { branchOf, gitApi, gitPath, gitRepositoryAt, type GitRepository } from './git-extension';
+import { gitApi, gitPath, type GitRepository } from './git-extension';
 import { loadEngine } from './load-engine';
 import { isInside } from './paths';
-import type { RepositoryReview, Reviews } from './reviews';
+import type { Report, RepositoryReview, Reviews } from './reviews';
 
 /** A check costs a few git calls, so it waits for a burst of changes to end. */
 const QUIET_MS = 400;
@@ -58,17 +58,12 @@ export class Staleness implements vscode.Disposable {
   private async check(root: vscode.Uri, timer: NodeJS.Timeout): Promise<void> {
     const { report } = this.reviews.of(root);
     if (!report) return;
-    const { fingerprintOf } = await loadEngine();
-    const fingerprint = await fingerprintOf(root.fsPath, report.scope, await gitPath()).catch((error) =>
-      this.log.debug(`The reviewed content could not be read again: ${messageOf(error)}`),
-    );
-    const repository = await gitRepositoryAt(root);
-    const branch = repository && branchOf(repository);
+    const { stale, offBranch } = await compare(root, report).catch((error) => {
+      this.log.debug(`The reviewed content could not be read again: ${messageOf(error)}`);
+      return { stale: true, offBranch: report.offBranch };
+    });
     const overtaken = this.timers.get(root.toString()) !== timer || this.reviews.of(root).report !== report;
     if (overtaken) return;
-
-    const offBranch = branch !== undefined && branch !== report.audit.scope.branch;
-    const stale = offBranch || fingerprint !== report.audit.scope.fingerprint;
     if (stale !== report.stale || offBranch !== report.offBranch) {
       this.reviews.update(root, { report: { ...report, stale, offBranch } });
     }
@@ -78,4 +73,14 @@ export class Staleness implements vscode.Disposable {
     this.timers.forEach(clearTimeout);
     for (const listener of this.listeners) listener.dispose();
   }
+}
+
+async function compare(
+  root: vscode.Uri,
+  { audit, scope }: Report,
+): Promise<Pick<Report, 'stale' | 'offBranch'>> {
+  const [{ findRepository, fingerprintOf }, git] = await Promise.all([loadEngine(), gitPath()]);
+  const offBranch = (await findRepository(root.fsPath, git)).branch !== audit.scope.branch;
+  const stale = offBranch || (await fingerprintOf(root.fsPath, scope, git)) !== audit.scope.fingerprint;
+  return { stale, offBranch };
 }

@@ -40,7 +40,7 @@ describe('The packaged extension, as a user', function () {
   after(() => elsewhere?.close());
 
   it('says so when nothing is staged', async () => {
-    await editor.review();
+    await editor.command('Review Deep: Review staged changes');
     await editor.notification('Nothing to review').locator('.codicon-info').waitFor();
   });
 
@@ -104,7 +104,7 @@ describe('The packaged extension, as a user', function () {
   });
 
   it('marks the report stale while the staged content differs', async () => {
-    const stale = inPanel(/stale|out of date/i);
+    const stale = editor.panel.locator('[data-kind=stale]');
     assert.equal(await stale.count(), 0);
     repository.stage({ 'cart.js': `${CART}// more\n` });
     await stale.waitFor();

@@ -46,10 +46,8 @@ export async function startCodeServer({ server, browser: executablePath }, { vsi
     config: 'config.yaml',
   }).flatMap(([flag, name]) => [`--${flag}`, join(home, name)]);
 
-  let current;
-  /** Replaces the user's settings. */
+  /** Replaces the user's settings, for the next window that opens. */
   function configure(settings = {}) {
-    current = settings;
     mkdirSync(join(home, 'data', 'User'), { recursive: true });
     writeFileSync(
       join(home, 'data', 'User', 'settings.json'),
@@ -91,7 +89,7 @@ export async function startCodeServer({ server, browser: executablePath }, { vsi
     process.off('exit', kill);
     kill();
   }
-  return { url, page, configure, amend: (settings) => configure({ ...current, ...settings }), stop };
+  return { url, page, configure, stop };
 }
 
 function addressOf(child) {

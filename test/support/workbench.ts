@@ -5,9 +5,9 @@ import { startFakeApi } from './fake-api';
 import { packagedExtension, projectRoot } from './packaged';
 
 export const THEMES = {
-  light: { name: 'Default Light Modern', className: 'vs' },
-  dark: { name: 'Default Dark Modern', className: 'vs-dark' },
-  'high-contrast': { name: 'Default High Contrast', className: 'hc-black' },
+  light: { name: 'Light Modern', className: 'vs' },
+  dark: { name: 'Dark Modern', className: 'vs-dark' },
+  'high-contrast': { name: 'Dark High Contrast', className: 'hc-black' },
 };
 
 /** A real editor with the packaged extension installed, driven by keyboard and mouse. */
@@ -32,18 +32,18 @@ class Workbench {
     await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
   }
 
+  row(label) {
+    return this.quickInput.locator('.monaco-list-row .label-name').getByText(label, { exact: true }).first();
+  }
+
   /** Types into the quick pick that F1 opens, and takes the row with this label. */
   async pick(text, label) {
-    const row = this.quickInput
-      .locator('.monaco-list-row .label-name')
-      .getByText(label, { exact: true })
-      .first();
     // The list does not refresh when an extension's commands arrive late, so it is opened anew.
     await eventually(async () => {
       await this.page.locator('.statusbar').click({ position: { x: 600, y: 10 } });
       await this.page.keyboard.press('F1');
       await this.quickInput.locator('input[type=text]').fill(text, { timeout: 3000 });
-      await row.click({ timeout: 3000 });
+      await this.row(label).click({ timeout: 3000 });
     }, 60_000);
   }
 
@@ -85,7 +85,9 @@ class Workbench {
 
   async useTheme(theme) {
     const { name, className } = THEMES[theme];
-    this.server.amend({ 'workbench.colorTheme': name });
+    await this.command('Preferences: Color Theme');
+    await this.quickInput.getByPlaceholder(/Select Color Theme/).fill(name);
+    await this.row(name).click();
     await this.page.locator(`.monaco-workbench.${className}`).waitFor();
   }
 
