@@ -1,0 +1,109 @@
+import type { ChildProcess } from 'node:child_process';
+import { delimiter, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import spawn from 'cross-spawn';
+import which from 'which';
+
+export interface RunOptions {
+  cwd: string;
+  timeoutMs: number;
+  signal?: AbortSignal;
+  input?: string;
+  /** Added to this process's environment. Undefined removes a variable. */
+  env?: NodeJS.ProcessEnv;
+  /** For each of stdout and stderr. The end is what is kept. */
+  maxOutputBytes?: number;
+  /** Only for a command line that the user wrote. */
+  shell?: boolean;
+}
+
+export interface Outcome {
+  /** Null when the program was killed. */
+  exitCode: number | null;
+  timedOut: boolean;
+  truncated: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+const WINDOWS = process.platform === 'win32';
+const WITHHELD = /^(ANTHROPIC_.*|GIT_INDEX_FILE)$/i;
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+
+/** How long a descendant that got away may hold the output open. */
+const DRAIN_MS = 2000;
+
+/** A program's full path, from the given folders or else from PATH. */
+export async function findProgram(name: string, folders: string[] = []): Promise<string | undefined> {
+  const path = [...folders, process.env.PATH ?? ''].join(delimiter);
+  const found = (await which(name, { path, all: true, nothrow: true })) ?? [];
+  // On Windows `which` looks in the current folder first, where a repository could plant a program.
+  return found.find((file) => !WINDOWS || join(file, '..') !== process.cwd());
+}
+
+/** Runs a program and ends all that it started. Rejects only if it cannot start, or with an abort's reason. */
+export async function runProgram(command: string, args: string[], options: RunOptions): Promise<Outcome> {
+  const { cwd, timeoutMs, signal, input, shell, maxOutputBytes = MAX_OUTPUT_BYTES } = options;
+  signal?.throwIfAborted();
+  const variables = Object.entries({ ...process.env, ...options.env });
+  const env = Object.fromEntries(variables.filter(([name]) => !WITHHELD.test(name)));
+  // Detached, it leads a process group, which can be ended as one.
+  const child = spawn(command, args, { cwd, env, shell, detached: !WINDOWS, windowsHide: true });
+  const [stdout, stderr] = [keepEnd(child.stdout, maxOutputBytes), keepEnd(child.stderr, maxOutputBytes)];
+  // A program may end without reading its input.
+  child.stdin?.on('error', () => {}).end(input);
+
+  const end = (): void => endTree(child);
+  let timedOut = false;
+  let timer = setTimeout(() => {
+    timedOut = true;
+    end();
+  }, timeoutMs);
+  child.once('exit', () => {
+    end();
+    clearTimeout(timer);
+    timer = setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), DRAIN_MS);
+  });
+  signal?.addEventListener('abort', end);
+  process.once('exit', end);
+  try {
+    const exitCode = await new Promise<number | null>((resolve, reject) => {
+      child.once('error', reject).once('close', resolve);
+    });
+    signal?.throwIfAborted();
+    const [out, err] = [stdout(), stderr()];
+    return { exitCode, timedOut, truncated: out.cut || err.cut, stdout: out.text, stderr: err.text };
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', end);
+    process.off('exit', end);
+  }
+}
+
+function keepEnd(stream: Readable | null, limit: number): () => { text: string; cut: boolean } {
+  let parts: Buffer[] = [];
+  let [held, total] = [0, 0];
+  stream?.on('data', (part: Buffer) => {
+    parts.push(part);
+    held += part.length;
+    total += part.length;
+    if (held > 2 * limit) [parts, held] = [[Buffer.concat(parts).subarray(-limit)], limit];
+  });
+  return () => ({ text: Buffer.concat(parts).subarray(-limit).toString(), cut: total > limit });
+}
+
+function endTree({ pid, exitCode, signalCode }: ChildProcess): void {
+  if (pid === undefined) return;
+  if (WINDOWS) {
+    // Windows finds a tree only through its living root, and soon reuses the id of a dead one.
+    if (exitCode !== null || signalCode !== null) return;
+    const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+    spawn.sync(taskkill, ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    return;
+  }
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // Nothing of the group is left.
+  }
+}
