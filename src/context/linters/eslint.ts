@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { groupBy } from '../../base/collections';
 import { findProgram } from '../../base/process';
 import { differs, failed, IGNORED, Skipped, type Job, type Linted, type Linter } from './linter';
@@ -18,7 +18,8 @@ const STYLE =
 const DRIVER = `
 const fs = require('fs');
 async function main() {
-  const { install, flat, sources, output } = JSON.parse(fs.readFileSync(0, 'utf8'));
+  const { install, flat, cwd, sources, output } = JSON.parse(fs.readFileSync(0, 'utf8'));
+  process.chdir(cwd);
   const api = require(install);
   const ESLint = api.loadESLint ? await api.loadESLint({ useFlatConfig: flat })
     : flat ? require(install + '/lib/unsupported-api').FlatESLint : api.ESLint;
@@ -101,7 +102,7 @@ function nearestInstall({ workspace }: Job, file: string): string | undefined {
 }
 
 async function ask(job: Job, install: string, files: string[]): Promise<Answer[]> {
-  const { workspace, config, scratch, run } = job;
+  const { workspace, scratch, run } = job;
   const [driver, output] = [join(scratch, 'driver.cjs'), join(scratch, 'answers.json')];
   await writeFile(driver, DRIVER);
   const sources = await Promise.all(
@@ -111,12 +112,14 @@ async function ask(job: Job, install: string, files: string[]): Promise<Answer[]
       text: await workspace.reviewedText(file),
     })),
   );
-  // A flat config further up wins over a legacy one that was left behind.
-  const flat =
-    FLAT.includes(basename(config)) ||
-    workspace.upFrom(job.folder).some((folder) => FLAT.some((name) => existsSync(join(folder, name))));
+  const nearestWith = (names: string[]): string | undefined =>
+    workspace.upFrom(job.folder).find((folder) => names.some((name) => existsSync(join(folder, name))));
+  // A flat config wins over any legacy one. Those cascade, and `.eslintignore` is read only where eslint runs.
+  const flatFolder = nearestWith(FLAT);
+  const flat = flatFolder !== undefined;
+  const cwd = flatFolder ?? nearestWith(['.eslintignore', 'package.json']) ?? job.folder;
   const { exitCode, stderr } = await run((await findProgram('node')) ?? process.execPath, [driver], {
-    input: JSON.stringify({ install, flat, sources, output }),
+    input: JSON.stringify({ install, flat, cwd, sources, output }),
     // In a "single run", typescript-eslint reads the file from disk. jiti caches in node_modules.
     env: { ELECTRON_RUN_AS_NODE: '1', TSESTREE_SINGLE_RUN: 'false', JITI_FS_CACHE: 'false' },
   });
