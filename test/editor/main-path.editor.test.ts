@@ -25,7 +25,7 @@ const DEFERRAL = {
 // The steps share one window, and each starts where the last one ended.
 describe('The packaged extension, as a user', function () {
   this.timeout(180_000);
-  this.bail(true);
+
   let editor, repository, elsewhere;
   const inPanel = (text) => editor.panel.getByText(text).first();
   useWorkbench((workbench) => (editor = workbench));
@@ -35,6 +35,10 @@ describe('The packaged extension, as a user', function () {
     const settings = JSON.stringify({ 'reviewDeep.baseUrl': elsewhere.url });
     repository = stagedChange({ ...BEFORE, '.vscode/settings.json': settings }, {});
     await editor.open(repository.root);
+  });
+
+  beforeEach(function () {
+    if (this.currentTest.parent.tests.some(({ state }) => state === 'failed')) this.skip();
   });
 
   after(() => elsewhere?.close());
@@ -71,7 +75,7 @@ describe('The packaged extension, as a user', function () {
 
   it('draws in every theme', async () => {
     await editor.command('Notifications: Clear All Notifications');
-    await editor.command('View: Show Source Control');
+    await editor.showSourceControl();
     await editor.command('Problems: Focus on Problems View');
     const bodyClasses = {
       light: 'vscode-light',
@@ -114,7 +118,7 @@ describe('The packaged extension, as a user', function () {
 
   it('starts from the Source Control icon, shows progress, and cancels', async () => {
     editor.api.answers['lens:bugs'] = { until: new Promise(() => {}) };
-    await editor.command('View: Show Source Control');
+    await editor.showSourceControl();
     await editor.page.locator('.scm-view').first().hover();
     await editor.page.getByRole('button', { name: 'Review staged changes' }).first().click();
     await editor.answer('What is this change meant to do?', 'Apply the discount');

@@ -56,6 +56,11 @@ class Workbench {
     await this.page.locator(`.monaco-editor[data-uri$="/${name}"] .view-line`).first().waitFor();
   }
 
+  async showSourceControl() {
+    if (await this.page.locator('.scm-view').first().isVisible()) return;
+    await this.page.getByRole('tab', { name: /^Source Control/ }).click();
+  }
+
   /** Answers the input box with this title. */
   async answer(title, text) {
     await this.quickInput.getByText(title, { exact: true }).waitFor();
