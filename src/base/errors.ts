@@ -15,6 +15,7 @@ const MESSAGES = {
   bad_option: (option: string, value: string, valid: string) =>
     `${option}: "${value}" is not valid. Use ${valid}.`,
   bad_file: (place: string, cause: string, remedy: string) => `${place}: ${cause}. ${remedy}`,
+  no_key: () => 'The provider anthropic needs a key. Set ANTHROPIC_API_KEY, or use `--provider none`.',
   cancelled: () => 'The review was cancelled.',
 };
 

@@ -13,7 +13,7 @@ export class Blobs {
   constructor(private readonly git: Git) {}
 
   read(id: string): Promise<Blob> {
-    return remember(this.known, id, async () => {
+    return remember(this.known, id, async (): Promise<Blob> => {
       const batch = (this.batch ??= this.startBatch());
       batch.ids.push(id);
       return (await batch.blobs).get(id) ?? { why: 'missing' };

@@ -32,13 +32,22 @@ export interface ReadingJob {
 /** Few enough that a partition's lenses follow its first one while the prompt cache still holds it. */
 const PARTITIONS_AT_ONCE = 3;
 
-/** The lenses that run whatever the classifier says. With no model, these are the ones that should have. */
-export function certainDecisions(
+/** Each lens that should have run, as having failed for want of a model. */
+export function readWithoutModel(
   lenses: Lens[],
   partitions: Partition[],
   facts: ReadingJob['facts'],
-): Decision[][] {
-  return partitions.map(({ files }) => route(lenses, { ...facts, files }, undefined));
+): Reading {
+  const routed = partitions.flatMap((partition) =>
+    route(lenses, { ...facts, files: partition.files }, undefined).map((decision) => ({
+      ...decision,
+      partition,
+    })),
+  );
+  const runs = routed
+    .filter(({ run }) => run)
+    .map(({ lens, partition }) => ({ lens, partition, outcome: new ModelFailure('no_model') }));
+  return { runs, decisions: routed, escalations: [], changeMap: null };
 }
 
 export async function readWithLenses(reader: Reader, job: ReadingJob): Promise<Reading> {

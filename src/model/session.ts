@@ -17,7 +17,7 @@ export interface Question<Answer> extends Omit<ModelRequest, 'rounds' | 'tools' 
   /** Undefined when the JSON is not an answer to this question. */
   read(json: unknown): Answer | undefined;
   /** False for an answer that a rerun should ask for again. */
-  isFinal?(answer: Answer): boolean;
+  isFinal?(answer: Answer): boolean | Promise<boolean>;
   /** Times to ask before an unusable reply is a failure. Default: 2. */
   attempts?: number;
 }
@@ -91,7 +91,7 @@ export class ModelSession {
           : []) {
           const answer = question.read(output);
           if (answer === undefined) continue;
-          if (question.isFinal?.(answer) ?? true) await this.cache?.set(key, { lookups, output });
+          if ((await question.isFinal?.(answer)) ?? true) await this.cache?.set(key, { lookups, output });
           return answer;
         }
         this.options.log(`${task}: unusable reply (${UNUSABLE[reply.stop]})`);

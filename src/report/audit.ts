@@ -1,6 +1,7 @@
 import '../base/zod';
 import * as z from 'zod';
 import { deferredItemSchema, findingSchema } from '../findings/finding';
+import { planConformanceSchema } from '../findings/plan-conformance';
 import { aggregatedVerdictSchema, gapSchema, lensVerdictSchema } from '../findings/verdict';
 import { changeMapSchema } from '../lenses/change-map';
 
@@ -75,18 +76,20 @@ export const auditSchema = z.object({
     duration_ms: count,
     models: z.array(z.string()),
   }),
-  plan_conformance: z
-    .object({
-      format: z.enum(['heading', 'table']),
-      done_when: z.array(
-        z.object({ clause: z.string(), met: z.boolean(), file_line: z.string().nullable() }),
-      ),
-      files: z.object({ declared: z.array(z.string()), outside: z.array(z.string()), honoured: z.boolean() }),
-      out_of_scope: z.array(z.string()),
-    })
-    .nullable(),
+  plan_conformance: planConformanceSchema.nullable(),
   test_gaps: z.array(z.string()),
   limitations: z.array(z.string()),
   gaps: z.array(gapSchema).describe('Why the review is incomplete; empty when it is complete.'),
 });
 export type Audit = z.infer<typeof auditSchema>;
+
+/** The invocation of a review that runs no app. */
+export const CODE_ONLY: Audit['invocation'] = {
+  reviewers_flag: 'code',
+  model_overrides: {},
+  force_runtime: false,
+  url: null,
+  start_cmd: null,
+  runtime_downgraded: false,
+  runtime_downgrade_reason: null,
+};

@@ -1,0 +1,186 @@
+import { posix } from 'node:path';
+import { minBy, remember, unique } from '../base/collections';
+import { distance, formatPlace, type Place } from '../base/place';
+import { splitLines } from '../base/text';
+import { changedPlaces, newSideLine, type Change, type FileChange } from '../change/change';
+import type { Citation } from '../lenses/reply';
+import type { Evidence } from './finding';
+
+/** Where a quote stands. For removed code, the place is where it stood on the new side. */
+export interface Located {
+  place: Place;
+  side: 'new' | 'old';
+  /** The quote as it was found, without diff markers. */
+  excerpt: string;
+  /** Which occurrence in the file it is, from 0. */
+  occurrence: number;
+  inChange: boolean;
+}
+
+const NUMBER_AND_MARKER = /^\s*(?:\d+[:|]?(?=\s|$))?\s*([+-]?) ?/;
+
+export function squash(text: string): string {
+  return text.replace(/\s+/g, '');
+}
+
+/** A text searched without regard to whitespace. */
+class Haystack {
+  private readonly text: string;
+  /** For each line, the offset just past it. */
+  private readonly ends: number[];
+
+  constructor(lines: string[]) {
+    const squashed = lines.map(squash);
+    let offset = 0;
+    this.text = squashed.join('');
+    this.ends = squashed.map((line) => (offset += line.length));
+  }
+
+  find(quote: string): { start: number; end: number }[] {
+    const needle = squash(quote);
+    const found = [];
+    let start = 0;
+    for (
+      let at = needle ? this.text.indexOf(needle) : -1;
+      at >= 0;
+      at = this.text.indexOf(needle, at + needle.length)
+    ) {
+      start = this.lineAt(at, start);
+      found.push({ start: start + 1, end: this.lineAt(at + needle.length - 1, start) + 1 });
+    }
+    return found;
+  }
+
+  private lineAt(offset: number, from: number): number {
+    let line = from;
+    while ((this.ends[line] ?? Infinity) <= offset) line++;
+    return line;
+  }
+}
+
+/** The texts that some citations name, read beforehand so that checking a quote is pure. */
+export class Sources {
+  private readonly changed: Map<string, FileChange>;
+  private readonly haystacks = new Map<string[], Haystack>();
+
+  constructor(
+    readonly files: FileChange[],
+    private readonly untouched = new Map<string, string[]>(),
+  ) {
+    this.changed = new Map(files.map((file) => [file.path, file]));
+  }
+
+  static async of(change: Change, citations: Pick<Citation, 'file'>[]): Promise<Sources> {
+    const files = [...change.files, ...change.withheld];
+    const changed = new Set(files.map(({ path }) => path));
+    const paths = unique(citations.flatMap(({ file }) => spellingsOf(file))).filter(
+      (path) => !changed.has(path),
+    );
+    const texts = await Promise.all(paths.map(async (path) => [path, await change.head.read(path)] as const));
+    return new Sources(
+      files,
+      new Map(texts.flatMap(([path, text]) => (text === undefined ? [] : [[path, splitLines(text)]]))),
+    );
+  }
+
+  /** The path of the file that a model means, or undefined when the snapshot has none. */
+  resolve(file: string): string | undefined {
+    const spellings = spellingsOf(file);
+    const exact = spellings.find((path) => this.changed.has(path) || this.untouched.has(path));
+    return exact ?? this.files.find(({ oldPath }) => spellings.includes(oldPath))?.path;
+  }
+
+  changeOf(path: string): FileChange | undefined {
+    return this.changed.get(path);
+  }
+
+  linesOf(path: string): string[] {
+    return this.changed.get(path)?.newLines ?? this.untouched.get(path) ?? [];
+  }
+
+  codeAt({ file, start, end }: Place): string {
+    return this.linesOf(file)
+      .slice(start - 1, end)
+      .join('\n');
+  }
+
+  touchesChange(place: Place): boolean {
+    const file = this.changed.get(place.file);
+    return file !== undefined && changedPlaces(file).some((changed) => distance(changed, place) === 0);
+  }
+
+  /** The occurrence nearest the cited lines, on the new side or among the removed lines. */
+  locate({ file, start_line: start, end_line: end, excerpt }: Citation): Located | undefined {
+    const path = this.resolve(file);
+    if (path === undefined) return undefined;
+    const cited = { file: path, start, end: Math.max(start, end) };
+    const nearness = ({ place, side, inChange }: Located): number =>
+      (start > 0 ? distance(place, cited) : 0) +
+      (inChange ? 0 : 0.5) +
+      (side === 'old' ? 0.25 : 0) +
+      (place.start === start ? 0 : 0.1);
+    const hasAll = (lines: string[]): boolean =>
+      lines.every((line) => !line.trim() || this.occurrences(path, line).length > 0);
+    for (const quote of readingsOf(excerpt, hasAll)) {
+      const nearest = minBy(this.occurrences(path, quote), nearness);
+      if (nearest) return nearest;
+    }
+    return undefined;
+  }
+
+  /** The citations whose quotes are real, each at its true place. A lone bracket is real, but shows nothing. */
+  check(citations: Citation[]): Located[] {
+    return citations.flatMap((citation) =>
+      /[\p{L}\p{N}]/u.test(citation.excerpt) ? (this.locate(citation) ?? []) : [],
+    );
+  }
+
+  private occurrences(path: string, excerpt: string): Located[] {
+    const find = (lines: string[]): { start: number; end: number }[] =>
+      remember(this.haystacks, lines, () => new Haystack(lines)).find(excerpt);
+    const onNewSide = find(this.linesOf(path)).map((lines, occurrence): Located => {
+      const place = { file: path, ...lines };
+      return { place, side: 'new', excerpt, occurrence, inChange: this.touchesChange(place) };
+    });
+    const file = this.changed.get(path);
+    if (!file) return onNewSide;
+    const removed = find(file.oldLines).flatMap(({ start, end }, occurrence): Located[] => {
+      const hunk = file.hunks.find(
+        ({ oldStart, oldCount }) => oldCount > 0 && oldStart <= end && start < oldStart + oldCount,
+      );
+      if (!hunk) return [];
+      const line = newSideLine(file, Math.max(start, hunk.oldStart));
+      return [
+        { place: { file: path, start: line, end: line }, side: 'old', excerpt, occurrence, inChange: true },
+      ];
+    });
+    // Text that an edited line kept is the new side's, wherever the edit moved it.
+    const kept = ({ place }: Located): boolean =>
+      onNewSide.some((other) => other.inChange && distance(other.place, place) <= 3);
+    return [...onNewSide, ...removed.filter((located) => !kept(located))];
+  }
+}
+
+export function evidenceOf({ place, excerpt }: Located): Evidence {
+  return { file_line: formatPlace(place), excerpt };
+}
+
+function spellingsOf(file: string): string[] {
+  const tidy = posix.normalize(file.trim().replaceAll('\\', '/'));
+  return unique([file, tidy, tidy.replace(/^[ab]\//, '')]);
+}
+
+/** A quote as given, then without line numbers and diff markers, then as the new side of a quoted diff. */
+function* readingsOf(excerpt: string, hasAll: (lines: string[]) => boolean): Generator<string> {
+  yield excerpt;
+  const rows = excerpt.split('\n');
+  yield rows.map((row) => row.replace(/^[+-]/, '')).join('\n');
+  const marked = rows.map((row) => ({
+    removed: NUMBER_AND_MARKER.exec(row)?.[1] === '-',
+    text: row.replace(NUMBER_AND_MARKER, ''),
+  }));
+  yield marked.map(({ text }) => text).join('\n');
+  const textsOf = (wanted: boolean): string[] =>
+    marked.filter(({ removed }) => removed === wanted).map(({ text }) => text);
+  if (hasAll(textsOf(true))) yield textsOf(false).join('\n');
+}

@@ -1,0 +1,190 @@
+import { randomUUID } from 'node:crypto';
+import { unique } from '../base/collections';
+import { listNames, plural } from '../base/text';
+import { changedPaths } from '../change/change';
+import type { Snapshot } from '../change/snapshot';
+import type { Settings } from '../context/config';
+import type { Context } from '../context/gather';
+import type { LintReport } from '../context/linters/lint-report';
+import { findingsOf, type Issue } from '../findings/candidate';
+import { collectDeferrals } from '../findings/deferrals';
+import { withPersistentDisagreement } from '../findings/disagreement';
+import type { Finding } from '../findings/finding';
+import { bySeverity } from '../findings/order';
+import type { PlanConformance } from '../findings/plan-conformance';
+import { reachVerdict } from '../findings/verdict';
+import type { Catalog } from '../lenses/catalog';
+import type { Reading } from '../lenses/read';
+import { OVER_BUDGET } from '../lenses/route';
+import { ModelFailure } from '../model/failure';
+import type { Spent } from '../model/spend';
+import { CODE_ONLY, type Audit } from './audit';
+import { accountForLens, fileCoverage, gapsOf, type LensAccount } from './coverage';
+
+/** All that the stages of one review produced. */
+export interface Outcome {
+  request: { scope: { kind: string }; planStep?: string; modelOverrides?: Record<string, string> };
+  snapshot: Snapshot;
+  settings: Settings;
+  catalog: Catalog;
+  context: Context;
+  lint?: LintReport;
+  reading: Reading;
+  conformance: PlanConformance | null;
+  issues: Issue[];
+  /** The findings of the prior audit file, when one was given. */
+  priorFindings: Finding[];
+  /** Absent when there was no model. */
+  spent?: Spent;
+  startedAt: Date;
+}
+
+export function timestampOf(date: Date): string {
+  return date.toISOString().slice(0, 19).replaceAll(':', '-');
+}
+
+/** The audit record. Pure but for its id and duration. */
+export function assembleAudit(outcome: Outcome): Audit {
+  const { request, snapshot, settings, context, reading, spent } = outcome;
+  const paths = changedPaths(context.change);
+  const findings = withFolding(
+    withPersistentDisagreement(outcome.issues.flatMap(findingsOf), outcome.priorFindings).sort(bySeverity),
+    settings,
+  );
+  const accounts = outcome.catalog.lenses.map((lens) => accountForLens(lens, findings, reading, context));
+  const listed = accounts.filter(
+    ({ lens, verdict }) =>
+      lens.kind === 'standing' || verdict.overall_verdict !== 'SKIPPED' || verdict.findings.length > 0,
+  );
+  const files = fileCoverage(context, reading);
+  const gaps = gapsOf(accounts, files, findings, context, spent !== undefined);
+  const replies = accounts.flatMap(({ lens }) =>
+    reading.runs.flatMap((run) =>
+      run.lens.id === lens.id && !(run.outcome instanceof ModelFailure)
+        ? [{ lensId: lens.id, ...run.outcome }]
+        : [],
+    ),
+  );
+  const deferred = collectDeferrals(
+    replies.flatMap(({ lensId, deferrals }) => deferrals.map((deferral) => ({ lensId, deferral }))),
+    paths,
+  );
+
+  return context.redactor.redact({
+    timestamp: timestampOf(outcome.startedAt),
+    plan_step: request.planStep ?? null,
+    skill_version: 'v3',
+    invocation: { ...CODE_ONLY, model_overrides: request.modelOverrides ?? {} },
+    lens_verdicts: listed.map(({ verdict }) => verdict),
+    aggregated_verdict: reachVerdict(findings, gaps, deferred.items.length, settings.nitThreshold),
+    model_tiers_used: Object.fromEntries(listed.map(({ lens }) => [lens.id, lens.tier])),
+    deferred_uat_items: deferred.items,
+    schema_version: 1,
+    review_id: randomUUID(),
+    mode: settings.mode,
+    intent: context.intent || (reading.changeMap?.intent ?? ''),
+    intent_source: context.intent ? 'prompt' : 'inferred',
+    change_map: reading.changeMap,
+    scope: {
+      mode: request.scope.kind,
+      base: snapshot.baseCommit,
+      head: snapshot.headCommit,
+      changed_files: paths,
+      label: snapshot.label,
+      branch: snapshot.repository.branch,
+      fingerprint: snapshot.fingerprint,
+    },
+    set_aside: findings.filter(({ status }) => status !== 'open' && status !== 'duplicate'),
+    coverage: {
+      files,
+      lenses: accounts.map(({ lens, ran, reason }) => ({ lens_id: lens.id, ran, reason })),
+      escalations: reading.escalations,
+    },
+    gates: gateCounts(outcome.issues),
+    usage: usageOf(outcome),
+    plan_conformance: outcome.conformance,
+    test_gaps: unique(replies.flatMap((reply) => reply.test_gaps)),
+    limitations: unique([
+      ...context.limitations,
+      ...limitationsOf(outcome, accounts, findings),
+      ...deferred.limitations,
+    ]),
+    gaps,
+  } satisfies Audit);
+}
+
+/** Marks the open findings past the display budget. They must come most severe first. */
+function withFolding(findings: Finding[], { budgets }: Settings): Finding[] {
+  const beyond = findings.filter(({ status }) => status === 'open').slice(budgets.findingsShown);
+  const folded = new Set(beyond.filter(({ severity }) => severity !== 'Block'));
+  return findings.map((finding) => (folded.has(finding) ? { ...finding, folded: true } : finding));
+}
+
+function gateCounts(issues: Issue[]): Audit['gates'] {
+  const quoted = issues
+    .flatMap(({ claims }) => claims)
+    .filter(({ snippet_check }) => snippet_check !== 'not_run');
+  const sent = issues.map(({ finding }) => finding.claim_check).filter((check) => check !== 'not_run');
+  const demoted = quoted.filter(
+    ({ snippet_check }) => snippet_check !== 'matched' && snippet_check !== 'moved',
+  ).length;
+  const verdicts = sent.filter((check) => check !== 'failed').length;
+  return {
+    snippet: { examined: quoted.length, demoted },
+    claim:
+      sent.length > 0
+        ? { sent: sent.length, verdicts, refuted: sent.filter((check) => check === 'rejected').length }
+        : undefined,
+  };
+}
+
+function usageOf({ spent, startedAt }: Outcome): Audit['usage'] {
+  return {
+    requests: spent?.requests ?? 0,
+    input_tokens: spent?.input ?? 0,
+    output_tokens: spent?.output ?? 0,
+    cache_read_tokens: spent?.cacheRead ?? 0,
+    cache_write_tokens: spent?.cacheWrite ?? 0,
+    cost_usd: spent ? spent.costUsd : 0,
+    duration_ms: Math.max(0, Date.now() - startedAt.getTime()),
+    models: spent?.models ?? [],
+  };
+}
+
+function limitationsOf(
+  { context, reading, lint, settings, conformance }: Outcome,
+  accounts: LensAccount[],
+  findings: Finding[],
+): string[] {
+  const overBudget = unique([
+    ...reading.decisions.filter(({ reason }) => reason.endsWith(OVER_BUDGET)).map(({ lens }) => lens.id),
+    ...reading.escalations.filter(({ detail }) => detail === OVER_BUDGET).map(({ lens }) => lens),
+  ]);
+  const narrowed = unique(reading.runs.filter((run) => run.narrowed).map(({ lens }) => lens.id));
+  const suppressed = findings.filter(({ reason }) => reason?.startsWith('Past the budget')).length;
+  const unchecked = findings.filter(
+    (one) => one.status === 'open' && one.severity === 'Nit' && one.confidence !== 'verified',
+  ).length;
+  const security = accounts.find(({ lens }) => lens.id === 'security');
+  return [
+    !context.intent &&
+      (reading.changeMap
+        ? 'No intent was given, so it was inferred from the change.'
+        : 'No intent was given, so it had to be inferred.'),
+    security?.ran &&
+      security.lens.tier === 'haiku' &&
+      'The security lens ran on haiku, which misses more than sonnet does.',
+    reading.classifierFailure &&
+      `The classifier failed, so lenses were chosen without a change map. ${reading.classifierFailure.message}`,
+    overBudget.length > 0 &&
+      `The budget of ${settings.budgets.lenses} lenses left out ${listNames(overBudget)}.`,
+    narrowed.length > 0 &&
+      `${listNames(narrowed)} answered only a narrower request, without related code or instruction files.`,
+    suppressed > 0 && `The budget of findings per lens left ${plural(suppressed, 'finding')} unverified.`,
+    settings.mode === 'quick' &&
+      unchecked > 0 &&
+      `Quick mode verifies Blocks only, so ${plural(unchecked, 'Nit')} went unchecked.`,
+    conformance?.done_when.some(({ met }) => met === null) && 'Some Done-when clauses were not judged.',
+    ...(lint?.toolsSkipped ?? []).map(({ tool, reason }) => `${tool} was skipped: ${reason}`),
+  ].filter((limitation) => typeof limitation === 'string');
+}

@@ -1,0 +1,24 @@
+import { showControls } from '../base/text';
+
+// Quoted and model-written text must stay text wherever Markdown is rendered.
+
+const CODE_SPAN_OR_ADDRESS =
+  /(`[^`]+`|(?<![\w+.-])(?:[a-z][\w+.-]{0,30}:\/\/|www\.|[\w.+-]{1,64}@(?=[\w-]+\.\w))[^\s`]*)/i;
+
+/** One line of Markdown that cannot become a link, an image, HTML or a new block. Code spans are kept. */
+export function inline(text: string): string {
+  const parts = showControls(text.replace(/\s+/g, ' ').trim()).split(CODE_SPAN_OR_ADDRESS);
+  const escaped = parts.map((part, i) => {
+    if (i % 2 === 1) return part.startsWith('`') ? part : `\`${part}\``;
+    return part.replace(/[\\[\]<*]|&(?=[#\w]+;)/g, '\\$&').replaceAll('`', "'");
+  });
+  return escaped.join('').replace(/^[#>+~=-]/, '\\$&');
+}
+
+/** A code block whose fence is longer than any run of backticks in it. */
+export function fenced(text: string, language = '', indent = ''): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  const lines = showControls(text.replaceAll('\r\n', '\n')).split('\n');
+  return [fence + language, ...lines, fence].map((line) => indent + line).join('\n');
+}

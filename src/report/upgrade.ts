@@ -1,0 +1,147 @@
+import '../base/zod';
+import * as z from 'zod';
+import { hashOf } from '../base/hash';
+import { SEVERITIES } from '../base/severity';
+import { truncate } from '../base/text';
+import type { Finding } from '../findings/finding';
+import { findingOf } from '../findings/quote-gate';
+import { Sources } from '../findings/quotes';
+import { aggregatedVerdictSchema, lensVerdictSchema, reachVerdict, type Gap } from '../findings/verdict';
+import { claimOf } from '../lenses/reply';
+import { looseEnum } from '../model/json';
+import { auditSchema, CODE_ONLY, type Audit } from './audit';
+
+const text = z.string().catch('');
+const texts = z.array(z.string()).catch([]);
+const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> => schema.optional().catch(undefined);
+
+const v3FindingSchema = z.object({
+  severity: looseEnum(SEVERITIES),
+  file_line: text,
+  excerpt: text,
+  rationale: z.string(),
+  anti_pattern: optional(z.string()),
+  also_flagged_by: optional(z.array(z.string())),
+  also_flagged_by_linter: optional(z.string()),
+});
+
+/** An audit file with only the first eight keys. */
+export const v3Schema = z.object({
+  timestamp: z.string(),
+  plan_step: z.string().nullable().catch(null),
+  invocation: auditSchema.shape.invocation.partial().catch({}),
+  lens_verdicts: z.array(
+    z.object({
+      lens_id: z.string(),
+      model_tier: text,
+      authority: text,
+      coverage_claim: text,
+      findings: z.array(v3FindingSchema).default([]),
+      overall_verdict: lensVerdictSchema.shape.overall_verdict,
+      failure_reason: optional(lensVerdictSchema.shape.failure_reason),
+    }),
+  ),
+  aggregated_verdict: aggregatedVerdictSchema.partial().required({ result: true }),
+  model_tiers_used: auditSchema.shape.model_tiers_used.catch({}),
+  deferred_uat_items: z
+    .array(
+      z.object({
+        reason: text,
+        covered_lenses: texts,
+        needs_verification: text,
+        recommended_commands: texts,
+        uat_id: text,
+      }),
+    )
+    .default([]),
+});
+
+const DEFERRAL_TAG = 'scope-boundary-deferral';
+
+/** A whole audit record from a v3 one. Its verdict is kept; what it never recorded stays empty. */
+export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
+  const deferrals = [...v3.deferred_uat_items];
+  const lenses = v3.lens_verdicts.map((lens) => {
+    const tagged = lens.findings.filter(({ anti_pattern }) => anti_pattern === DEFERRAL_TAG);
+    // A v3 file usually lists a tagged finding among its deferred items too.
+    if (!v3.deferred_uat_items.some(({ covered_lenses }) => covered_lenses.includes(lens.lens_id))) {
+      for (const { rationale, excerpt } of tagged) {
+        deferrals.push({
+          reason: rationale,
+          covered_lenses: [lens.lens_id],
+          needs_verification: excerpt,
+          recommended_commands: [],
+          uat_id: '',
+        });
+      }
+    }
+    return {
+      ...lens,
+      findings: lens.findings
+        .filter((one) => !tagged.includes(one))
+        .map((one, i) => upgradeFinding(one, lens.lens_id, i)),
+    };
+  });
+  const gaps = lenses
+    .filter(({ overall_verdict }) =>
+      ['FAILED', 'NO-EVIDENCE', 'NEEDS-CLARIFICATION'].includes(overall_verdict),
+    )
+    .map(({ lens_id, overall_verdict }): Gap => ({
+      kind: 'lens',
+      message: `${lens_id} did not finish: ${overall_verdict}.`,
+    }));
+  const tokens = { input_tokens: 0, output_tokens: 0, cache_read_tokens: 0, cache_write_tokens: 0 };
+  return {
+    ...v3,
+    skill_version: 'v3',
+    invocation: { ...CODE_ONLY, ...v3.invocation },
+    lens_verdicts: lenses,
+    aggregated_verdict: {
+      ...reachVerdict(
+        lenses.flatMap(({ findings }) => findings),
+        gaps,
+        deferrals.length,
+        3,
+      ),
+      ...v3.aggregated_verdict,
+    },
+    deferred_uat_items: deferrals.map((item, i) => ({ ...item, uat_id: item.uat_id || `M${i + 1}` })),
+    schema_version: 1,
+    review_id: hashOf(v3).slice(0, 32),
+    mode: 'standard',
+    intent: '',
+    intent_source: 'inferred',
+    change_map: null,
+    scope: {
+      mode: 'unknown',
+      base: null,
+      head: null,
+      changed_files: [],
+      label: 'an imported review',
+      branch: null,
+      fingerprint: '',
+    },
+    set_aside: [],
+    coverage: { files: [], lenses: [], escalations: [] },
+    gates: {},
+    usage: { requests: 0, ...tokens, cost_usd: null, duration_ms: 0, models: [] },
+    plan_conformance: null,
+    test_gaps: [],
+    limitations: ['This file is in the v3 format, which records no scope, coverage, verification or usage.'],
+    gaps,
+  };
+}
+
+function upgradeFinding(v3: z.infer<typeof v3FindingSchema>, lensId: string, index: number): Finding {
+  const claim = claimOf({
+    severity: v3.severity,
+    rationale: v3.rationale,
+    title: truncate(v3.rationale.split(/(?<=\.)\s/)[0] ?? '', 100),
+  });
+  const blank = findingOf(
+    { claim, lensId, source: 'model', partition: 0, tier: 'sonnet', ceiling: 'Block' },
+    { sources: new Sources([]), isKnownTag: () => false },
+  );
+  const status = /^Demoted per rule [27]:/.test(v3.rationale) ? 'duplicate' : 'open';
+  return { ...blank, ...v3, status, id: hashOf(lensId, index, v3).slice(0, 12) };
+}

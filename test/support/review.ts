@@ -1,0 +1,83 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { anthropicModel } from '../../src/model/anthropic';
+import { allFindings, openFindings } from '../../src/report/summary';
+import { review } from '../../src/review/review';
+import { FAKE_KEY, finding, startFakeApi } from './fake-api';
+import { cleanEnv, scratchFolder, stagedChange } from './repository';
+
+export const CART_BEFORE = `export function subtotal(items) {
+  return items.reduce((sum, item) => sum + item.price, 0);
+}
+
+export function total(items) {
+  return subtotal(items);
+}
+`;
+
+export const CART = `export function subtotal(items) {
+  return items.reduce((sum, item) => sum + item.price, 0);
+}
+
+export function total(items, discount, rate) {
+  const net = subtotal(items) + discount;
+  const tax = net * rate;
+  const shipping = net > 50 ? 0 : 5;
+  const fee = items.length * 0.1;
+  return net + tax + shipping + fee;
+}
+`;
+
+/** A repository whose staged change is lines 5 to 10 of `cart.js`. */
+export function cartChange(before = {}, after = {}) {
+  return stagedChange({ 'cart.js': CART_BEFORE, ...before }, { 'cart.js': CART, ...after });
+}
+
+/** A finding that quotes a line of the staged `cart.js`. */
+export function atLine(line, fields = {}) {
+  return finding({ file: 'cart.js', start_line: line, excerpt: CART.split('\n')[line - 1].trim(), ...fields });
+}
+
+/**
+ * Runs the engine's entry point on a repository, through the real SDK against the fake API (`answers`, or null for
+ * no model). Each run has its own output folder unless the request names one.
+ */
+export async function reviewed(repository, answers = {}, request = {}, { model: modelOptions, api: givenApi, ...host } = {}) {
+  const api = givenApi ?? (answers && (await startFakeApi(answers)));
+  const events = [];
+  try {
+    const result = await review(
+      { folder: repository.root, scope: { kind: 'staged' }, intent: 'Apply the discount', retryDelaySeconds: 0, outputDir: scratchFolder(), ...request },
+      {
+        model: api ? anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url, ...modelOptions }) : undefined,
+        signal: new AbortController().signal,
+        emit: (event) => events.push(event),
+        ...host,
+      },
+    );
+    const { audit } = result;
+    return {
+      ...result,
+      api,
+      events,
+      verdict: audit.aggregated_verdict,
+      open: openFindings(audit),
+      all: allFindings(audit),
+      lens: (id) => audit.lens_verdicts.find(({ lens_id }) => lens_id === id),
+    };
+  } finally {
+    if (!givenApi) await api?.close();
+  }
+}
+
+/** Runs the command line from source. With `api`, it has the dummy key and that endpoint; without, no key. */
+export function runCli(folder, args = [], { api, env = {}, input = '' } = {}) {
+  const endpoint = api ? { ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url } : {};
+  const command = ['--import', pathToFileURL(require.resolve('tsx')).href, join(__dirname, '../../src/cli/main.ts'), ...args];
+  return new Promise((resolve) => {
+    const options = { cwd: folder, env: cleanEnv({ ...endpoint, ...env }), maxBuffer: Infinity };
+    const child = execFile(process.execPath, command, options, (_, stdout, stderr) => resolve({ code: child.exitCode, stdout, stderr }));
+    child.stdin.on('error', () => {}).end(input);
+  });
+}
