@@ -18,6 +18,8 @@ export function applyVerification(
     finding: { ...base.finding, ...fields },
   });
   if (answer instanceof ModelFailure) {
+    if (answer.reason === 'no_model')
+      return settle({ status: 'unverified', reason: 'No model was there to check it.' });
     return settle({
       status: 'unverified',
       claim_check: 'failed',

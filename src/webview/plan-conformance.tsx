@@ -22,14 +22,14 @@ export function PlanConformance({ audit }: { audit: Audit }): JSX.Element | null
       look={{ icon: 'milestone' }}
     >
       <div class="card">
-        <Check met={clauses.length > 0 ? met === clauses.length : undefined}>
+        <Check met={clauses.some((clause) => clause.met !== null) ? met === clauses.length : undefined}>
           <h3>
             Done when: {clauses.length > 0 ? `${met} of ${clauses.length} met` : 'no clause was judged'}
           </h3>
           {clauses.map(({ clause, met, file_line: place }, index) => (
-            <Check met={met}>
+            <Check met={met ?? undefined}>
               <p>
-                <span class="spoken">{met ? 'Met' : 'Not met'}: </span>
+                <span class="spoken">{met === null ? 'Not judged' : met ? 'Met' : 'Not met'}: </span>
                 <Prose text={clause} />{' '}
                 {place && <PlaceLink place={place} message={{ type: 'revealClause', index }} />}
               </p>

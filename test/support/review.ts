@@ -36,19 +36,36 @@ export function cartChange(before = {}, after = {}) {
 
 /** A finding that quotes a line of the staged `cart.js`. */
 export function atLine(line, fields = {}) {
-  return finding({ file: 'cart.js', start_line: line, excerpt: CART.split('\n')[line - 1].trim(), ...fields });
+  return finding({
+    file: 'cart.js',
+    start_line: line,
+    excerpt: CART.split('\n')[line - 1].trim(),
+    ...fields,
+  });
 }
 
 /**
  * Runs the engine's entry point on a repository, through the real SDK against the fake API (`answers`, or null for
  * no model). Each run has its own output folder unless the request names one.
  */
-export async function reviewed(repository, answers = {}, request = {}, { model: modelOptions, api: givenApi, ...host } = {}) {
+export async function reviewed(
+  repository,
+  answers = {},
+  request = {},
+  { model: modelOptions, api: givenApi, ...host } = {},
+) {
   const api = givenApi ?? (answers && (await startFakeApi(answers)));
   const events = [];
   try {
     const result = await review(
-      { folder: repository.root, scope: { kind: 'staged' }, intent: 'Apply the discount', retryDelaySeconds: 0, outputDir: scratchFolder(), ...request },
+      {
+        folder: repository.root,
+        scope: { kind: 'staged' },
+        intent: 'Apply the discount',
+        retryDelaySeconds: 0,
+        outputDir: scratchFolder(),
+        ...request,
+      },
       {
         model: api ? anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url, ...modelOptions }) : undefined,
         signal: new AbortController().signal,
@@ -74,10 +91,17 @@ export async function reviewed(repository, answers = {}, request = {}, { model: 
 /** Runs the command line from source. With `api`, it has the dummy key and that endpoint; without, no key. */
 export function runCli(folder, args = [], { api, env = {}, input = '' } = {}) {
   const endpoint = api ? { ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url } : {};
-  const command = ['--import', pathToFileURL(require.resolve('tsx')).href, join(__dirname, '../../src/cli/main.ts'), ...args];
+  const command = [
+    '--import',
+    pathToFileURL(require.resolve('tsx')).href,
+    join(__dirname, '../../src/cli/main.ts'),
+    ...args,
+  ];
   return new Promise((resolve) => {
     const options = { cwd: folder, env: cleanEnv({ ...endpoint, ...env }), maxBuffer: Infinity };
-    const child = execFile(process.execPath, command, options, (_, stdout, stderr) => resolve({ code: child.exitCode, stdout, stderr }));
+    const child = execFile(process.execPath, command, options, (_, stdout, stderr) =>
+      resolve({ code: child.exitCode, stdout, stderr }),
+    );
     child.stdin.on('error', () => {}).end(input);
   });
 }
