@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { ApiKey } from './editor/api-key';
 import { reportingFailures } from './editor/failures';
+import { LintConsent } from './editor/lint-consent';
 import { Markers } from './editor/markers';
 import { ReportPanel } from './editor/panel';
 import { PanelActions } from './editor/panel-actions';
@@ -13,7 +14,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const apiKey = new ApiKey(context.secrets);
   const reviews = new Reviews(context.workspaceState, log);
   const markers = new Markers(reviews);
-  const reviewer = new Reviewer(reviews, apiKey, log);
+  const lintConsent = new LintConsent(context.globalState);
+  const reviewer = new Reviewer(reviews, apiKey, lintConsent, log);
   const panel = new ReportPanel(context.extensionUri, reviews, new PanelActions(reviewer, markers), log);
 
   const commands: Record<string, (clicked?: vscode.SourceControl) => unknown> = {
@@ -23,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
     openReport: (clicked) => panel.open(clicked?.rootUri),
     setApiKey: () => apiKey.ask(),
     clearApiKey: () => apiKey.clear(),
+    chooseLinters: (clicked) => lintConsent.choose(clicked?.rootUri),
     showLog: () => log.show(),
   };
 

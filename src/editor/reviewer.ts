@@ -5,6 +5,7 @@ import { headline } from '../report/summary';
 import type { ReviewEvent, ReviewResult } from '../review/request';
 import type { ApiKey } from './api-key';
 import { gitPath, gitRepositoryAt } from './git-extension';
+import type { LintConsent } from './lint-consent';
 import { loadEngine } from './load-engine';
 import { advance, describeProgress } from './progress';
 import { chooseAmong, chooseRepository, repositoryName } from './repositories';
@@ -19,6 +20,7 @@ export class Reviewer implements vscode.Disposable {
   constructor(
     private readonly reviews: Reviews,
     private readonly apiKey: ApiKey,
+    private readonly lintConsent: LintConsent,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
@@ -63,6 +65,7 @@ export class Reviewer implements vscode.Disposable {
       this.log.info(`${repositoryName(root)}: ${headline(audit)}. Audit file: ${saved?.json ?? 'not saved'}`);
       await this.reviews.finish(root, audit, scope, saved?.json);
       this.finished.fire(this.reviews.of(root));
+      void this.lintConsent.offer(root);
     } catch (error) {
       throw run.signal.aborted ? reviewError('cancelled') : error;
     } finally {
@@ -87,6 +90,7 @@ export class Reviewer implements vscode.Disposable {
       scope,
       intent: intent || undefined,
       gitPath: git,
+      lint: this.lintConsent.isGiven(root),
     };
     return engine.review(request, {
       model,

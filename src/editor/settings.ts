@@ -24,6 +24,8 @@ export function requestSettings(root: vscode.Uri): Omit<ReviewRequest, 'folder' 
   return {
     mode: chosen(root, 'mode'),
     specialists: chosen(root, 'specialists'),
+    thorough: chosen(root, 'thorough'),
+    planStep: chosen(root, 'planStep'),
     modelOverrides: chosen(root, 'modelOverrides'),
     exclude: chosen(root, 'exclude'),
     nitThreshold: chosen(root, 'nitThreshold'),

@@ -10,6 +10,7 @@ import { needsVerifier, verify } from '../findings/verify';
 import { readWithLenses, readWithoutModel } from '../lenses/read';
 import { assembleAudit } from '../report/assemble';
 import { standingBlocks } from '../report/earlier';
+import { checkRequest } from './check-request';
 import { connect } from './connect';
 import { prepare } from './prepare';
 import type { ReviewHost, ReviewRequest, ReviewResult } from './request';
@@ -18,6 +19,7 @@ import { save } from './save';
 /** Reviews a change. The editor and the command line are both shells over this. */
 export async function review(request: ReviewRequest, host: ReviewHost): Promise<ReviewResult> {
   const startedAt = new Date();
+  checkRequest(request);
   // However the review ends, no request or child process outlives it.
   const ended = new AbortController();
   const signal = AbortSignal.any([host.signal, ended.signal]);

@@ -29,7 +29,7 @@ export function gaveVerdict(state: LensState): boolean {
   return state === 'PASS' || state === 'NEEDS-WORK';
 }
 
-/** Every lens that the record names, in its order. */
+/** The lenses with a verdict, in their order, then the specialists that were not needed. */
 export function lensChips({ lens_verdicts: verdicts, coverage }: Audit): Chip[] {
   const chips = verdicts.map(({ lens_id: lensId, overall_verdict: state, ...lens }): Chip => {
     const open = lens.findings.filter(({ status }) => status === 'open');

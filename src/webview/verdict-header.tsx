@@ -81,7 +81,7 @@ export function VerdictHeader({ audit, repository, stale, saved }: Report): JSX.
               ]}
             />
           ),
-          Lenses: <LensChips chips={lensChips(audit)} />,
+          Lenses: <LensChips chips={lensChips(audit).slice(0, audit.lens_verdicts.length)} />,
         }}
       />
     </header>
