@@ -2,6 +2,8 @@ import '../base/zod';
 import { readFile, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import * as z from 'zod';
+import { defined } from '../base/collections';
+import { reviewError } from '../base/errors';
 import { packagePath } from '../base/locations';
 import { SEVERITIES } from '../base/severity';
 import { compareText } from '../base/text';
@@ -19,14 +21,13 @@ const id = z
   .regex(/^[a-z0-9][a-z0-9-]*$/, 'use letters, digits and hyphens');
 const names = z.array(z.string().trim().toLowerCase());
 const signals = z.array(looseEnum(RISK_SIGNALS)).default([]);
-const regex = z.string().transform((source, context) => {
+const regex = z.string().refine((source) => {
   try {
-    return new RegExp(source, 'i');
+    return new RegExp(source);
   } catch {
-    context.addIssue('not a valid regular expression');
-    return z.NEVER;
+    return false;
   }
-});
+}, 'not a valid regular expression');
 
 const lensSchema = z.strictObject({
   id,
@@ -47,7 +48,11 @@ const lensSchema = z.strictObject({
     })
     .prefault({}),
 });
-export type Lens = z.infer<typeof lensSchema> & { body: string };
+export type Lens = z.infer<typeof lensSchema> & {
+  body: string;
+  /** Added by the team, and no override of a shipped lens. */
+  added?: boolean;
+};
 
 const patternSchema = z.strictObject({
   id,
@@ -70,11 +75,9 @@ export const SECURITY_TAGS = ['injection-as-data', 'unsafe-config-without-startu
 
 /** The shipped lenses and patterns, with those that the team adds or overrides in `.review/`. */
 export async function loadCatalog(committed?: Tree): Promise<Catalog> {
-  const [shipped, team, shippedPatterns, teamPatterns, prompts] = await Promise.all([
+  const [shipped, shippedPatterns, prompts] = await Promise.all([
     readShipped('', lensSchema),
-    readTeam(committed, '.review/lenses', lensSchema),
     readShipped('patterns', patternSchema),
-    readTeam(committed, '.review/patterns', patternSchema),
     Promise.all(
       PROMPTS.map(async (name) => [
         name,
@@ -82,16 +85,26 @@ export async function loadCatalog(committed?: Tree): Promise<Catalog> {
       ]),
     ),
   ]);
+  const team = await readTeam(committed, '.review/lenses', inheriting(shipped, lensSchema));
   // An override keeps the place of the lens that it replaces, because the audit format fixes the first six.
-  const placed = team.map((lens) => {
-    const { kind = lens.kind, order = Math.max(lens.order, 100) } =
-      shipped.find((other) => other.id === lens.id) ?? {};
-    return { ...lens, kind, order };
+  const placed = team.map((lens): Lens => {
+    const original = shipped.find((other) => other.id === lens.id);
+    return original
+      ? { ...lens, kind: original.kind, order: original.order }
+      : { ...lens, order: Math.max(lens.order, 100), added: true };
   });
+  const lenses = lastOfEachId([...shipped, ...placed]);
+  const ownedPattern = patternSchema.refine(({ owner }) => lenses.some((lens) => lens.id === owner), {
+    path: ['owner'],
+    error: 'there is no such lens',
+  });
+  const teamPatterns = await readTeam(
+    committed,
+    '.review/patterns',
+    inheriting(shippedPatterns, ownedPattern),
+  );
   return {
-    lenses: lastOfEachId([...shipped, ...placed]).sort(
-      (a, b) => a.order - b.order || compareText(a.id, b.id),
-    ),
+    lenses: lenses.sort((a, b) => a.order - b.order || compareText(a.id, b.id)),
     patterns: lastOfEachId([...shippedPatterns, ...teamPatterns]),
     prompts: Object.fromEntries(prompts) as Catalog['prompts'],
   };
@@ -118,7 +131,16 @@ async function readShipped<T>(subfolder: string, schema: z.ZodType<T>): Promise<
   );
 }
 
-async function readTeam<T>(
+/** An override keeps the settings that it leaves out, so rewording a lens does not change its tier or triggers. */
+function inheriting<T>(shipped: { id: string; body: string }[], schema: z.ZodType<T>): z.ZodType<T> {
+  return z.preprocess((data) => {
+    const given = z.looseObject({ id }).safeParse(data).data;
+    const original = shipped.find((item) => item.id === given?.id);
+    return original ? { ...defined({ ...original, body: undefined }), ...defined(given) } : data;
+  }, schema);
+}
+
+async function readTeam<T extends { id: string }>(
   tree: Tree | undefined,
   folder: string,
   schema: z.ZodType<T>,
@@ -126,11 +148,14 @@ async function readTeam<T>(
   const paths = ((await tree?.paths()) ?? []).filter(
     (path) => posix.dirname(path) === folder && /(?<!\/readme)\.md$/i.test(path),
   );
-  return Promise.all(
-    paths.map(async (path) =>
-      parseFrontMatter(path, (await tree?.read(path)) ?? '', schema, TEAM_FILE_REMEDY),
-    ),
-  );
+  const items: (T & { body: string })[] = [];
+  for (const path of paths) {
+    const item = parseFrontMatter(path, (await tree?.read(path)) ?? '', schema, TEAM_FILE_REMEDY);
+    const twin = paths[items.findIndex((other) => other.id === item.id)];
+    if (twin) throw reviewError('bad_file', path, `${twin} has the id "${item.id}" too`, TEAM_FILE_REMEDY);
+    items.push(item);
+  }
+  return items;
 }
 
 function lastOfEachId<T extends { id: string }>(items: T[]): T[] {

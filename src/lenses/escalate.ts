@@ -38,7 +38,8 @@ export function escalate(
     if (!decision) return refuse('there is no such lens');
     if (decision.run) return { outcome: 'repeated', detail: 'the lens was already chosen' };
     if (settings.mode === 'quick') return refuse('quick mode takes no escalations');
-    if (settings.lenses[decision.lens.id] === false || decision.lens.id === 'plan-conformance')
+    const { id, gate } = decision.lens;
+    if (settings.lenses[id] === false || id === 'plan-conformance' || gate === 'components')
       return refuse(decision.reason);
     if (!reason || !files.some(({ path }) => path === file))
       return refuse('it gave no reason or no changed file');

@@ -23,6 +23,7 @@ export function parseFrontMatter<T>(
   const document = parseDocument(lines.slice(open + 1, close).join('\n'), {
     lineCounter,
     prettyErrors: false,
+    logLevel: 'error',
   });
   const [error] = document.errors;
   if (error)

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { remember, unique } from '../base/collections';
+import { parsePlace } from '../base/place';
 import { componentOf } from '../change/file-kinds';
 import type { Partition } from '../context/gather';
 import { section } from '../context/material';
@@ -8,7 +9,7 @@ import type { Lens } from './catalog';
 import { joinChangeMaps, type ChangeMap } from './change-map';
 import { classify } from './classify';
 import { escalate, type Escalation } from './escalate';
-import { route, type Decision, type RouteFacts } from './route';
+import { isProseOnly, route, type Decision, type RouteFacts } from './route';
 import { runLens, type LensRun, type Reader } from './run-lens';
 import { lensTask, type LocalEvidence } from './task';
 
@@ -52,6 +53,7 @@ export function readWithoutModel(
 
 export async function readWithLenses(reader: Reader, job: ReadingJob): Promise<Reading> {
   const running = new Map<string, number>();
+  const failed = new Set<string>();
   const start: StartLens = async (lens, partition, brief) => {
     running.set(lens.id, (running.get(lens.id) ?? 0) + 1);
     job.onLens(lens.id, 'running');
@@ -62,8 +64,8 @@ export async function readWithLenses(reader: Reader, job: ReadingJob): Promise<R
       lensTask(lens, reader.catalog, partition, job.evidence, brief),
     );
     running.set(lens.id, (running.get(lens.id) ?? 1) - 1);
-    if (running.get(lens.id) === 0)
-      job.onLens(lens.id, run.outcome instanceof ModelFailure ? 'FAILED' : 'answered');
+    if (run.outcome instanceof ModelFailure) failed.add(lens.id);
+    if (running.get(lens.id) === 0) job.onLens(lens.id, failed.has(lens.id) ? 'FAILED' : 'answered');
     return run;
   };
 
@@ -123,9 +125,12 @@ async function readPartition(
     const ruling = escalate(latest, decisions, facts, round);
     escalations.push(...ruling.escalations);
     decisions = ruling.decisions;
-    // Only the places are passed on: the reason could carry the asking lens's findings.
+    // Only places in the change are passed on: any other text could carry the asking lens's findings.
     const placesFor = (lens: Lens): string[] =>
-      ruling.escalations.filter((asked) => asked.lens === lens.id).map((asked) => asked.file_line);
+      ruling.escalations
+        .filter((asked) => asked.lens === lens.id)
+        .map((asked) => asked.file_line)
+        .filter((place) => partition.files.some(({ path }) => path === parsePlace(place).file));
     const earlier = runs;
     runs = await runAll(
       decisions,
@@ -146,10 +151,9 @@ async function readAcrossComponents(
 ): Promise<LensRun[]> {
   const [first] = job.partitions;
   const { mode, lenses: choices } = job.facts.settings;
-  const components = unique(
-    job.partitions.flatMap(({ files }) => files.map(({ path }) => componentOf(path))),
-  );
-  if (!first || mode !== 'deep' || (components.length < 2 && job.partitions.length < 2)) return [];
+  const files = job.partitions.flatMap((partition) => partition.files);
+  const isSpread = job.partitions.length > 1 || unique(files.map(({ path }) => componentOf(path))).length > 1;
+  if (!first || mode !== 'deep' || !isSpread || isProseOnly(files)) return [];
   const changes = [...(changeMap?.changed_behaviour ?? []), ...(changeMap?.changed_contracts ?? [])];
   const brief =
     job.partitions.length > 1

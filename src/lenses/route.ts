@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { globMatcher } from '../base/globs';
 import { addedLines, removedLines, type FileChange } from '../change/change';
 import { isMedia, isProse, isSource, isTest } from '../change/file-kinds';
@@ -51,7 +52,9 @@ function decide(lens: Lens, facts: RouteFacts, classification: Classification): 
   const choice = facts.settings.lenses[lens.id];
   if (lens.id === 'plan-conformance')
     return facts.hasPlanStep ? run('a plan step was given') : skip('no plan step was given');
-  if (choice === false) return skip("turned off in the team's config");
+  // The user's flags win over the team's config.
+  const demanded = lens.id === 'security' ? facts.specialists : lens.gate === 'thorough' && facts.thorough;
+  if (choice === false && !demanded) return skip("turned off in the team's config");
   if (choice === true) return run("turned on in the team's config");
   return lens.kind === 'standing'
     ? decideStanding(lens, facts)
@@ -81,6 +84,8 @@ function decideSpecialist(lens: Lens, facts: RouteFacts, classification: Classif
       : skip('runs in a thorough or deep review');
   if (gatesOpen && gate === 'always') return run('its gate is always open');
   if (gatesOpen && gate === 'source' && hasSource) return run('its gate is open: a source file changed');
+  const seen = triggerInFiles(lens, files);
+  if (seen) return run(seen);
   if (isProseOnly(files)) return skip('only prose and media changed');
   if (!gate && Object.values(triggers).every((list) => list.length === 0)) {
     return settings.mode === 'quick'
@@ -88,8 +93,6 @@ function decideSpecialist(lens: Lens, facts: RouteFacts, classification: Classif
       : run('it names no trigger, so it always runs');
   }
 
-  const seen = triggerInFiles(lens, files);
-  if (seen) return run(seen);
   if (classification === 'failed') {
     if (triggers.signals.length > 0) return run('the classifier failed, so its triggers cannot be ruled out');
     if (triggers.soft_signals.length > 0 && hasSource) return { ...run('the classifier failed'), soft: true };
@@ -102,19 +105,26 @@ function decideSpecialist(lens: Lens, facts: RouteFacts, classification: Classif
   return skip('nothing in the change triggers it');
 }
 
-function triggerInFiles({ triggers }: Lens, files: FileChange[]): string | undefined {
-  const code = files.filter(({ path }) => !isTest(path) && !isProse(path));
+function triggerInFiles({ triggers, added }: Lens, files: FileChange[]): string | undefined {
+  // A team's own lens may well be about docs or tests.
+  const code = files.filter(({ path }) => added || isProduct(path));
+  const patterns = triggers.content.map((source) => new RegExp(source, 'i'));
   const matchesPath = globMatcher(triggers.paths, { ignoreCase: true });
   const byPath = code.find(({ path }) => matchesPath(path));
   if (byPath) return `triggered by the path ${byPath.path}`;
   const matchesLine = ({ text }: { text: string }): boolean =>
-    triggers.content.some((regex) => regex.test(text.slice(0, MAX_LINE_MATCHED)));
+    patterns.some((regex) => regex.test(text.slice(0, MAX_LINE_MATCHED)));
   const byContent =
-    triggers.content.length > 0 &&
+    patterns.length > 0 &&
     code.find((file) => addedLines(file).some(matchesLine) || removedLines(file).some(matchesLine));
   return byContent ? `triggered by changed code in ${byContent.path}` : undefined;
 }
 
-function isProseOnly(files: FileChange[]): boolean {
+/** Only its folder makes a file that is not source a test: `unit-test.yml` is a workflow. */
+function isProduct(path: string): boolean {
+  return !isProse(path) && !isTest(isSource(path) ? path : `${posix.dirname(path)}/`);
+}
+
+export function isProseOnly(files: FileChange[]): boolean {
   return files.every(({ path }) => isProse(path) || isMedia(path));
 }

@@ -2,17 +2,19 @@ import { showControls } from '../base/text';
 
 // Quoted and model-written text must stay text wherever Markdown is rendered.
 
-const CODE_SPAN_OR_ADDRESS =
-  /(`[^`]+`|(?<![\w+.-])(?:[a-z][\w+.-]{0,30}:\/\/|www\.|[\w.+-]{1,64}@(?=[\w-]+\.\w))[^\s`]*)/i;
+const CODE_SPAN_OR_ADDRESS = /(`[^`]+`|(?:[a-z]{1,30}:\/\/|www\.|[\w.+-]{1,64}@(?=[\w-]+\.[\w-]))[^\s`]*)/i;
+
+/** An underscore inside a word is no emphasis, so `snake_case` stays as it is. */
+const MARKUP = /[\\[\]<*~]|&(?=[#\w]+;)|(?<![a-z\d])_|_(?![a-z\d])/gi;
 
 /** One line of Markdown that cannot become a link, an image, HTML or a new block. Code spans are kept. */
 export function inline(text: string): string {
   const parts = showControls(text.replace(/\s+/g, ' ').trim()).split(CODE_SPAN_OR_ADDRESS);
   const escaped = parts.map((part, i) => {
     if (i % 2 === 1) return part.startsWith('`') ? part : `\`${part}\``;
-    return part.replace(/[\\[\]<*]|&(?=[#\w]+;)/g, '\\$&').replaceAll('`', "'");
+    return part.replace(MARKUP, '\\$&').replaceAll('`', "'");
   });
-  return escaped.join('').replace(/^[#>+~=-]/, '\\$&');
+  return escaped.join('').replace(/^[#>+=-]|(?<=^\d+)[.)](?= |$)/, '\\$&');
 }
 
 /** A code block whose fence is longer than any run of backticks in it. */

@@ -92,7 +92,8 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
     }));
   const tokens = { input_tokens: 0, output_tokens: 0, cache_read_tokens: 0, cache_write_tokens: 0 };
   return {
-    ...v3,
+    timestamp: v3.timestamp,
+    plan_step: v3.plan_step,
     skill_version: 'v3',
     invocation: { ...CODE_ONLY, ...v3.invocation },
     lens_verdicts: lenses,
@@ -105,6 +106,7 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
       ),
       ...v3.aggregated_verdict,
     },
+    model_tiers_used: v3.model_tiers_used,
     deferred_uat_items: deferrals.map((item, i) => ({ ...item, uat_id: item.uat_id || `M${i + 1}` })),
     schema_version: 1,
     review_id: hashOf(v3).slice(0, 32),

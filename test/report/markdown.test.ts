@@ -1,0 +1,119 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { marked } from 'marked';
+import { renderMarkdown } from '../../src/report/markdown';
+import { inline } from '../../src/report/markdown-text';
+import { atLine, cartChange, reviewed } from '../support/review';
+import { sampleAudit, sampleFinding } from '../support/sample-audit';
+
+/** The elements of a rendered report, without those that quoted code may add. */
+const structureOf = (markdown) => marked.parse(markdown).match(/<(?!\/?code>)[^>]*>/g);
+
+function reportQuoting(text) {
+  const finding = sampleFinding({
+    rationale: text,
+    excerpt: text,
+    scenario: text,
+    file_line: `a${text}.js:1`,
+  });
+  const item = {
+    uat_id: 'M1',
+    reason: text,
+    covered_lenses: ['bugs'],
+    needs_verification: text,
+    recommended_commands: [text],
+  };
+  const changes = { intent: text, test_gaps: [text], limitations: [text], deferred_uat_items: [item] };
+  return renderMarkdown(sampleAudit([finding], changes));
+}
+
+describe('the Markdown report', () => {
+  it('follows the published format', async () => {
+    const deferral = {
+      reason: 'Needs a card reader',
+      needs_verification: 'Pay once',
+      recommended_commands: ['npm run pay'],
+      file: 'cart.js',
+      start_line: 6,
+      end_line: 6,
+    };
+    const { saved } = await reviewed(cartChange(), {
+      'lens:bugs': {
+        findings: [
+          atLine(6, { anti_pattern: 'silent-wiring' }),
+          atLine(9, { severity: 'Nit', file: 'gone.js' }),
+        ],
+        deferrals: [deferral],
+        test_gaps: ['No test has a discount.'],
+      },
+    });
+    const report = readFileSync(saved.markdown, 'utf8');
+    assert.deepEqual(
+      report.match(/^#.*/gm).filter((line) => line !== '## Limitations'),
+      [
+        '# review-deep: NEEDS-WORK + DEFERRED-TO-UAT',
+        ...['## Lens verdicts', '## Findings', '### Block', '## Unverified findings', '## Test gaps'],
+        ...['## Deferred to operator UAT', '### M1: Needs a card reader', '## Execution', '## Coverage'],
+      ],
+    );
+    for (const text of [
+      '\n- bugs: NEEDS-WORK (1 findings, model: sonnet)\n',
+      '\n- **cart.js:6** (bugs, anti-pattern: silent-wiring): Every discounted order is overcharged.\n\n  ```\n',
+      '\n```sh\nnpm run pay\n```\n\nPlease run M1 next.\n',
+    ])
+      assert.ok(report.includes(text), text);
+    assert.ok(report.endsWith(`\nAudit-trail JSON: ${saved.json}\n`));
+  });
+
+  it('keeps names as they are written', () => {
+    assert.equal(inline('snake_case in `a<b>`'), 'snake_case in `a<b>`');
+    for (const text of ['pkg/__init__.py', '1. first', '~~a~~ *b*', 'app/[id]/page.tsx', 'C:\\a\\.b'])
+      assert.equal(marked.parse(inline(text)), `<p>${text}</p>\n`);
+  });
+
+  it('lets no quoted text add a link, an image, HTML or a block', () => {
+    const pieces = fc.constantFrom(
+      ...[
+        '`',
+        '```',
+        '~~~',
+        '\n',
+        '\r',
+        '\t',
+        ' ',
+        '\\',
+        '_',
+        '__',
+        '*',
+        '-',
+        '.',
+        '1',
+        '1. ',
+        '# ',
+        '> ',
+        '|',
+        '===',
+        'a',
+      ],
+      ...[
+        '[a](b)',
+        '![a](b)',
+        '[a]: b',
+        '[ ] ',
+        '<img src=x>',
+        '<!--',
+        '&lt;',
+        'http://a.example',
+        'www.a.example',
+        'a@b.example',
+      ],
+    );
+    const texts = fc.array(pieces, { minLength: 1 }).map((parts) => `${parts.join('')}z`);
+    const plain = structureOf(reportQuoting('plain'));
+    fc.assert(
+      fc.property(texts, (text) => assert.deepEqual(structureOf(reportQuoting(text)), plain)),
+      { seed: 11, numRuns: 1000 },
+    );
+  });
+});
