@@ -154,14 +154,16 @@ function replyOf({ content, stop_reason: stop, usage }: Anthropic.Message): Mode
   };
 }
 
+interface AnsweredError extends Error {
+  status?: number;
+  headers?: Headers;
+  error?: { error?: { message?: string } };
+}
+
 function answerIn(error: unknown): { status?: number; said: string; headers?: Headers } {
   if (!(error instanceof Anthropic.APIError)) return { said: messageOf(error) };
-  const { status, headers, error: body, message } = error as InstanceType<typeof Anthropic.APIError>;
-  return {
-    status,
-    headers,
-    said: (body as { error?: { message?: string } } | undefined)?.error?.message ?? message,
-  };
+  const { status, headers, error: body, message } = error as AnsweredError;
+  return { status, headers, said: body?.error?.message ?? message };
 }
 
 function failureOf(error: unknown, tier: Tier, model: string, apiKey: string): ModelFailure {
