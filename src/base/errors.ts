@@ -10,8 +10,8 @@ const MESSAGES = {
   merge_conflicts: (files: string[]) =>
     `A merge is in progress with unresolved conflicts in ${listNames(files)}. Resolve and stage them, then review again.`,
   empty_change: (label: string, hint: string) => `Nothing to review: there are no ${label}. ${hint}`.trim(),
-  too_large: (what: string) =>
-    `The change is too large to review: ${what}. Stage a part of it, name fewer files, or add \`exclude\` globs.`,
+  too_large: (what: string, remedy: string = 'add `exclude` globs') =>
+    `The change is too large to review: ${what}. Stage a part of it and review that, or ${remedy}.`,
   bad_option: (option: string, value: string, valid: string) =>
     `${option}: "${value}" is not valid. Use ${valid}.`,
   bad_file: (place: string, cause: string, remedy: string) => `${place}: ${cause}. ${remedy}`,

@@ -3,6 +3,7 @@ import {
   getNodeValue,
   parseTree,
   printParseErrorCode,
+  type Node,
   type ParseError,
 } from 'jsonc-parser';
 import type * as z from 'zod';
@@ -24,10 +25,24 @@ export function parseJsonc<T>(path: string, text: string, schema: z.ZodType<T>, 
       .toLowerCase();
     throw reviewError('bad_file', placeOf(errors[0].offset), `not valid JSON (${cause})`, remedy);
   }
+  const repeated = tree && repeatedKey(tree);
+  if (repeated)
+    throw reviewError(
+      'bad_file',
+      placeOf(repeated.offset),
+      `\`${String(repeated.value)}\` is given twice`,
+      remedy,
+    );
   const parsed = schema.safeParse(tree ? getNodeValue(tree) : {});
   if (parsed.success) return parsed.data;
   const { path: keys, cause } = firstIssue(parsed.error);
   throw reviewError('bad_file', placeOf(tree && findNodeAtLocation(tree, keys)?.offset), cause, remedy);
+}
+
+function repeatedKey({ type, children = [] }: Node): Node | undefined {
+  const keys = type === 'object' ? children.flatMap((property) => property.children?.[0] ?? []) : [];
+  const repeated = keys.find((key) => keys.find(({ value }) => value === key.value) !== key);
+  return repeated ?? children.map(repeatedKey).find(Boolean);
 }
 
 /** The first thing that a schema found wrong, and the keys that lead to it. */

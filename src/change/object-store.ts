@@ -66,15 +66,19 @@ export class ObjectStore {
       git.bytes(['ls-files', '-z', '--modified', '--others', '--exclude-standard']),
       refuseConflicts(git),
     ]);
-    // latin1 keeps each byte of a name, valid UTF-8 or not.
-    const names = unique(listing.toString('latin1').split('\0').slice(0, -1));
+    // latin1 keeps each byte of a name, valid UTF-8 or not. Sorted, a file goes before the folder that replaced it.
+    const names = unique(listing.toString('latin1').split('\0').slice(0, -1)).sort();
     if (names.length > MAX_CHANGED_FILES) {
       throw reviewError(
         'too_large',
         `${names.length} changed or untracked files, over the limit of ${MAX_CHANGED_FILES}`,
+        'add build output to .gitignore',
       );
     }
-    const dirty = await Promise.all(names.map((name) => this.inspect(Buffer.from(name, 'latin1'))));
+    const listed = await Promise.all(names.map((name) => this.inspect(Buffer.from(name, 'latin1'))));
+    // Git refuses a path behind a link. Adding the link removes the folder that it replaced.
+    const links = listed.filter(({ isLink }) => isLink).map(({ name }) => `${name.toString()}/`);
+    const dirty = listed.filter(({ name }) => !links.some((link) => name.toString().startsWith(link)));
     const input = Buffer.concat(dirty.flatMap(({ name, why }) => (why ? [] : [name, Buffer.of(0)])));
     await git.bytes(['update-index', '--verbose', '--add', '--remove', '--replace', '-z', '--stdin'], {
       input,
@@ -89,12 +93,16 @@ export class ObjectStore {
     await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  private async inspect(name: Buffer): Promise<{ name: Buffer; why?: Uncopied['why'] }> {
+  private async inspect(name: Buffer): Promise<{ name: Buffer; isLink?: boolean; why?: Uncopied['why'] }> {
     if (name.toString().endsWith('/')) return { name, why: 'nested_repository' };
     const file = await lstat(Buffer.concat([Buffer.from(`${this.repository.root}/`), name])).catch(
       () => undefined,
     );
-    return { name, why: file && file.size > MAX_FILE_BYTES ? 'oversized' : undefined };
+    return {
+      name,
+      isLink: file?.isSymbolicLink(),
+      why: file && file.size > MAX_FILE_BYTES ? 'oversized' : undefined,
+    };
   }
 
   private newIndex(): { git: Git; file: string } {

@@ -74,6 +74,8 @@ function oversized(path: string): LeftOut {
 function reasonByName(entry: DiffEntry, generated: Set<string>): string | undefined {
   const { path, oldPath, oldMode, newMode } = entry;
   if (oldMode === SUBMODULE || newMode === SUBMODULE) return 'a submodule';
+  // A secret-bearing file stays withheld under its new name.
+  if (path !== oldPath && isSecretBearing(oldPath)) return undefined;
   if (entry.oldId === entry.newId)
     return path === oldPath ? `mode changed to ${newMode}` : `renamed from ${oldPath}, text unchanged`;
   if (isLockfile(path)) return 'a lockfile';

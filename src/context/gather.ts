@@ -44,11 +44,11 @@ export interface ContextInputs {
 }
 
 export async function gatherContext(inputs: ContextInputs): Promise<Context> {
-  const { snapshot, settings, plan } = inputs;
+  const { snapshot, settings } = inputs;
   const redactor = new Redactor();
   const { change, secrets } = await redactor.redactChange(inputs.change);
   const committed = redactor.redactTree(snapshot.committed);
-  const intent = redactor.redact(inputs.intent);
+  const { intent, plan } = redactor.redact({ intent: inputs.intent, plan: inputs.plan });
 
   const diffs = change.files.map((file) => ({ file, rows: diffRows(file) }));
   const partitions = await Promise.all(

@@ -18,7 +18,8 @@ interface Block {
   line: number;
 }
 
-const STEP_HEADING = /^step\s+([\w.-]*\w)\.?(?:\s*[:)–—-]\s*|\s+|$)(.*)$/i;
+// An id has a digit, is one letter, or ends in a colon: "Step by step" is no step.
+const STEP_HEADING = /^step\s+(?=[\w.-]*[\d:]|[a-z]\b)([\w.-]*\w)\.?(?:\s*[:)–—-]\s*|\s+|$)(.*)$/i;
 const ROW_ID = /^(?:step\s+)?([\w.-]{0,11}\w)\.?$/i;
 const FIELD =
   /^(?:#+ |[-*+] )?[*_]{0,2}(problem|done[ _-]when|files?|produces)[*_]{0,2} ?(?::[*_]{0,2}|$)(.*)$/i;
@@ -71,10 +72,15 @@ function blocksOf(markdown: string): Block[] {
 
 function sectionAt(blocks: Block[], index: number): string {
   const tokens = blocks.slice(index).map(({ token }) => token);
-  const { depth } = tokens[0] as Tokens.Heading;
+  const { depth, text } = tokens[0] as Tokens.Heading;
+  const isOtherStep = (title: string): boolean => {
+    const [id, own] = [title, text].map((heading) => STEP_HEADING.exec(plain(heading))?.[1]);
+    // 2.1 and 2a are parts of step 2.
+    return id !== undefined && !(own && id.startsWith(own) && /^\D/.test(id.slice(own.length)));
+  };
   const ends = (token: Token): boolean => {
     const heading = token as Tokens.Heading;
-    return token.type === 'heading' && (heading.depth <= depth || STEP_HEADING.test(plain(heading.text)));
+    return token.type === 'heading' && (heading.depth <= depth || isOtherStep(heading.text));
   };
   const end = tokens.findIndex((token, i) => i > 0 && ends(token));
   return tokens

@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import { reviewError } from '../base/errors';
 import { readText } from '../base/files';
 import { globMatcher } from '../base/globs';
@@ -49,7 +50,7 @@ async function withLinkedSection(
   folders: string[],
 ): Promise<PlanStep> {
   for (const link of step.links) {
-    const [target = '', anchor] = link.split('#');
+    const [target = '', anchor] = link.split('#').map((part) => unescape(part));
     const linkedFile = resolve(dirname(file), target);
     // A plan is reviewed text, so its links may lead only to Markdown beside it or in the repository.
     if (target && !(/\.md$/i.test(target) && (await isWithin([dirname(file), ...folders], linkedFile))))
@@ -66,6 +67,7 @@ export function filesOutside(plan: Plan, paths: string[]): string[] {
   const { files } = plan.step;
   const declared = globMatcher(files);
   return paths.filter(
-    (path) => !files.includes(path) && !declared(path) && !plan.path.replaceAll('\\', '/').endsWith(path),
+    (path) =>
+      !files.includes(path) && !declared(path) && !`/${plan.path.replaceAll('\\', '/')}`.endsWith(`/${path}`),
   );
 }

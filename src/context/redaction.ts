@@ -60,17 +60,21 @@ export class Redactor {
         withheld: files.slice(change.files.length),
         leftOut: change.leftOut,
         base: this.redactTree(change.base),
-        head: this.redactTree(change.head),
+        head: this.redactTree(
+          change.head,
+          change.withheld.map(({ path }) => path),
+        ),
       },
       secrets: addedSecrets(scanned),
     };
   }
 
   /** A view of a tree with its secrets hidden and its secret-bearing files unreadable. */
-  redactTree(tree: Tree): Tree {
+  redactTree(tree: Tree, withheld: string[] = []): Tree {
+    const isWithheld = (path: string): boolean => isSecretBearing(path) || withheld.includes(path);
     const texts = new Map<string, Promise<string | undefined>>();
     const read = async (path: string): Promise<string | undefined> => {
-      const text = isSecretBearing(path) ? undefined : await tree.read(path);
+      const text = isWithheld(path) ? undefined : await tree.read(path);
       return text && this.redactFile(path, text);
     };
     const redactMatch = (match: Match): Match => ({ ...match, text: this.redact(match.text) });
@@ -79,7 +83,7 @@ export class Redactor {
       read: (path) => remember(texts, path, () => read(path)),
       // One line cannot show that it is part of a key, so text for a model must come from `read`.
       search: async (needles, options) =>
-        (await tree.search(needles, options)).filter(({ path }) => !isSecretBearing(path)).map(redactMatch),
+        (await tree.search(needles, options)).filter(({ path }) => !isWithheld(path)).map(redactMatch),
     };
   }
 

@@ -21,12 +21,14 @@ interface Pattern {
 }
 
 const PLACEHOLDER =
-  /^[$%<{(*[]|\$\{|\{\{|^(.)\1+$|pass(word|wd)|change_?me|example|placeholder|your[-_]|REDACTED|^(pass|null|none|true|false|required|optional)$/i;
-const isLiteral = (value: string): boolean => !PLACEHOLDER.test(value);
-const looksRandom = (value: string): boolean =>
-  isLiteral(value) && /\d/.test(value) && /[a-z]/i.test(value) && !/^(https?:|\.{0,2}\/)/.test(value);
+  /^[$%<{(*[]|\$\{|\{\{|^(.)\1+$|^\D*pass(word|wd)\D*$|change_?me|example|placeholder|your[-_]|REDACTED|^(pass|null|none|true|false|required|optional|string|boolean|hidden|undefined)[,;]?$/i;
+const LOCATION = /^(https?:\/\/|[.~]{0,2}\/[a-z_./-]*$|\.{1,2}\/|\/[a-z]+\/[a-z\d_./-]*$)/;
+const isLiteral = (value: string): boolean => !PLACEHOLDER.test(value) && !LOCATION.test(value);
+const looksRandom = (value: string): boolean => isLiteral(value) && /\d/.test(value) && /[a-z]/i.test(value);
 
-const PASSWORD = 'pass(?:word|wd|phrase)|pwd';
+const holdsKey = (value: string): boolean => /[A-Za-z0-9+/]{40}/.test(value);
+
+const PASSWORD = 'pass(?:word|wd|phrase)|pwd|(?:db|smtp|mail|mysql|redis|admin|user)_?pass';
 const TOKEN = 'secret|token|(?:api|access|private|secret|signing|auth)[_-]?key|credentials?';
 const ASSIGNED = String.raw`["']?\]?(?:: ?str(?:ing)?)?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}`;
 
@@ -37,7 +39,15 @@ const PATTERNS: Pattern[] = [
     regex:
       /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?<value>(?:(?!-----)(?:[\w+/=\s\\"'`,:#*-])){40,12000})/dg,
     grade: 'certain',
-    accepts: (value) => /[A-Za-z0-9+/]{40}/.test(value),
+    accepts: holdsKey,
+  },
+  {
+    kind: 'private-key',
+    // Between two markers, whatever code joins the key's lines.
+    regex:
+      /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?<value>(?:(?!-----).){40,12000})-----END/dgs,
+    grade: 'certain',
+    accepts: holdsKey,
   },
   { kind: 'aws-key-id', regex: /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/dg, grade: 'certain' },
   { kind: 'google-key', regex: /\bAIza[\w-]{35}/dg, grade: 'certain' },

@@ -4,6 +4,7 @@ import type { Detector, Hit } from './detector';
 
 const OPENS = /^<{7} \S/;
 const CLOSES = /^>{7} \S/;
+const HAS_BACKTICK_STRINGS = /\.([cm]?[jt]sx?|vue|svelte|astro|go|html?)$/i;
 
 export const conflictMarkers: Detector = ({ change }) =>
   change.files.flatMap((file) => {
@@ -35,6 +36,8 @@ export const conflictMarkers: Detector = ({ change }) =>
 function isQuoted(path: string, linesAbove: string[]): boolean {
   if (isTest(path) && /(^|\/)(fixtures|testdata)\//.test(path)) return true;
   const above = linesAbove.join('\n');
-  const delimiters = isProse(path) ? ['```', '~~~'] : ['`', '"""', "'''"];
+  const delimiters = isProse(path)
+    ? ['```', '~~~']
+    : ['"""', "'''", ...(HAS_BACKTICK_STRINGS.test(path) ? ['`'] : [])];
   return delimiters.some((delimiter) => above.split(delimiter).length % 2 === 0);
 }
