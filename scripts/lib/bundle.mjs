@@ -1,9 +1,11 @@
 import { build } from 'esbuild';
-import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './project.mjs';
 
 const NODE = { platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
+
+const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python', 'go', 'java'];
 
 const BUNDLES = {
   extension: {
@@ -22,7 +24,7 @@ const BUNDLES = {
   },
 };
 
-/** Writes every bundle, the icon font and the licences of bundled packages into a folder. */
+/** Writes every bundle, the icon font, the grammars and the licences of bundled packages into a folder. */
 export async function bundle(dist = join(root, 'dist')) {
   const shared = { absWorkingDir: root, bundle: true, minify: true, keepNames: true, sourcemap: true };
   const results = await Promise.all(
@@ -40,6 +42,11 @@ export async function bundle(dist = join(root, 'dist')) {
   const codicons = 'node_modules/@vscode/codicons';
   for (const file of ['codicon.css', 'codicon.ttf'])
     copyFileSync(join(root, codicons, 'dist', file), join(dist, file));
+
+  const grammars = join(root, 'node_modules/@vscode/tree-sitter-wasm/wasm');
+  mkdirSync(join(dist, 'grammars'), { recursive: true });
+  for (const file of ['tree-sitter.wasm', ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`)])
+    copyFileSync(join(grammars, file), join(dist, 'grammars', file));
 
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const packages = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);

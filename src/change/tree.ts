@@ -8,8 +8,8 @@ export interface Match {
 }
 
 export interface SearchOptions {
+  /** For texts that start and end with a letter, digit or underscore. */
   wholeWord?: boolean;
-  ignoreCase?: boolean;
 }
 
 /** One side of a change. Ignored files, `.git` and the targets of links are not in it, so no reader can reach them. */
@@ -39,12 +39,18 @@ export class GitTree implements Tree {
     return id === undefined ? undefined : (await this.blobs.read(id)).text;
   }
 
-  async search(texts: string[], { wholeWord, ignoreCase }: SearchOptions = {}): Promise<Match[]> {
-    const input = texts.filter((text) => /^[^\n\0]+$/.test(text)).join('\n');
-    const unconfigured = ['--no-color', '--no-column', '--no-textconv', '--no-recurse-submodules'];
-    const flags = [...(wholeWord ? ['-w'] : []), ...(ignoreCase ? ['-i'] : [])];
-    const args = ['grep', '-z', '-n', '-I', '-F', ...unconfigured, ...flags, '-f', '-', this.id];
-    const output = (await this.git.bytes(args, { input, allowExit: [1] })).toString();
+  async search(texts: string[], { wholeWord }: SearchOptions = {}): Promise<Match[]> {
+    const literals = texts.filter((text) => /^[^\n\0]+$/.test(text));
+    const grep = async (syntax: string[], input: string): Promise<string> => {
+      const unconfigured = ['--no-color', '--no-column', '--no-textconv', '--no-recurse-submodules'];
+      const args = ['grep', '-z', '-n', '-I', ...unconfigured, ...syntax, '-f', '-', this.id];
+      return (await this.git.bytes(args, { input, allowExit: [1] })).toString();
+    };
+    // Git tries a list of fixed strings one by one, ten times slower than one pattern. Not every git has -P.
+    const anyOf = literals.map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')).join('|');
+    const output = await grep(['-P'], wholeWord && anyOf ? `\\b(?:${anyOf})\\b` : anyOf).catch(() =>
+      grep(wholeWord ? ['-E', '-w'] : ['-E'], anyOf),
+    );
     return [...output.matchAll(/\w+:([^\0]+)\0(\d+)\0([^\n]*)\n/gy)].map(
       ([, path = '', line, text = '']) => ({
         path,

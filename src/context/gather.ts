@@ -1,10 +1,12 @@
 import { unique } from '../base/collections';
-import { listNames } from '../base/text';
+import { CHARS_PER_TOKEN, listNames } from '../base/text';
 import { changedPaths, type Change, type FileChange } from '../change/change';
 import { recentHistory } from '../change/history';
 import type { Snapshot } from '../change/snapshot';
 import type { Tree } from '../change/tree';
 import type { Toolbox } from '../model/session';
+import type { CodeMap } from './code/code-map';
+import { findMentions, readStructure } from './code/map-code';
 import type { Settings } from './config';
 import { diffRows } from './diff-rows';
 import { isRuleFile, readInstructions } from './instructions';
@@ -12,6 +14,8 @@ import type { Material } from './material';
 import { splitByComponent } from './partition';
 import type { Plan } from './plan';
 import { Redactor, type AddedSecret } from './redaction';
+import { enclosingRanges } from './related/enclosing';
+import { inquiriesOf, renderRelated } from './related/related';
 import { toolboxFor } from './tools';
 
 /** The part of a change that fits one request. */
@@ -23,6 +27,7 @@ export interface Partition extends Material {
 /** All that later stages know of a change. Its text is redacted. */
 export interface Context {
   change: Change;
+  code: CodeMap;
   /** The last commit before the change. */
   committed: Tree;
   intent: string;
@@ -43,27 +48,55 @@ export interface ContextInputs {
   isExcluded: (path: string) => boolean;
 }
 
+/** Of the context budget, what goes to the definitions around the changed lines. Related code gets the rest. */
+const ENCLOSING_SHARE = 0.25;
+
 export async function gatherContext(inputs: ContextInputs): Promise<Context> {
-  const { snapshot, settings } = inputs;
+  const { snapshot, settings, isExcluded } = inputs;
   const redactor = new Redactor();
   const { change, secrets } = await redactor.redactChange(inputs.change);
   const committed = redactor.redactTree(snapshot.committed);
   const { intent, plan } = redactor.redact({ intent: inputs.intent, plan: inputs.plan });
 
-  const diffs = change.files.map((file) => ({ file, rows: diffRows(file) }));
-  const partitions = await Promise.all(
-    splitByComponent(diffs, settings.budgets.partitionTokens).map(
-      async (pieces, index): Promise<Partition> => {
-        const files = unique(pieces.map(({ file }) => file));
-        const instructions = await readInstructions(
-          committed,
-          files.map(({ path }) => path),
-        );
-        const history = settings.mode === 'deep' ? await recentHistory(snapshot, files) : undefined;
-        return { index, files, pieces, change, intent, instructions, history, planStep: plan?.step?.text };
-      },
-    ),
+  const structure = await readStructure(change);
+  const inquiries = await inquiriesOf(change, structure);
+  const mentionsOf = await findMentions(
+    change,
+    inquiries.flatMap(({ names }) => names),
+    isExcluded,
   );
+
+  const { contextTokens, partitionTokens } = settings.budgets;
+  const contextChars = contextTokens * CHARS_PER_TOKEN;
+  const widened = enclosingRanges(change.files, structure, contextChars * ENCLOSING_SHARE);
+  const diffs = change.files.map((file) => ({ file, rows: diffRows(file, widened.get(file)) }));
+  const partitions: Partition[] = [];
+  for (const pieces of splitByComponent(diffs, partitionTokens)) {
+    const files = unique(pieces.map(({ file }) => file));
+    const snippets = inquiries
+      .filter(({ file }) => files.includes(file))
+      .flatMap((inquiry) => inquiry.answer(mentionsOf))
+      .filter(({ path }) => !isExcluded(path));
+    const [instructions, history, related] = await Promise.all([
+      readInstructions(
+        committed,
+        files.map(({ path }) => path),
+      ),
+      settings.mode === 'deep' ? recentHistory(snapshot, files) : undefined,
+      renderRelated(snippets, change.head, pieces, contextChars * (1 - ENCLOSING_SHARE)),
+    ]);
+    partitions.push({
+      index: partitions.length,
+      files,
+      pieces,
+      change,
+      intent,
+      instructions,
+      history,
+      related,
+      planStep: plan?.step?.text,
+    });
+  }
 
   const editedRules = changedPaths(change).filter(isRuleFile);
   const cutRules = unique(
@@ -77,6 +110,7 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
     cutRules.length > 0 && `These instruction files were too long to send whole: ${listNames(cutRules)}.`,
     partitions.length > 1 && `The change was split into ${partitions.length} parts, each read apart.`,
   ].filter((limitation) => limitation !== false);
-  const toolbox = toolboxFor(change, inputs.isExcluded);
-  return { change, committed, intent, plan, secrets, partitions, toolbox, redactor, limitations };
+  const toolbox = toolboxFor(change, isExcluded);
+  const code = { ...structure, mentionsOf };
+  return { change, code, committed, intent, plan, secrets, partitions, toolbox, redactor, limitations };
 }

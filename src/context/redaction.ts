@@ -2,7 +2,7 @@ import { remember } from '../base/collections';
 import { splitLines } from '../base/text';
 import type { Change, FileChange } from '../change/change';
 import { isSecretBearing } from '../change/file-kinds';
-import type { Match, Tree } from '../change/tree';
+import type { Tree } from '../change/tree';
 import { matchSecrets, scanFile, type Secret } from './secret-patterns';
 
 /** A secret on the new side of a change that is nowhere on its old side. */
@@ -77,13 +77,12 @@ export class Redactor {
       const text = isWithheld(path) ? undefined : await tree.read(path);
       return text && this.redactFile(path, text);
     };
-    const redactMatch = (match: Match): Match => ({ ...match, text: this.redact(match.text) });
     return {
       paths: () => tree.paths(),
       read: (path) => remember(texts, path, () => read(path)),
-      // One line cannot show that it is part of a key, so text for a model must come from `read`.
+      // Not redacted, as one line cannot show that it is part of a key. Text that is shown must come from `read`.
       search: async (needles, options) =>
-        (await tree.search(needles, options)).filter(({ path }) => !isWithheld(path)).map(redactMatch),
+        (await tree.search(needles, options)).filter(({ path }) => !isWithheld(path)),
     };
   }
 

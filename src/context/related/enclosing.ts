@@ -1,0 +1,60 @@
+import { sum } from '../../base/collections';
+import { changedPlaces, type FileChange } from '../../change/change';
+import { isTest } from '../../change/file-kinds';
+import type { Structure } from '../code/map-code';
+import { enclosing } from '../code/definition';
+import type { LineRange } from '../diff-rows';
+import { single } from './inquiry';
+
+const MAX_DEFINITION_LINES = 150;
+
+/** In a definition too long to show whole, this many lines around the change. */
+const WIDE_CONTEXT = 30;
+
+/** The lines that widen each file's diff to the definitions around it, the cheapest first until `chars` is spent. */
+export function enclosingRanges(
+  files: FileChange[],
+  { outlinesOf }: Structure,
+  chars: number,
+): Map<FileChange, LineRange[]> {
+  const widened = new Map(files.map((file): [FileChange, LineRange[]] => [file, []]));
+  const wishes = files.flatMap((file) => {
+    const ranges = new Map<string, LineRange>();
+    for (const place of file.status === 'added' ? [] : changedPlaces(file)) {
+      const around = enclosing(outlinesOf(file).after, place.start);
+      widened.get(file)?.push(...around.map(({ line }) => single(line)));
+      const functions = around.filter(({ kind }) => kind === 'function');
+      const whole = (functions.length > 0 ? functions : around).findLast(
+        ({ start, end }) => end - start < MAX_DEFINITION_LINES,
+      );
+      const range =
+        whole ??
+        (around.length > 0
+          ? { start: Math.max(1, place.start - WIDE_CONTEXT), end: place.end + WIDE_CONTEXT }
+          : undefined);
+      if (range) ranges.set(`${range.start}-${range.end}`, range);
+    }
+    return [...ranges.values()].map((range) => {
+      const added = sum(
+        file.hunks
+          .filter(({ newStart }) => range.start <= newStart && newStart <= range.end)
+          .map(({ newCount }) => newCount),
+      );
+      const lines = file.newLines.slice(range.start - 1, range.end);
+      return {
+        file,
+        range,
+        cost: sum(lines.map(({ length }) => length + 8)) * Math.max(0, 1 - added / (lines.length || 1)),
+      };
+    });
+  });
+  let room = chars;
+  for (const { file, range, cost } of wishes.sort(
+    (a, b) => Number(isTest(a.file.path)) - Number(isTest(b.file.path)) || a.cost - b.cost,
+  )) {
+    if (cost > room) continue;
+    room -= cost;
+    widened.get(file)?.push(range);
+  }
+  return widened;
+}

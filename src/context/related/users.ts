@@ -1,0 +1,120 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../base/collections';
+import type { FileChange } from '../../change/change';
+import { isProse } from '../../change/file-kinds';
+import type { Match } from '../../change/tree';
+import type { Definition } from '../code/definition';
+import { removedKeys, type SymbolChange } from '../code/delta';
+import {
+  isCommentLine,
+  isDistinctive,
+  isImportLine,
+  isSearchable,
+  nameInUse,
+  ownerName,
+} from '../code/names';
+import { blocksAround, headerOn } from '../code/text-outline';
+import { affinity, bestOf, isScaffolding, single, type Inquiry, type Snippet } from './inquiry';
+
+const WEIGHTS: Record<SymbolChange['what'], number> = {
+  removed: 100,
+  renamed: 100,
+  reshaped: 90,
+  edited: 66,
+  added: 45,
+};
+const WORDS: Record<SymbolChange['what'], string> = {
+  removed: 'which the change removes',
+  renamed: 'which the change renames',
+  reshaped: 'whose signature changes',
+  edited: 'which the change edits',
+  added: 'which the change adds',
+};
+
+const MAX_FILES = 12;
+const MAX_USES_PER_FILE = 4;
+
+/** Who uses what the change removes, renames, reshapes or edits: code, templates, config, SQL and tests alike. */
+export function usersOf(file: FileChange, symbols: SymbolChange[]): Inquiry[] {
+  if (isProse(file.path) || isScaffolding(file.path)) return [];
+  const keys = removedKeys(file).filter(isDistinctive);
+  return [
+    ...symbols.flatMap((symbol) => {
+      const definition = symbol.before ?? symbol.after;
+      // An edit inside a type is its members' business.
+      if (symbol.what === 'edited' && definition.kind === 'type') return [];
+      // A new name matters only where something already expects it.
+      if (symbol.what === 'added' && (definition.kind === 'member' || !isDistinctive(definition.name)))
+        return [];
+      const name = nameInUse(definition);
+      const weight = WEIGHTS[symbol.what];
+      const why = `uses \`${name}\`, ${WORDS[symbol.what]}`;
+      if (isSearchable(name)) return [inquiry(file, name, why, weight, definition)];
+      // A member with an everyday name can only be found through its type.
+      const owner = ownerName(definition.owner);
+      return weight >= WEIGHTS.reshaped && isSearchable(owner)
+        ? [inquiry(file, owner, `uses \`${owner}\`; its \`${name}\` changes`, weight - 20)]
+        : [];
+    }),
+    ...keys.map((key) =>
+      inquiry(file, key, `holds the string "${key}", which the change takes out of ${file.path}`, 85),
+    ),
+  ];
+}
+
+function inquiry(
+  file: FileChange,
+  name: string,
+  why: string,
+  weight: number,
+  definition?: Definition,
+): Inquiry {
+  const owner = ownerName(definition?.owner ?? '');
+  // A private name is seen only in its own folder, unless it is gone and distinctive enough to be named in a string.
+  const isPrivate =
+    definition && !definition.exported && !(weight === WEIGHTS.removed && isDistinctive(name));
+  const reaches = (path: string): boolean =>
+    !isPrivate ||
+    (path.endsWith('.go') ? posix.dirname(path) === posix.dirname(file.path) : path === file.path);
+  return {
+    file,
+    names: isSearchable(owner) && !isDistinctive(name) ? [name, owner] : [name],
+    priority: weight,
+    answer: (mentionsOf) => {
+      const byFile = groupBy(
+        (mentionsOf(name) ?? []).filter(({ path }) => reaches(path)),
+        ({ path }) => path,
+      );
+      const knowOwner = new Set(mentionsOf(owner)?.map(({ path }) => path));
+      const commonness = isDistinctive(name) ? 0 : 6 * Math.log2(byFile.size || 1);
+      const snippets = [...byFile].map(([path, matches]): Snippet => {
+        const uses = matches.filter(
+          ({ text, line }) =>
+            !isImportLine(text) && !isCommentLine(text) && !(path === file.path && line === definition?.line),
+        );
+        const score =
+          weight +
+          affinity(file.path, path) -
+          (knowOwner.has(path) ? 0 : commonness) -
+          (uses.length > 0 ? 0 : 25);
+        return {
+          path,
+          why,
+          score,
+          select: (lines) => ({
+            ranges: (uses.length > 0 ? uses : matches)
+              .slice(0, MAX_USES_PER_FILE)
+              .flatMap((use) => around(use, lines)),
+          }),
+        };
+      });
+      return bestOf(snippets, weight >= WEIGHTS.reshaped ? MAX_FILES : MAX_FILES / 3, 2);
+    },
+  };
+}
+
+/** A use, what is done with its result, and the function that it stands in. */
+function around({ line }: Match, lines: string[]): ReturnType<typeof single>[] {
+  const headers = blocksAround(lines, line).filter((start) => headerOn(lines[start - 1] ?? ''));
+  return [...headers.map(single), { start: line - 3, end: line + 6 }];
+}
