@@ -80,7 +80,7 @@ export function textOutline(path: string, lines: string[]): Definition[] {
       ? { name: member, kind: open.length > 0 || !isCode ? ('member' as const) : ('variable' as const) }
       : isCode && headerOn(text);
     if (!found) return;
-    const signature = found.kind === 'function' ? text.replace(/\s+/g, '') : '';
+    const signature = found.kind === 'function' ? text.replace(found.name, '').replace(/\s+/g, '') : '';
     const owner = open.map(({ name }) => name).join('.');
     const definition = {
       ...found,
