@@ -1,0 +1,144 @@
+import { groupBy, unique } from '../base/collections';
+import type { Place } from '../base/place';
+import { listNames } from '../base/text';
+import { addedLines, changedPaths, type Change, type FileChange } from '../change/change';
+import { isSource, isTest } from '../change/file-kinds';
+import { isCommentLine } from '../context/code/names';
+import type { Detector, Hit } from './detector';
+import { tablesIn, type Column, type Table } from './syntax/sql-tables';
+
+interface Reshaped {
+  file: FileChange;
+  table: Table;
+  added: Column[];
+  /** Only required ones: old tables keep them, and then refuse every insert. */
+  removed: Column[];
+}
+
+const MIGRATION = /migrat|upgrade|alembic|flyway|liquibase|(^|\/)(V\d[\d_.]*__|\d{3,}[_-])[^/]*$|\.up\.sql$/i;
+const UPGRADE_WORDS = ['ALTER TABLE', 'alter table', 'DROP TABLE', 'drop table'];
+/** Signs of a store that is rebuilt, versioned or upgraded by a tool. */
+const SELF_UPGRADING =
+  /:memory:|mem:|unlink|os\.remove|rmSync|tempfile|mkdtemp|user_version|(schema|db|database)_?version|onUpgrade|table_info|information_schema/i;
+const SCHEMA_TOOL = /(^|\/)(atlas\.hcl|\.skeema|sqldef\.ya?ml|[^/]+\.sqlproj|schema\.prisma)$/;
+const MAX_FILES_READ = 40;
+
+export const createTableWithoutMigration: Detector = async ({ change }) => {
+  const suspects = change.files.flatMap(reshapedTables);
+  if (suspects.length === 0) return [];
+  const paths = await change.head.paths();
+  if (paths.some((path) => SCHEMA_TOOL.test(path))) return [];
+  const names = suspects.flatMap(({ added, removed }) => [...added, ...removed].map(({ name }) => name));
+  const matches = await change.head.search(unique([...UPGRADE_WORDS, ...names]), { wholeWord: true });
+  const changed = new Set(changedPaths(change));
+  const upgraders = [...groupBy(matches, ({ path }) => path)]
+    .filter(
+      ([path, found]) =>
+        !isTest(path) &&
+        (MIGRATION.test(path) ||
+          (isSource(path) && found.some(({ text }) => /(alter|drop) table/i.test(text)))),
+    )
+    .map(([path]) => path)
+    .sort((a, b) => Number(changed.has(b)) - Number(changed.has(a)));
+  const upgrades = await Promise.all(
+    upgraders
+      .slice(0, MAX_FILES_READ)
+      .map(async (path) => ({ path, text: (await change.head.read(path)) ?? '' })),
+  );
+  // A project with migrations may have one that no text search can tie to the column.
+  const mayUpgrade =
+    upgraders.length > MAX_FILES_READ ||
+    paths.some((path) => MIGRATION.test(path)) ||
+    upgrades.some(({ text }) => /drop table|alter table[^;\n]*([{%]|["'`]\s*\+)/i.test(text));
+
+  return suspects.flatMap((suspect) => {
+    const { file, table } = suspect;
+    const isUnmigrated = (column: Column): boolean =>
+      !upgrades.some(({ path, text }) =>
+        path !== file.path && MIGRATION.test(path) && changed.has(path)
+          ? hasWord(text, table.name) && hasWord(text, column.name)
+          : alters(text, table, column),
+      );
+    const [added, removed] = [suspect.added.filter(isUnmigrated), suspect.removed.filter(isUnmigrated)];
+    return added.length + removed.length > 0
+      ? [hitOf({ file, table, added, removed }, change, mayUpgrade)]
+      : [];
+  });
+};
+
+function reshapedTables(file: FileChange): Reshaped[] {
+  const { path, oldLines, newLines } = file;
+  if (!isSource(path) || isTest(path) || !oldLines.some((text) => /create\s+table/i.test(text))) return [];
+  const [before, text] = [tablesIn(oldLines), newLines.join('\n')];
+  const after = tablesIn(newLines);
+  const columnsOf = (tables: Table[], { name }: Table): Column[] =>
+    tables.filter((one) => one.name.toLowerCase() === name.toLowerCase()).flatMap(({ columns }) => columns);
+  const without = (columns: Column[], others: Column[]): Column[] =>
+    columns.filter(({ name }) => !others.some((other) => other.name.toLowerCase() === name.toLowerCase()));
+  return after.flatMap((table) => {
+    const old = columnsOf(before, table);
+    const added = without(table.columns, old);
+    const removed = without(old, columnsOf(after, table)).filter(({ required }) => required);
+    const isRebuilt = new RegExp(
+      String.raw`drop\s+table\s+(if\s+exists\s+)?(\w+\.)?\W?${table.name}\b`,
+      'i',
+    ).test(text);
+    return old.length > 0 && added.length + removed.length > 0 && !isRebuilt
+      ? [{ file, table, added, removed }]
+      : [];
+  });
+}
+
+function alters(text: string, table: Table, column: Column): boolean {
+  return [
+    ...text.matchAll(/alter\s+table\b((?!(?:alter|create)\s+table|\b(?:select|insert)\b)[^;]){0,1000}/gi),
+  ].some(([statement]) =>
+    // A statement built at run time takes its column from a string elsewhere in the file.
+    /[{%]|["'`]\s*\+\s*\w/.test(statement.split('\n')[0] ?? '') &&
+    new RegExp(`["'\`]${column.name}["'\`]`).test(text)
+      ? true
+      : hasWord(statement, table.name) && hasWord(statement, column.name),
+  );
+}
+
+function hitOf({ file, table, added, removed }: Reshaped, change: Change, mayUpgrade: boolean): Hit {
+  const uses = queriesOf(change, table, added);
+  const isCertain =
+    table.ifNotExists && uses.length > 0 && !mayUpgrade && !SELF_UPGRADING.test(file.newLines.join('\n'));
+  const columns = listNames((added.length > 0 ? added : removed).map(({ name }) => `\`${name}\``));
+  const line = added[0]?.line ?? table.start;
+  return {
+    strength: isCertain ? 'proof' : 'lead',
+    lens: 'bugs',
+    severity: isCertain ? 'Block' : 'Nit',
+    category: 'contract',
+    antiPattern: 'create-table-without-migration',
+    title: `Table \`${table.name}\` ${added.length > 0 ? 'gains' : 'loses'} ${columns} with no migration`,
+    rationale: `Only a new database runs this CREATE TABLE, and no ALTER TABLE or migration was found for ${columns}. ${
+      added.length > 0
+        ? 'On an existing one, queries that use the new shape fail.'
+        : 'An existing one still demands a value, so inserts fail.'
+    }`,
+    fix: `Add a new migration, or an \`ALTER TABLE ${table.name}\` at startup, that upgrades existing databases.`,
+    place: { file: file.path, start: line, end: added.length > 0 ? line : table.end },
+    related: uses.slice(0, 3),
+  };
+}
+
+/** Added lines that name a new column inside a query on the table. */
+function queriesOf({ files }: Change, table: Table, columns: Column[]): Place[] {
+  const query = new RegExp(String.raw`\b(from|into|update|join)\s+\W?${table.name}\b`, 'i');
+  return files
+    .filter(({ path }) => isSource(path) && !isTest(path))
+    .flatMap((file) =>
+      addedLines(file)
+        .filter(({ text }) => !isCommentLine(text) && columns.some(({ name }) => hasWord(text, name)))
+        .filter(({ line }) => query.test(file.newLines.slice(Math.max(0, line - 3), line + 2).join('\n')))
+        .filter(({ line }) => !tablesIn(file.newLines).some(({ start, end }) => start <= line && line <= end))
+        .map(({ line }) => ({ file: file.path, start: line, end: line })),
+    );
+}
+
+function hasWord(text: string, word: string): boolean {
+  return new RegExp(String.raw`\b${word}\b`, 'i').test(text);
+}

@@ -1,0 +1,160 @@
+import { childrenOf, linesOf, nodesOfType, type Language, type SyntaxNode } from '../context/code/syntax';
+import type { Detector } from './detector';
+import { endsProgram, holdersOf, identifiersIn, isLogging, namesIn, type Guard } from './syntax/guards';
+import { newSwallows, type Swallow } from './syntax/new-swallows';
+
+interface Fallthrough extends Swallow {
+  name: string;
+  handlerLine: number;
+  /** The variable outlives an iteration, so it holds the last one's value. */
+  isStale: boolean;
+  isCertain: boolean;
+}
+
+interface Assignment {
+  name: string;
+  node: SyntaxNode;
+  value: string;
+}
+
+const LEAVES = /^\s*(return|continue|break|throw|raise|goto)\b/m;
+const LOOP = /^(for|for_in|enhanced_for|while|do)_statement$/;
+const ASSIGNMENTS = [
+  'assignment',
+  'assignment_expression',
+  'assignment_statement',
+  'short_var_declaration',
+  'variable_declarator',
+  'var_spec',
+];
+const CONDITIONAL =
+  /^(if|switch|match|try|while|assert|expression_switch|type_switch)_|^(ternary|conditional)_expression$|^boolean_operator$/;
+const NO_VALUE = /^(null|undefined|None|nil|)$/;
+
+export const silentFallthroughInLoop: Detector = async ({ change }) =>
+  (await newSwallows(change, LEAVES, fallthroughOf)).map(
+    ({ file: { path: file }, name, handlerLine, end, isStale, isCertain }) => ({
+      strength: isCertain ? 'proof' : 'lead',
+      lens: 'bugs',
+      severity: isCertain ? 'Block' : 'Nit',
+      category: 'error-handling',
+      antiPattern: 'silent-fallthrough-in-loop',
+      title: `The loop swallows an error and still uses \`${name}\``,
+      rationale: `When the step that sets \`${name}\` fails, the iteration goes on, and line ${end} reads ${
+        isStale ? 'the value of an earlier iteration, or none at all' : 'an empty value'
+      }.`,
+      fix: `Skip the item with \`continue\`, pass the error on, or give \`${name}\` a fallback in the handler.`,
+      place: { file, start: handlerLine, end: handlerLine },
+      related: [{ file, start: end, end }],
+    }),
+  );
+
+function fallthroughOf(guard: Guard, language: Language): Fallthrough | undefined {
+  const { statement, attempt, handler, reactions, following } = guard;
+  const holders = holdersOf(statement);
+  const loop = holders.find(({ type }) => !/block$|^statement_list$/.test(type));
+  if (!loop || !LOOP.test(loop.type)) return undefined;
+  // A handler that sets a flag or calls a helper may well steer what follows.
+  if (!reactions.every((one) => isLogging(one) || isBookkeeping(one))) return undefined;
+  // An attempt that leaves the iteration is a retry or a search: what follows is the path for failure.
+  if (LEAVES.test(attempt.text)) return undefined;
+  const clauses = childrenOf(statement).filter(({ type }) => /^(else|finally)_clause$/.test(type));
+  const error = language === 'go' ? statement.childForFieldName('condition')?.firstNamedChild?.text : '';
+  const scope = holders.at(-1) ?? loop;
+
+  for (const { name, node, value } of assignmentsIn(attempt)) {
+    const isOwn =
+      node.type === 'variable_declarator' ||
+      statement.childForFieldName('initializer')?.type === 'short_var_declaration';
+    if (isOwn || name === '_' || name === error || !/[([]/.test(value)) continue;
+    const mentions = identifiersIn(loop).filter(({ text }) => text === name);
+    const read = mentions.find(({ startIndex }) => startIndex >= statement.endIndex);
+    const user = read && following.find((one) => holds(one, read));
+    if (!read || !user || isLogging(user) || isChecked(read, user)) continue;
+    if ([user, ...clauses].flatMap(assignmentsIn).some((one) => one.name === name)) continue;
+    const between = following.filter(({ endIndex }) => endIndex <= user.startIndex);
+    if (between.some(({ text }) => /\b(return|continue|break|throw|raise)\b/.test(text))) continue;
+    if (error && [...between, user].flatMap(namesIn).includes(error) && !/\berr\b.*=/.test(user.text))
+      continue;
+
+    const earlier = assignmentsIn(scope).filter(
+      (one) => one.name === name && one.node.endIndex <= node.startIndex,
+    );
+    const resets = earlier.filter((one) => holds(loop, one.node));
+    if (resets.some((one) => !NO_VALUE.test(one.value))) continue;
+    // What is read before it is set, or feeds its own update, is state that the loop carries on purpose.
+    const priorMentions = mentions.filter(({ startIndex }) => startIndex < node.endIndex);
+    if (priorMentions.length > resets.length + 1) continue;
+    const isStale = resets.length === 0 && language !== 'go';
+    const perItem = dependsOnItem(loop, attempt);
+    // A poll or a reload keeps its last good value by design.
+    const namedAbove = identifiersIn(scope).filter(
+      (one) => one.text === name && one.endIndex <= loop.startIndex,
+    );
+    const isGiven =
+      namedAbove.length > earlier.length - resets.length || (language !== 'python' && earlier.length === 0);
+    const hasDefault = (isStale && isGiven) || earlier.some((one) => !NO_VALUE.test(one.value));
+    if (hasDefault && !perItem) continue;
+
+    const isHarmed = isStale
+      ? perItem && !hasDefault
+      : /^[.[]/.test(user.text.slice(read.endIndex - user.startIndex));
+    // With more steps below it, the handler may be meant for those alone.
+    const isLastStep = node.parent?.id === childrenOf(attempt).at(-1)?.id;
+    return {
+      name,
+      start: linesOf(attempt).start,
+      end: linesOf(read).start,
+      handlerLine: linesOf(handler).start,
+      isStale,
+      // A Go function may return a usable value along with its error.
+      isCertain:
+        language !== 'go' &&
+        isHarmed &&
+        isLastStep &&
+        reactions.every(isLogging) &&
+        !/\/\/|#|\/\*/.test(handler.text),
+    };
+  }
+  return undefined;
+}
+
+/** Counts the failure or adds it to a list. */
+function isBookkeeping(statement: SyntaxNode): boolean {
+  return (
+    !endsProgram(statement) && /^[\w.]+(\s*(\+\+|\+=|= append\()|\.(push|append|add)\()/.test(statement.text)
+  );
+}
+
+function assignmentsIn(scope: SyntaxNode): Assignment[] {
+  return nodesOfType(scope, ASSIGNMENTS).flatMap((node) => {
+    const field = (one: string, other: string): SyntaxNode | null =>
+      node.childForFieldName(one) ?? node.childForFieldName(other);
+    const target = field('left', 'name');
+    if (
+      !target ||
+      /\.|\w\[/.test(target.text) ||
+      !/^:?=$/.test(node.childForFieldName('operator')?.text ?? '=')
+    )
+      return [];
+    return namesIn(target).map((name) => ({ name, node, value: field('right', 'value')?.text ?? '' }));
+  });
+}
+
+/** The read is a test of the value, or runs only after some test. */
+function isChecked(read: SyntaxNode, user: SyntaxNode): boolean {
+  return (
+    /\?[?.]|&&|\|\|/.test(user.text) ||
+    holdersOf(read).some((holder) => holds(user, holder) && CONDITIONAL.test(holder.type))
+  );
+}
+
+function dependsOnItem(loop: SyntaxNode, attempt: SyntaxNode): boolean {
+  const header = ['left', 'name', 'initializer', 'init'].map((field) => loop.childForFieldName(field));
+  const used = namesIn(attempt);
+  return header.flatMap(namesIn).some((name) => used.includes(name));
+}
+
+function holds(outer: SyntaxNode, inner: SyntaxNode): boolean {
+  return outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
+}

@@ -1,0 +1,71 @@
+import { distance } from '../../base/place';
+import { changedPlaces, type Change, type FileChange } from '../../change/change';
+import { isMinified, isTest } from '../../change/file-kinds';
+import { languageOf, withSyntax, type Language } from '../../context/code/syntax';
+import { blockEnd } from '../../context/code/text-outline';
+import { GO_ERROR_CHECK, guardsIn, type Guard } from './guards';
+
+/** A swallowed error. The lines are all that make it one, from the failing step to the harm. */
+export interface Swallow {
+  start: number;
+  end: number;
+}
+
+/** How far from its handler a changed line may be and still have caused the fault. */
+const REACH = 20;
+
+/**
+ * The swallowed errors that a change introduces: not those that it edits, indents or moves.
+ * A handler whose text matches `harmless` is not worth parsing its file for.
+ */
+export async function newSwallows<Found extends Swallow>(
+  { files }: Change,
+  harmless: RegExp,
+  judge: (guard: Guard, language: Language) => Found | undefined,
+): Promise<(Found & { file: FileChange })[]> {
+  const swallowsIn = async (path: string, lines: string[]): Promise<Found[]> =>
+    (await withSyntax(path, lines.join('\n'), (root, language) =>
+      root.hasError ? [] : guardsIn(root, language).flatMap((guard) => judge(guard, language) ?? []),
+    )) ?? [];
+  let oldCode: string | undefined;
+  const existed = (lines: string[]): boolean =>
+    (oldCode ??= squeeze(files.flatMap(({ oldLines }) => oldLines))).includes(squeeze(lines));
+
+  const found = [];
+  for (const file of files.filter((one) => mayHoldSwallow(one, harmless))) {
+    const after = await swallowsIn(file.path, file.newLines);
+    const fresh = after.filter(
+      (one) => gapToChange(file, one) === 0 && !existed(file.newLines.slice(one.start - 1, one.end)),
+    );
+    if (fresh.length === 0 || (await swallowsIn(file.oldPath, file.oldLines)).length >= after.length)
+      continue;
+    found.push(...fresh.map((one) => ({ ...one, file })));
+  }
+  return found;
+}
+
+function mayHoldSwallow(file: FileChange, harmless: RegExp): boolean {
+  const { path, newLines } = file;
+  const language = languageOf(path);
+  if (!language || isTest(path) || isMinified(path, newLines)) return false;
+  const opensHandler = language === 'go' ? GO_ERROR_CHECK : /^\s*except\b|(?<!\.)\bcatch\s*[({]/;
+  return newLines.some(
+    (text, i) =>
+      opensHandler.test(text) &&
+      gapToChange(file, { start: i + 1, end: i + 1 }) <= REACH &&
+      !harmless.test(
+        newLines
+          .slice(i + 1, blockEnd(newLines, i + 1))
+          .join('\n')
+          .replace(/".*"|'.*'/g, ''),
+      ),
+  );
+}
+
+function gapToChange(file: FileChange, { start, end }: Swallow): number {
+  return Math.min(...changedPlaces(file).map((place) => distance(place, { file: file.path, start, end })));
+}
+
+function squeeze(lines: string[]): string {
+  return lines.join('').replace(/\s+/g, '');
+}
