@@ -15,6 +15,12 @@ export function total(items) {
   return subtotal(items);
 }
 `,
+  'src/invoice.js': `import { subtotal } from './cart.js';
+
+export function invoice(order) {
+  return { customer: order.customer, net: subtotal(order.items) };
+}
+`,
   'src/checkout.js': `import { total } from './cart.js';
 
 export async function checkout(order, payments) {
@@ -28,12 +34,12 @@ export async function checkout(order, payments) {
 export const STAGED = {
   'src/cart.js': `const DISCOUNTS = { WELCOME: 0.1, LOYAL: 0.2 };
 
-export function subtotal(items) {
+export function listPrice(items) {
   return items.reduce((sum, item) => sum + item.price * item.quantity, 0);
 }
 
 export function total(items, code) {
-  const amount = subtotal(items);
+  const amount = listPrice(items);
   const discount = amount * (DISCOUNTS[code] ?? 0);
   return amount + discount;
 }
@@ -46,6 +52,18 @@ export async function checkout(order, payments) {
   payments.charge(order.customer, amount);
   await sendReceipt(order.customer, amount);
   return { paid: amount };
+}
+`,
+  'src/refunds.js': `export async function refundAll(orders, payments) {
+  const refunded = [];
+  let refund;
+  for (const order of orders) {
+    try {
+      refund = await payments.refund(order.customer, order.paid);
+    } catch {}
+    refunded.push({ order: order.id, reference: refund.id });
+  }
+  return refunded;
 }
 `,
   'src/receipts.js': `const TOKEN = '${FAKE_TOKEN}';

@@ -4,6 +4,7 @@ import { changedPaths, type Change, type FileChange } from '../change/change';
 import { recentHistory } from '../change/history';
 import type { Snapshot } from '../change/snapshot';
 import type { Tree } from '../change/tree';
+import { namesForDetectors } from '../detectors/searched-names';
 import type { Toolbox } from '../model/session';
 import type { CodeMap } from './code/code-map';
 import { findMentions, readStructure } from './code/map-code';
@@ -62,7 +63,7 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
   const inquiries = await inquiriesOf(change, structure);
   const mentionsOf = await findMentions(
     change,
-    inquiries.flatMap(({ names }) => names),
+    [...namesForDetectors(change, structure), ...inquiries.flatMap(({ names }) => names)],
     isExcluded,
   );
 

@@ -1,25 +1,45 @@
 import type { Context } from '../context/gather';
 import { addedSecret } from './added-secret';
+import { codifyingTestDiff } from './codifying-test-diff';
 import { conflictMarkers } from './conflict-markers';
 import { createTableWithoutMigration } from './create-table-without-migration';
 import type { Detector, Hit } from './detector';
 import { duplicateShapeConstants } from './duplicate-shape-constants';
+import { outsidePlanFiles } from './outside-plan-files';
+import { producerConsumerDrift } from './producer-consumer-drift';
 import { secretDump } from './secret-dump';
 import { silentFallthroughInHotPath } from './silent-fallthrough-in-hot-path';
 import { silentFallthroughInLoop } from './silent-fallthrough-in-loop';
+import { silentWiring } from './silent-wiring';
 
-const DETECTORS: Detector[] = [
-  addedSecret,
-  conflictMarkers,
-  createTableWithoutMigration,
-  duplicateShapeConstants,
-  secretDump,
-  silentFallthroughInHotPath,
-  silentFallthroughInLoop,
-];
+export const DETECTORS: Record<string, Detector> = {
+  'added-secret': addedSecret,
+  'codifying-test-diff': codifyingTestDiff,
+  'conflict-markers': conflictMarkers,
+  'create-table-without-migration': createTableWithoutMigration,
+  'duplicate-shape-constants': duplicateShapeConstants,
+  'outside-plan-files': outsidePlanFiles,
+  'producer-consumer-drift': producerConsumerDrift,
+  'secret-dump': secretDump,
+  'silent-fallthrough-in-hot-path': silentFallthroughInHotPath,
+  'silent-fallthrough-in-loop': silentFallthroughInLoop,
+  'silent-wiring': silentWiring,
+};
 
-/** Runs every local check. No model is asked. */
-export async function detect(context: Context): Promise<Hit[]> {
-  const hits = await Promise.all(DETECTORS.map(async (detector) => detector(context)));
+/** Runs every local check. No model is asked. One that fails is named in the context's limitations; the rest count. */
+export async function detect(context: Context, detectors = DETECTORS): Promise<Hit[]> {
+  const hits = await Promise.all(
+    Object.entries(detectors).map(async ([id, detector]) => {
+      try {
+        return await detector(context);
+      } catch (error) {
+        const cause = context.redactor.redact(String(error));
+        context.limitations.push(
+          `The local check ${id} failed (${cause}), so what it looks for was not checked.`,
+        );
+        return [];
+      }
+    }),
+  );
   return hits.flat();
 }

@@ -1,0 +1,22 @@
+import { plural } from '../../base/text';
+import type { Parameter } from '../../context/code/definition';
+
+export interface Call {
+  positional: number;
+  keywords: string[];
+}
+
+/** Why a call does not fit the parameters, as the end of a sentence. Undefined when it fits. */
+export function misfit({ positional, keywords }: Call, parameters: Parameter[]): string | undefined {
+  const plain = parameters.filter(({ rest }) => !rest);
+  const ordered = plain.filter(({ keywordOnly }) => !keywordOnly);
+  const takesAny = (kind: Parameter['rest']): boolean => parameters.some(({ rest }) => rest === kind);
+
+  const unknown = keywords.find((keyword) => !plain.some(({ name }) => name === keyword));
+  if (unknown && !takesAny('named')) return `passes \`${unknown}\`, which it no longer takes`;
+  if (positional > ordered.length && !takesAny('positional'))
+    return `passes ${plural(positional, 'argument')} where it takes ${ordered.length}`;
+  const filled = ordered.slice(0, positional);
+  const missing = plain.find((one) => !one.optional && !filled.includes(one) && !keywords.includes(one.name));
+  return missing && `leaves out \`${missing.name}\``;
+}

@@ -1,0 +1,87 @@
+import { posix } from 'node:path';
+import { removedLines, type FileChange } from '../../change/change';
+import { isTest } from '../../change/file-kinds';
+import { enclosing, qualifiedName, type Definition } from '../../context/code/definition';
+import type { Structure } from '../../context/code/map-code';
+import { isConstructor, isSearchable, moduleName, nameInUse, ownerName } from '../../context/code/names';
+import { languageOf } from '../../context/code/syntax';
+
+/** A name whose users the change may have broken. */
+export interface Suspect {
+  file: FileChange;
+  what: 'removed' | 'renamed' | 'reshaped' | 'unexported';
+  /** The word that its users write. */
+  name: string;
+  /** The type through which it is reached. Empty at the top level, and for a constructor. */
+  owner: string;
+  before: Pick<Definition, 'line' | 'parameters'>;
+  after?: Definition;
+}
+
+/** In scripts and Python a file is a module, so its importers break when it goes. */
+export function isLostModule({ status, oldPath }: FileChange): boolean {
+  const language = languageOf(oldPath);
+  return (
+    (status === 'deleted' || status === 'renamed') &&
+    (language === 'script' || language === 'python') &&
+    !/\.d\.ts$|\.pyi$|__init__\.py$/.test(oldPath)
+  );
+}
+
+export function suspectsOf(files: FileChange[], { symbols, outlinesOf }: Structure): Suspect[] {
+  const isProducer = (file: FileChange): boolean =>
+    languageOf(file.oldPath) !== undefined && !isTest(file.oldPath) && !isLostModule(file);
+  const defined = symbols.flatMap(({ file, what, before, after }): Suspect[] => {
+    if (!before || before.local || !isProducer(file)) return [];
+    const isGo = file.path.endsWith('.go');
+    const outlines = outlinesOf(file);
+    const parent = outlines.before.find((one) => qualifiedName(one) === before.owner);
+    // The members of something that is gone are reported with it.
+    if (parent && !outlines.after.some((one) => qualifiedName(one) === before.owner)) return [];
+    // A Go constant is listed under its type, and written without it.
+    const isGoConstant =
+      isGo &&
+      before.kind === 'member' &&
+      !enclosing(outlines.before, before.line).some(({ kind }) => kind === 'type');
+    const isTopLevel = isConstructor(before) || before.owner === 'exports' || isGoConstant;
+    const suspect = {
+      file,
+      name: nameInUse(before),
+      owner: isTopLevel ? '' : ownerName(before.owner),
+      before,
+      after,
+    };
+    if (what === 'removed' || what === 'renamed') return isConstructor(before) ? [] : [{ ...suspect, what }];
+    if (before.exported && !after.exported && !before.owner && languageOf(file.path) === 'script')
+      return [{ ...suspect, what: 'unexported' }];
+    const shapeOf = ({ parameters }: Definition): string => JSON.stringify(parameters);
+    return what === 'reshaped' && shapeOf(before) !== shapeOf(after) ? [{ ...suspect, what }] : [];
+  });
+  const delisted = files
+    .filter((file) => isProducer(file) && languageOf(file.path) === 'script')
+    .flatMap(delistedExports)
+    .filter(({ file, name }) => !defined.some((one) => one.file === file && one.name === name));
+  return [...defined, ...delisted];
+}
+
+/** The names in a script's `export { … }` lists. */
+export function listedExports(text: string): string[] {
+  return [...text.matchAll(/^\s*export\s*(?:type\s*)?\{([^}]*)\}/gm)].flatMap(
+    ([, list = '']) => list.replace(/\/\/.*|\/\*[^]*?\*\//g, '').match(/[\w$]+(?=\s*(,|$))/g) ?? [],
+  );
+}
+
+function delistedExports(file: FileChange): Suspect[] {
+  const kept = listedExports(file.newLines.join('\n'));
+  return listedExports(file.oldLines.join('\n')).flatMap((name): Suspect[] => {
+    if (name === 'default' || kept.includes(name)) return [];
+    const line = removedLines(file).find(({ text }) => text.includes(name))?.line;
+    return line ? [{ file, what: 'unexported', name, owner: '', before: { line } }] : [];
+  });
+}
+
+/** The word that finds a suspect's users. An everyday name is found through its type, module or package. */
+export function searchWord({ name, owner, file: { oldPath } }: Suspect): string {
+  if (isSearchable(name)) return name;
+  return owner || (oldPath.endsWith('.go') ? posix.basename(posix.dirname(oldPath)) : moduleName(oldPath));
+}

@@ -1,0 +1,170 @@
+import { posix } from 'node:path';
+import { groupBy, unique } from '../base/collections';
+import { plural } from '../base/text';
+import type { Change, FileChange } from '../change/change';
+import type { Structure } from '../context/code/map-code';
+import { isCommentLine, moduleName } from '../context/code/names';
+import { languageOf, withSyntax } from '../context/code/syntax';
+import type { Context } from '../context/gather';
+import type { Detector, Hit } from './detector';
+import { resolverFor } from './drift/modules';
+import { droppedKeys, strandedReaders } from './drift/stale-keys';
+import { staleUses, type Stale } from './drift/stale-uses';
+import { isLostModule, searchWord, suspectsOf, type Suspect } from './drift/suspects';
+import { moduleOf, usesIn, type FileUses } from './drift/uses';
+
+/** Parsing is the cost of this check, so it stops after this much text. */
+const MAX_PARSED_CHARS = 600_000;
+const MAX_FILES_READ = 150;
+
+/** Broken on purpose, or filled in later. */
+const SAMPLE_CODE = /(^|\/)(_*fixtures?_*|testdata|templates?)\//;
+
+/** In these languages a name belongs to its package, and may move between its files. */
+const SHARES_A_PACKAGE = /\.(go|java)$/;
+
+/** What the shared search must look for on this check's behalf. */
+export function driftNames({ files }: Change, structure: Structure): string[] {
+  return [
+    ...suspectsOf(files, structure).map(searchWord),
+    ...files.filter(isLostModule).map(({ oldPath }) => moduleName(oldPath)),
+    ...files.flatMap(droppedKeys).map(({ key }) => key),
+  ].filter((name) => /^\w(.*\w)?$/.test(name));
+}
+
+export const producerConsumerDrift: Detector = async (context) => {
+  const { change, code } = context;
+  const paths = new Set(await change.head.paths());
+  const mentioning = (word: string, { oldPath, path }: FileChange): string[] =>
+    unique([
+      ...(code.mentionsOf(word) ?? []).filter(({ text }) => !isCommentLine(text)).map((match) => match.path),
+      ...(paths.has(path) ? [path] : []),
+    ]).filter((other) => languageOf(other) === languageOf(oldPath) && !SAMPLE_CODE.test(other));
+  const suspects = suspectsOf(change.files, code)
+    .filter((suspect) => code.mentionsOf(searchWord(suspect))?.length)
+    .map((suspect) => ({ suspect, users: mentioning(searchWord(suspect), suspect.file) }));
+  const modules = change.files
+    .filter(isLostModule)
+    .map((file) => ({ file, users: mentioning(moduleName(file.oldPath), file) }));
+  const parsed = await parseUsers(context, [
+    ...suspects.map(({ suspect, users }) => ({ name: suspect.name, users })),
+    ...modules,
+  ]);
+  const among = (users: string[]): Map<string, FileUses> =>
+    new Map([...parsed].filter(([path]) => users.includes(path)));
+
+  const hits: Hit[] = [];
+  for (const { suspect, users } of suspects) {
+    const files = among(users);
+    // A file that was not parsed may hold the name's new home.
+    const isSharedScope = suspect.owner !== '' || SHARES_A_PACKAGE.test(suspect.file.path);
+    const mayHoldIt = (path: string): boolean =>
+      path === suspect.file.path ||
+      (isSharedScope &&
+        suspect.what !== 'reshaped' &&
+        posix.dirname(path) === posix.dirname(suspect.file.oldPath));
+    if (users.some((path) => mayHoldIt(path) && !files.has(path))) continue;
+    const resolve = await resolverFor(suspect.file.oldPath, change.head, paths);
+    const stale = staleUses({ suspect, files, paths, resolve, context });
+    const { line } = suspect.what === 'reshaped' && suspect.after ? suspect.after : suspect.before;
+    hits.push(...hitFor(change, suspect.file, line, eventOf(suspect), stale, suspect.what === 'reshaped'));
+  }
+  for (const { file, users } of modules) {
+    const resolve = await resolverFor(file.oldPath, change.head, paths);
+    const stale = [...among(users)].flatMap(([path, { imports }]) =>
+      imports.flatMap((one): Stale[] => {
+        const certainty =
+          resolve(one.source, path) ??
+          (path.endsWith('.py') ? resolve(moduleOf(one), path) && 'likely' : undefined);
+        return certainty && !one.guarded
+          ? [{ path, line: one.line, sure: certainty === 'sure', problem: 'still imports it' }]
+          : [];
+      }),
+    );
+    const event = `\`${file.oldPath}\` is ${file.status === 'deleted' ? 'deleted' : `moved to \`${file.path}\``}`;
+    hits.push(...hitFor(change, file, 1, event, stale, file.status === 'renamed'));
+  }
+  for (const file of change.files) {
+    for (const { key, line } of droppedKeys(file)) {
+      const stale = strandedReaders(key, code).map((match) => ({
+        ...match,
+        sure: false,
+        problem: 'still reads it',
+      }));
+      hits.push(...hitFor(change, file, line, `"${key}" is no longer written`, stale, false));
+    }
+  }
+  // Overloads of one name give the same hit.
+  return [...new Map(hits.map((hit) => [hit.title, hit])).values()];
+};
+
+/** Reads the files in one batch and parses each once. Names with few users come first, as they tell the most. */
+async function parseUsers(
+  { change }: Context,
+  wanted: { name?: string; users: string[] }[],
+): Promise<Map<string, FileUses>> {
+  const pairs = wanted
+    .toSorted((a, b) => a.users.length - b.users.length)
+    .flatMap(({ name, users }) => users.toReversed().map((path) => ({ name, path })));
+  const byPath = [...groupBy(pairs, ({ path }) => path)].slice(0, MAX_FILES_READ);
+  const texts = await Promise.all(byPath.map(([path]) => change.head.read(path)));
+  const parsed = new Map<string, FileUses>();
+  let room = MAX_PARSED_CHARS;
+  for (const [index, [path, asked]] of byPath.entries()) {
+    const text = texts[index];
+    if (text === undefined || text.length > room) continue;
+    room -= text.length;
+    const names = unique(asked.flatMap(({ name }) => name ?? []));
+    const uses = await withSyntax(path, text, (root, language) => usesIn(root, language, text, names));
+    if (uses) parsed.set(path, uses);
+  }
+  return parsed;
+}
+
+function eventOf({ what, name, owner, after }: Suspect): string {
+  const happening = {
+    removed: 'is removed',
+    renamed: `is renamed to \`${after?.name}\``,
+    reshaped: 'takes different arguments',
+    unexported: 'is no longer exported',
+  }[what];
+  return `\`${owner ? `${owner}.` : ''}${name}\` ${happening}`;
+}
+
+function hitFor(
+  change: Change,
+  file: FileChange,
+  line: number,
+  event: string,
+  stale: Stale[],
+  isNewSide: boolean,
+): Hit[] {
+  const sites = [...new Map(stale.map((one) => [`${one.path}:${one.line}`, one]))].sort(
+    ([a, one], [b, other]) =>
+      Number(other.sure) - Number(one.sure) || a.localeCompare(b, 'en', { numeric: true }),
+  );
+  const [where, first] = sites[0] ?? [];
+  if (!first) return [];
+  // The definition may have moved into a file that is excluded from review, or is now generated.
+  const mayBeHidden =
+    (SHARES_A_PACKAGE.test(file.path) &&
+      change.leftOut.some(({ path }) => languageOf(path) === languageOf(file.path))) ||
+    (file.status === 'deleted' && change.files.some(({ path }) => path.endsWith('.gitignore')));
+  const others =
+    sites.length > 1 ? ` The old form is also used in ${plural(sites.length - 1, 'other place')}.` : '';
+  return [
+    {
+      strength: first.sure && !mayBeHidden ? 'proof' : 'lead',
+      lens: 'bugs',
+      severity: 'Block',
+      category: 'contract',
+      antiPattern: 'producer-consumer-drift',
+      title: `${event}, but ${first.path} ${first.problem}`,
+      rationale: `${event}, and ${where} ${first.problem}, so that code ${first.sure ? 'will fail to build or run' : 'is likely to fail or get nothing'}.${others}`,
+      fix: 'Update each listed place, or keep the old form working until they are updated.',
+      place: { file: file.path, start: line, end: line },
+      ...(!isNewSide && { side: 'old' as const }),
+      related: sites.map(([, site]) => ({ file: site.path, start: site.line, end: site.line })),
+    },
+  ];
+}

@@ -1,0 +1,31 @@
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { Redactor } from '../../src/context/redaction';
+import { detect, DETECTORS } from '../../src/detectors/detect';
+
+const root = join(__dirname, '../..');
+
+describe('the local checks', () => {
+  it('cover each catalog pattern with a running detector and its tests', () => {
+    const ids = readdirSync(join(root, 'lenses/patterns')).map((file) => basename(file, '.md'));
+    assert.ok(ids.length > 0);
+    for (const id of ids) {
+      for (const file of [`src/detectors/${id}.ts`, `test/detectors/${id}.test.ts`])
+        assert.ok(existsSync(join(root, file)), `${file} is missing`);
+      assert.ok(id in DETECTORS, `${id} is not listed in detect.ts`);
+    }
+  });
+
+  it('name one that fails, and keep the hits of the rest', async () => {
+    const context = { limitations: [], redactor: new Redactor() };
+    const hit = { title: 'Found' };
+    const broken = () => {
+      throw new Error('no grammar');
+    };
+    assert.deepEqual(await detect(context, { broken, sound: () => [hit] }), [hit]);
+    assert.deepEqual(context.limitations, [
+      'The local check broken failed (Error: no grammar), so what it looks for was not checked.',
+    ]);
+  });
+});
