@@ -9,7 +9,24 @@ const MESSAGES = {
     `\`git ${command}\` failed: ${detail}\nMend what git reports, then review again.`,
   merge_conflicts: (files: string[]) =>
     `A merge is in progress with unresolved conflicts in ${listNames(files)}. Resolve and stage them, then review again.`,
-  empty_change: (label: string, hint: string) => `Nothing to review: there are no ${label}. ${hint}`.trim(),
+  empty_change: (label: string, hint: string = '') =>
+    `Nothing to review: there are no ${label}. ${hint}`.trim(),
+  no_such_commit: (name: string) =>
+    `This repository has no commit "${name}". Check the name, or fetch it; a shallow clone may need \`git fetch --unshallow\`.`,
+  no_merge_base: (a: string, b: string) =>
+    `${a} and ${b} share no history here. Choose another base; a shallow clone may need \`git fetch --unshallow\`.`,
+  no_default_branch: () =>
+    'No default branch was found to compare with. Name one, as in `--diff branch:main`.',
+  no_such_file: (path: string, isOnDisk: boolean) =>
+    isOnDisk
+      ? `${path} is ignored by git or empty, so it cannot be reviewed. Name another file.`
+      : `There is no file ${path}. Check its path.`,
+  no_last_review: (branch: string) =>
+    `There is no complete review of ${branch} to start from. Review the uncommitted changes or the branch first, with a model.`,
+  no_gh: () =>
+    'Reviewing a pull request needs the GitHub CLI. Install `gh` and run `gh auth login`, or review its patch.',
+  gh_failed: (number: number, detail: string) =>
+    `\`gh\` could not read pull request ${number}: ${detail}\nCheck the number, the remote and \`gh auth status\`.`,
   too_large: (what: string, remedy: string = 'add `exclude` globs') =>
     `The change is too large to review: ${what}. Stage a part of it and review that, or ${remedy}.`,
   bad_option: (option: string, value: string, valid: string) =>

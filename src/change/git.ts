@@ -25,6 +25,10 @@ export class Git {
     private readonly options: GitOptions = {},
   ) {}
 
+  get signal(): AbortSignal | undefined {
+    return this.options.signal;
+  }
+
   with({ env, config }: Pick<GitOptions, 'env' | 'config'>): Git {
     const { options } = this;
     return new Git(this.folder, {

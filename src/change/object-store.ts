@@ -1,18 +1,14 @@
 import { copyFile, lstat, mkdir, mkdtemp, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { unique } from '../base/collections';
+import { chunks, unique } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { errorCode } from '../base/files';
+import type { LeftOut } from './change';
 import type { Git } from './git';
+import { excluded, oversized } from './left-out';
 import { MAX_CHANGED_FILES, MAX_FILE_BYTES } from './limits';
 import type { Repository } from './repository';
-
-/** A changed path of the working tree that was not copied into the snapshot. */
-export interface Uncopied {
-  path: string;
-  why: 'oversized' | 'nested_repository';
-}
 
 /**
  * A temporary git object folder that borrows the repository's objects. The index and the working tree are
@@ -23,7 +19,7 @@ export class ObjectStore {
   private indexes = 0;
 
   private constructor(
-    private readonly repository: Repository,
+    readonly repository: Repository,
     private readonly folder: string,
   ) {
     this.git = repository.git.with({
@@ -60,7 +56,7 @@ export class ObjectStore {
   }
 
   /** Untracked files included, ignored ones not. */
-  async workingTree(): Promise<{ tree: string; uncopied: Uncopied[] }> {
+  async workingTree(): Promise<{ tree: string; uncopied: LeftOut[] }> {
     const git = await this.copyOfIndex();
     const [listing] = await Promise.all([
       git.bytes(['ls-files', '-z', '--modified', '--others', '--exclude-standard']),
@@ -79,29 +75,60 @@ export class ObjectStore {
     // Git refuses a path behind a link. Adding the link removes the folder that it replaced.
     const links = listed.filter(({ isLink }) => isLink).map(({ name }) => `${name.toString()}/`);
     const dirty = listed.filter(({ name }) => !links.some((link) => name.toString().startsWith(link)));
-    const input = Buffer.concat(dirty.flatMap(({ name, why }) => (why ? [] : [name, Buffer.of(0)])));
+    const input = Buffer.concat(dirty.flatMap(({ name, leftOut }) => (leftOut ? [] : [name, Buffer.of(0)])));
     await git.bytes(['update-index', '--verbose', '--add', '--remove', '--replace', '-z', '--stdin'], {
       input,
     });
-    const uncopied = dirty.flatMap(({ name, why }) =>
-      why ? [{ path: name.toString().replace(/\/$/, ''), why }] : [],
-    );
+    const uncopied = dirty.flatMap(({ leftOut }) => leftOut ?? []);
     return { tree: await writeTree(git), uncopied };
+  }
+
+  /** A tree's files, each as `<mode> <id>`. */
+  async entriesOf(tree: string): Promise<Map<string, string>> {
+    const rows = await this.git.fields(['ls-tree', '-r', '-z', '--full-tree', tree]);
+    const entries = rows.map((row) => /^(\d+) \w+ (\w+)\t(.*)$/s.exec(row) ?? []);
+    return new Map(entries.map(([, mode, id, path = '']) => [path, `${mode} ${id}`]));
+  }
+
+  /** The entries of the second tree that differ from the first. Null is a deletion. */
+  async differences(from: string, to: string): Promise<Map<string, string | null>> {
+    const fields = await this.git.fields(['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', from, to]);
+    return new Map(
+      chunks(fields, 2).map(([header = '', path = '']) => {
+        const [, mode, , id, status] = header.split(' ');
+        return [path, status === 'D' ? null : `${mode} ${id}`];
+      }),
+    );
+  }
+
+  /** A tree with some entries replaced. Null deletes. */
+  async treeWith(tree: string | undefined, entries: Map<string, string | null>): Promise<string> {
+    const git = await this.indexOf(tree);
+    const deletion = `0 ${'0'.repeat(tree?.length ?? 0)}`;
+    const input = [...entries].map(([path, entry]) => `${entry ?? deletion}\t${path}\0`).join('');
+    await git.text(['update-index', '-z', '--index-info'], { input });
+    return writeTree(git);
+  }
+
+  /** Stores a text, and returns its entry. */
+  async addFile(text: string): Promise<string> {
+    return `100644 ${await this.git.text(['hash-object', '-w', '--stdin'], { input: text })}`;
   }
 
   async dispose(): Promise<void> {
     await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  private async inspect(name: Buffer): Promise<{ name: Buffer; isLink?: boolean; why?: Uncopied['why'] }> {
-    if (name.toString().endsWith('/')) return { name, why: 'nested_repository' };
+  private async inspect(name: Buffer): Promise<{ name: Buffer; isLink?: boolean; leftOut?: LeftOut }> {
+    if (name.toString().endsWith('/'))
+      return { name, leftOut: excluded(name.toString().slice(0, -1), 'a nested repository') };
     const file = await lstat(Buffer.concat([Buffer.from(`${this.repository.root}/`), name])).catch(
       () => undefined,
     );
     return {
       name,
       isLink: file?.isSymbolicLink(),
-      why: file && file.size > MAX_FILE_BYTES ? 'oversized' : undefined,
+      leftOut: file && file.size > MAX_FILE_BYTES ? oversized(name.toString()) : undefined,
     };
   }
 

@@ -2,13 +2,13 @@ import { chunks, sum } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { splitLines } from '../base/text';
 import { addedLines, removedLines, type Change, type FileChange, type Hunk, type LeftOut } from './change';
-import { isData, isLockfile, isMedia, isMinified, isSecretBearing, isSource } from './file-kinds';
+import { isData, isLockfile, isMedia, isMinified, isSecretBearing } from './file-kinds';
 import { compareLines, listDiffEntries, readHunks, type DiffEntry } from './git-diff';
+import { excluded, oversized } from './left-out';
 import {
   MAX_CHANGED_FILES,
   MAX_DATA_DIFF_BYTES,
   MAX_DIFF_BYTES,
-  MAX_FILE_BYTES,
   MAX_FILE_DIFF_BYTES,
   MEGABYTE,
 } from './limits';
@@ -24,13 +24,10 @@ const FILES_PER_BATCH = 200;
 export async function readChange(snapshot: Snapshot, isExcluded: (path: string) => boolean): Promise<Change> {
   const entries = await listDiffEntries(snapshot);
   const change: Change = { files: [], leftOut: [], withheld: [], base: snapshot.base, head: snapshot.head };
-  for (const { path, why } of snapshot.uncopied) {
-    change.leftOut.push(
-      why === 'oversized' && !isExcluded(path)
-        ? oversized(path)
-        : excluded(path, why === 'oversized' ? EXCLUDE_GLOB : 'a nested repository'),
-    );
-  }
+  const { uncopied = [] } = snapshot;
+  change.leftOut.push(
+    ...uncopied.map((file) => (isExcluded(file.path) ? excluded(file.path, EXCLUDE_GLOB) : file)),
+  );
   if (entries.length + change.leftOut.length === 0)
     throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
   const count = entries.filter(({ path }) => !isExcluded(path)).length;
@@ -41,7 +38,7 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
   const readable = entries.filter((entry) => {
     const reason = isExcluded(entry.path) ? EXCLUDE_GLOB : reasonByName(entry, generated);
     if (reason) change.leftOut.push(excluded(entry.path, reason));
-    return !reason && !snapshot.uncopied.some(({ path }) => path === entry.path);
+    return !reason && !uncopied.some(({ path }) => path === entry.path);
   });
 
   let bytes = 0;
@@ -59,17 +56,6 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
 }
 
 const EXCLUDE_GLOB = 'matches an exclude glob';
-
-function excluded(path: string, reason: string): LeftOut {
-  return { path, status: 'excluded', reason };
-}
-
-function oversized(path: string): LeftOut {
-  const reason = `larger than ${MAX_FILE_BYTES / MEGABYTE} MB`;
-  return isSource(path) && !isMinified(path)
-    ? { path, status: 'unreviewed', reason }
-    : excluded(path, `binary or data, ${reason}`);
-}
 
 function reasonByName(entry: DiffEntry, generated: Set<string>): string | undefined {
   const { path, oldPath, oldMode, newMode } = entry;

@@ -8,6 +8,8 @@ export interface Repository {
   git: Git;
   objectsDir: string;
   indexFile: string;
+  /** Git's own folder, which worktrees share. */
+  commonDir: string;
   /** Null before the first commit. */
   head: string | null;
   /** Null on a detached HEAD. */
@@ -24,7 +26,15 @@ export async function findRepository(
   });
   const git = new Git(real, { gitPath, signal });
   const [places, head, branch] = await Promise.all([
-    git.text(['rev-parse', '--show-toplevel', '--git-path', 'objects', '--git-path', 'index']),
+    git.text([
+      'rev-parse',
+      '--show-toplevel',
+      '--git-path',
+      'objects',
+      '--git-path',
+      'index',
+      '--git-common-dir',
+    ]),
     git.text(['rev-parse', '--verify', '--quiet', 'HEAD'], { allowExit: [1] }),
     git.text(['symbolic-ref', '--quiet', '--short', 'HEAD'], { allowExit: [1] }),
   ]).catch((error: unknown) => {
@@ -32,7 +42,9 @@ export async function findRepository(
       ? reviewError('not_a_repository', folder)
       : error;
   });
-  const [root = '', objectsDir = '', index = ''] = places.split(/\r?\n/).map((place) => resolve(real, place));
+  const [root = '', objectsDir = '', index = '', commonDir = ''] = places
+    .split(/\r?\n/)
+    .map((place) => resolve(real, place));
   // `git commit -a` and `git commit FILE` show their hooks a temporary index.
   const indexFile = process.env.GIT_INDEX_FILE ? resolve(root, process.env.GIT_INDEX_FILE) : index;
   return {
@@ -40,6 +52,7 @@ export async function findRepository(
     git: new Git(root, { gitPath, signal }),
     objectsDir,
     indexFile,
+    commonDir,
     head: head || null,
     branch: branch || null,
   };

@@ -1,43 +1,58 @@
-import type { ObjectStore, Uncopied } from './object-store';
-import type { Repository } from './repository';
+import '../base/zod';
+import * as z from 'zod';
+import type { LeftOut } from './change';
+
+/** What a review has seen: a commit, and the files that differ from it. Each is `<mode> <blob id>`, or null if deleted. */
+export const reviewedContentSchema = z.object({
+  commit: z
+    .string()
+    .regex(/^[0-9a-f]{40,64}$/)
+    .nullable(),
+  files: z.record(
+    z.string(),
+    z
+      .string()
+      .regex(/^\d{6} [0-9a-f]{40,64}$/)
+      .nullable(),
+  ),
+});
+export type ReviewedContent = z.infer<typeof reviewedContentSchema>;
 
 /** What to compare. */
-export type Scope = { kind: 'staged' } | { kind: 'working' } | { kind: 'uncommitted' };
+export type Scope =
+  | { kind: 'staged' | 'working' | 'uncommitted' }
+  /** Without a base, the remote's default branch. */
+  | { kind: 'branch'; base?: string }
+  /** With `mergeBase`, from where the two diverged, as `A...B` does. */
+  | { kind: 'range'; from: string; to: string; mergeBase?: boolean }
+  | { kind: 'commit'; rev: string }
+  | { kind: 'pr'; number: number }
+  /** `name` says where the text came from. */
+  | { kind: 'patch'; name: string; text: string }
+  /** Files or folders: absolute, or from the repository root. */
+  | { kind: 'files'; paths: string[] }
+  /** The review fills in `last` from the branch's audit files. */
+  | { kind: 'since-last'; last?: ReviewedContent };
 
 /** A scope, resolved to two git trees. */
 export interface Comparison {
   /** The scope in words, to follow "there are no". */
   label: string;
   /** What to try when the change is empty. */
-  emptyHint: string;
+  emptyHint?: string;
   baseTree: string;
   headTree: string;
   /** The last commit before the change, whose rules it is judged by. */
   baseCommit: string | null;
   headCommit: string | null;
-  uncopied: Uncopied[];
+  /** Changed paths that are in neither tree. */
+  uncopied?: LeftOut[];
+  /** What the author says of the change. */
+  intent?: { text: string; source: 'commits' | 'pull_request' };
+  limitations?: string[];
 }
 
-export async function resolveScope(
-  scope: Scope,
-  repository: Repository,
-  store: ObjectStore,
-): Promise<Comparison> {
-  const { head } = repository;
-  const uncommitted = { baseCommit: head, headCommit: null, emptyHint: '' };
-  switch (scope.kind) {
-    case 'staged': {
-      const [baseTree, headTree] = await Promise.all([store.commitTree(head), store.indexTree()]);
-      const emptyHint = 'Stage a change, or review the working tree.';
-      return { ...uncommitted, label: 'staged changes', emptyHint, baseTree, headTree, uncopied: [] };
-    }
-    case 'working': {
-      const [baseTree, { tree, uncopied }] = await Promise.all([store.indexTree(), store.workingTree()]);
-      return { ...uncommitted, label: 'unstaged changes', baseTree, headTree: tree, uncopied };
-    }
-    case 'uncommitted': {
-      const [baseTree, { tree, uncopied }] = await Promise.all([store.commitTree(head), store.workingTree()]);
-      return { ...uncommitted, label: 'uncommitted changes', baseTree, headTree: tree, uncopied };
-    }
-  }
+/** Someone else's change. Nothing of it may run, and it is no part of this branch's history of reviews. */
+export function isForeign({ kind }: { kind: string }): boolean {
+  return kind === 'pr' || kind === 'patch';
 }

@@ -2,11 +2,13 @@ import { hashOf } from '../base/hash';
 import { Blobs } from './blobs';
 import { ObjectStore } from './object-store';
 import { findRepository, type Repository } from './repository';
-import { resolveScope, type Comparison, type Scope } from './scope';
+import { isForeign, type Comparison, type ReviewedContent, type Scope } from './scope';
+import { resolveScope } from './scopes/resolve';
 import { GitTree } from './tree';
 
 /** A change, frozen. */
 export interface Snapshot extends Comparison {
+  scope: Scope;
   repository: Repository;
   store: ObjectStore;
   blobs: Blobs;
@@ -25,14 +27,14 @@ export async function withSnapshot<T>(
 ): Promise<T> {
   const store = await ObjectStore.open(repository);
   try {
-    const comparison = await resolveScope(scope, repository, store);
+    const comparison = await resolveScope(scope, store);
     const blobs = new Blobs(store.git);
     const treeOf = (id: string): GitTree => new GitTree(id, store.git, blobs);
     const [base, head] = [treeOf(comparison.baseTree), treeOf(comparison.headTree)];
     const committedId = await store.commitTree(comparison.baseCommit);
     const committed = committedId === base.id ? base : treeOf(committedId);
-    const fingerprint = hashOf(base.id, head.id, comparison.uncopied);
-    return await job({ ...comparison, repository, store, blobs, base, head, committed, fingerprint });
+    const fingerprint = await fingerprintFor(scope, comparison, store);
+    return await job({ ...comparison, scope, repository, store, blobs, base, head, committed, fingerprint });
   } finally {
     await store.dispose();
   }
@@ -40,5 +42,41 @@ export async function withSnapshot<T>(
 
 /** Equal to an audit record's `scope.fingerprint` while the reviewed content is unchanged. */
 export async function fingerprintOf(folder: string, scope: Scope, gitPath?: string): Promise<string> {
-  return withSnapshot(await findRepository(folder, gitPath), scope, ({ fingerprint }) => fingerprint);
+  const repository = await findRepository(folder, gitPath);
+  // Each review moves what "last" means, so only the working tree can be compared.
+  if (scope.kind === 'since-last')
+    return withSnapshot(repository, { kind: 'uncommitted' }, ({ head }) => head.id);
+  return withSnapshot(repository, scope, ({ fingerprint }) => fingerprint);
+}
+
+async function fingerprintFor(
+  scope: Scope,
+  { baseTree, headTree, uncopied }: Comparison,
+  store: ObjectStore,
+): Promise<string> {
+  if (scope.kind === 'since-last') return headTree;
+  // Both trees of a files review hold the whole working tree, but an edit elsewhere does not outdate it.
+  return hashOf(
+    scope.kind === 'files'
+      ? await store.git.text(['diff-tree', '-r', baseTree, headTree])
+      : [baseTree, headTree],
+    uncopied,
+  );
+}
+
+/** What a later `since-last` review starts from. */
+export async function reviewedContent(
+  { scope, store, head, committed, baseCommit, headCommit }: Snapshot,
+  changedPaths: string[],
+): Promise<ReviewedContent | null> {
+  if (isForeign(scope)) return null;
+  if (headCommit) return { commit: headCommit, files: {} };
+  // These two scopes leave other uncommitted changes unread.
+  const isPartial = scope.kind === 'files' || scope.kind === 'working';
+  const seen = new Set(changedPaths);
+  const differing = [...(await store.differences(committed.id, head.id))];
+  return {
+    commit: baseCommit,
+    files: Object.fromEntries(differing.filter(([path]) => !isPartial || seen.has(path))),
+  };
 }

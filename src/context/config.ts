@@ -40,7 +40,7 @@ export const DEFAULT_BUDGETS: Budgets = {
   tokens: 3_000_000,
 };
 
-const DEFAULT_NIT_THRESHOLD = 3;
+export const DEFAULT_NIT_THRESHOLD = 3;
 
 const lensChoices = z
   .record(

@@ -2,6 +2,10 @@
 export { findRepository } from '../change/repository';
 export { fingerprintOf, withSnapshot } from '../change/snapshot';
 export { anthropicModel } from '../model/anthropic';
+export { localStyleModel } from '../model/local-style';
+export { asDismissed } from '../report/as-dismissed';
+export { dismiss, dismissalsOnDisk, undismiss } from '../report/dismissals';
 export { renderMarkdown } from '../report/markdown';
-export { readAudit } from '../report/store';
+export { auditsIn, dateOf, readAudit } from '../report/store';
+export { outputDirOf } from '../review/prepare';
 export { review } from '../review/review';

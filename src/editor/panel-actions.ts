@@ -28,7 +28,7 @@ export class PanelActions {
     review?: RepositoryReview,
     panelColumn?: vscode.ViewColumn,
   ): Promise<unknown> {
-    if (message.type === 'setUpModel') return vscode.commands.executeCommand('reviewDeep.setApiKey');
+    if (message.type === 'setUpModel') return vscode.commands.executeCommand('reviewDeep.chooseModel');
     if (message.type === 'reviewStaged') return this.reviewer.start({ kind: 'staged' }, review?.root);
     if (!review) return;
 

@@ -6,9 +6,16 @@ import type { Evidence, Finding } from './finding';
 import { Sources, squash } from './quotes';
 import { isSameProblem, linesApart } from './similarity';
 
+export interface Carry {
+  /** The open Blocks of this branch's last review. */
+  blocks: Finding[];
+  /** This review continues that one, so all that it covered is still in scope. */
+  evenIfCommitted: boolean;
+}
+
 /** The earlier open Blocks whose code is unchanged, and still in scope or still uncommitted, as claims to check again. */
 export async function carriedClaims(
-  blocks: Finding[],
+  { blocks, evenIfCommitted }: Carry,
   { change, committed, partitions }: Context,
 ): Promise<Raised[]> {
   // A local check speaks for itself each time.
@@ -26,7 +33,8 @@ export async function carriedClaims(
       if (!located || located.side !== block.side) return [];
       const inScope = located.inChange || sources.check(claim.related).some(({ inChange }) => inChange);
       const uncommitted =
-        !inScope && !squash((await committed.read(claim.file)) ?? '').includes(squash(code));
+        !inScope &&
+        (evenIfCommitted || !squash((await committed.read(claim.file)) ?? '').includes(squash(code)));
       const causeInScope = sources
         .check((block.verification?.evidence ?? []).map(citationOf))
         .some(({ inChange }) => inChange);

@@ -51,6 +51,7 @@ export const findingSchema = z.object({
   }),
   reason: z.string().optional().describe('Why the finding is unverified, rejected or dismissed.'),
   duplicate_of: z.string().optional().describe('The id of the finding that this one folded into.'),
+  dismissed_by: z.string().optional().describe('The id of the dismissal that covers it.'),
   folded: z.boolean().optional().describe('Past the budget of findings shown unfolded.'),
   notes: z.array(z.string()),
 });

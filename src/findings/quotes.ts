@@ -135,7 +135,7 @@ export class Sources {
     );
   }
 
-  private occurrences(path: string, excerpt: string): Located[] {
+  occurrences(path: string, excerpt: string): Located[] {
     const find = (lines: string[]): { start: number; end: number }[] =>
       remember(this.haystacks, lines, () => new Haystack(lines)).find(excerpt);
     const onNewSide = find(this.linesOf(path)).map((lines, occurrence): Located => {

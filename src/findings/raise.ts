@@ -1,4 +1,4 @@
-import { IMPACTS, SEVERITIES } from '../base/severity';
+import { atMost, IMPACTS, SEVERITIES } from '../base/severity';
 import type { Place } from '../base/place';
 import { truncate } from '../base/text';
 import { addedLines, newSideLine, type Change } from '../change/change';
@@ -16,7 +16,7 @@ import { Sources } from './quotes';
 
 const LOCAL = { partition: 0, tier: 'sonnet', ceiling: 'Block' } as const;
 
-export function raisedByLens({ lens, partition, outcome }: LensRun, budget: number): Raised[] {
+export function raisedByLens({ lens, partition, outcome, local }: LensRun, budget: number): Raised[] {
   if (outcome instanceof ModelFailure) return [];
   const rank = ({ severity, impact }: Claim): number =>
     IMPACTS.length * SEVERITIES.indexOf(severity) + IMPACTS.indexOf(impact);
@@ -27,7 +27,7 @@ export function raisedByLens({ lens, partition, outcome }: LensRun, budget: numb
     source: 'model',
     partition: partition.index,
     tier: lens.tier,
-    ceiling: lens.max_severity,
+    ceiling: local === 'answered' ? atMost(lens.max_severity, 'Nit') : lens.max_severity,
     setAside:
       index >= budget && claim.severity !== 'Block'
         ? `Past the budget of ${budget} findings per lens.`

@@ -5,8 +5,7 @@ import type { Hit } from '../detectors/detector';
 import { ownerOfTag, type Catalog } from '../lenses/catalog';
 import type { LensRun, Reader } from '../lenses/run-lens';
 import type { Candidate, Issue } from './candidate';
-import { carriedClaims, withoutRepeats } from './carry-over';
-import type { Finding } from './finding';
+import { carriedClaims, withoutRepeats, type Carry } from './carry-over';
 import { groupByRootCause } from './group';
 import { withLinterOverlap } from './linter-overlap';
 import { cluster, merge } from './merge';
@@ -20,8 +19,7 @@ export interface Found {
   hits: Hit[];
   lint: LintResult[];
   conformance: PlanConformance | null;
-  /** The open Blocks of this branch's last review. */
-  earlierBlocks: Finding[];
+  carry: Carry;
 }
 
 /** Every claim from every source, through the quote gate, in lens order. */
@@ -38,7 +36,7 @@ export async function gateAll(
     ...found.runs.flatMap((run) => raisedByLens(run, budgets.findingsPerLens)),
     ...raisedByPlanVerdicts(plan, found.conformance, found.runs),
     ...raisedByLinters(found.lint, context),
-    ...(await carriedClaims(found.earlierBlocks, context)),
+    ...(await carriedClaims(found.carry, context)),
   ]
     // The lens that found a carried Block may have been removed since.
     .map((one) => (lensOrder(one.lensId) < 0 ? { ...one, lensId: 'bugs' } : one))

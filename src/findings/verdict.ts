@@ -18,6 +18,7 @@ export type LensVerdict = z.infer<typeof lensVerdictSchema>;
 export const gapSchema = z.object({
   kind: z.enum(['no_model', 'lens', 'unreviewed', 'undecided_block', 'runtime']),
   message: z.string().describe('The cause and its remedy.'),
+  finding_id: z.string().optional(),
 });
 export type Gap = z.infer<typeof gapSchema>;
 
@@ -32,6 +33,11 @@ export type AggregatedVerdict = z.infer<typeof aggregatedVerdictSchema>;
 
 /** Lenses whose Nits are matters of taste, and so never add up to NEEDS-WORK. */
 const ADVISORY_LENSES = ['style', 'maintainability'];
+
+export function undecidedBlockGap({ id, file_line, title, reason }: Finding): Gap {
+  const message = `A possible Block at ${file_line} is undecided: "${title}". ${reason} Retry, or check it yourself and dismiss it.`;
+  return { kind: 'undecided_block', message, finding_id: id };
+}
 
 export function lensResult(findings: Finding[]): 'PASS' | 'NEEDS-WORK' {
   return findings.some(({ status, severity }) => status === 'open' && severity !== 'FYI')

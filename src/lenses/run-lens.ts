@@ -11,6 +11,8 @@ import { readReply, REPLY_SCHEMA, type Reply } from './reply';
 /** What lenses and verifiers need in order to ask. */
 export interface Reader {
   session: ModelSession;
+  /** A local server that the style lens tries first. */
+  styleSession?: ModelSession;
   catalog: Catalog;
   toolbox: Toolbox;
 }
@@ -22,6 +24,8 @@ export interface LensRun {
   outcome: Reply | ModelFailure;
   /** Set when only a narrower request got an answer: the files that it left out. */
   narrowed?: string[];
+  /** How the local style server did, if it was tried. */
+  local?: 'answered' | ModelFailure;
 }
 
 const rendered = new WeakMap<Material, string>();
@@ -50,30 +54,52 @@ export async function runLens(
   partition: Partition,
   instruction: string,
 ): Promise<LensRun> {
-  const ask = (material: Material, attempts: number): Promise<Reply | ModelFailure> =>
-    reader.session.ask({
-      ...sharedQuestion(reader, material, lens.tier),
-      ...(lens.id === 'style' && { effort: 'low' }),
-      task: `lens:${lens.id}`,
-      instruction,
-      attempts,
-      read: (json) => {
-        const reply = readReply(json, 'findings');
-        // A reply whose findings are all unreadable must not pass for one with none.
-        return reply?.malformed.length && reply.findings.length === 0 ? undefined : reply;
-      },
-      isFinal: ({ malformed }) => malformed.length === 0,
-    });
+  if (lens.id !== 'style' || !reader.styleSession) return runOnItsModel(reader, lens, partition, instruction);
+  const outcome = await askLens({ ...reader, session: reader.styleSession }, lens, partition, instruction, 1);
+  if (!(outcome instanceof ModelFailure)) return { lens, partition, outcome, local: 'answered' };
+  return { ...(await runOnItsModel(reader, lens, partition, instruction)), local: outcome };
+}
 
-  const outcome = await ask(partition, 2);
+function askLens(
+  reader: Reader,
+  lens: Lens,
+  material: Material,
+  instruction: string,
+  attempts: number,
+): Promise<Reply | ModelFailure> {
+  return reader.session.ask({
+    ...sharedQuestion(reader, material, lens.tier),
+    ...(lens.id === 'style' && { effort: 'low' }),
+    task: `lens:${lens.id}`,
+    instruction,
+    attempts,
+    read: (json) => {
+      const reply = readReply(json, 'findings');
+      // A reply whose findings are all unreadable must not pass for one with none.
+      return reply?.malformed.length && reply.findings.length === 0 ? undefined : reply;
+    },
+    isFinal: ({ malformed }) => malformed.length === 0,
+  });
+}
+
+async function runOnItsModel(
+  reader: Reader,
+  lens: Lens,
+  partition: Partition,
+  instruction: string,
+): Promise<LensRun> {
+  const outcome = await askLens(reader, lens, partition, instruction, 2);
   if (!(outcome instanceof ModelFailure) || outcome.reason !== 'invalid_reply' || outcome.details.permanent) {
     return { lens, partition, outcome };
   }
   const bySize = partition.pieces.toSorted((a, b) => sizeOf([a]) - sizeOf([b]));
   const dropped = bySize.slice(Math.ceil(bySize.length / 2));
   const pieces = partition.pieces.filter((piece) => !dropped.includes(piece));
-  const narrower = await ask(
+  const narrower = await askLens(
+    reader,
+    lens,
     { ...partition, pieces, related: undefined, history: undefined, instructions: [] },
+    instruction,
     1,
   );
   if (narrower instanceof ModelFailure) return { lens, partition, outcome: narrower };

@@ -32,6 +32,9 @@ export interface Outcome {
   reading: Reading;
   conformance: PlanConformance | null;
   issues: Issue[];
+  intentSource: Audit['intent_source'];
+  comparison: Audit['comparison'];
+  content: Audit['scope']['content'];
   /** The findings of the prior audit file, when one was given. */
   priorFindings: Finding[];
   /** Absent when there was no model. */
@@ -83,7 +86,7 @@ export function assembleAudit(outcome: Outcome): Audit {
     review_id: randomUUID(),
     mode: settings.mode,
     intent: context.intent || (reading.changeMap?.intent ?? ''),
-    intent_source: context.intent ? 'prompt' : 'inferred',
+    intent_source: outcome.intentSource,
     change_map: reading.changeMap,
     scope: {
       mode: request.scope.kind,
@@ -93,6 +96,7 @@ export function assembleAudit(outcome: Outcome): Audit {
       label: snapshot.label,
       branch: snapshot.repository.branch,
       fingerprint: snapshot.fingerprint,
+      content: outcome.content,
     },
     set_aside: findings.filter(({ status }) => status !== 'open' && status !== 'duplicate'),
     coverage: {
@@ -105,10 +109,13 @@ export function assembleAudit(outcome: Outcome): Audit {
     plan_conformance: outcome.conformance,
     test_gaps: unique(replies.flatMap((reply) => reply.test_gaps)),
     limitations: unique([
+      ...(snapshot.limitations ?? []),
       ...context.limitations,
       ...limitationsOf(outcome, accounts, findings),
       ...deferred.limitations,
     ]),
+    nit_threshold: settings.nitThreshold,
+    comparison: outcome.comparison,
     gaps,
   } satisfies Audit);
 }
@@ -178,6 +185,13 @@ function limitationsOf(
       `The classifier failed, so lenses were chosen without a change map. ${reading.classifierFailure.message}`,
     overBudget.length > 0 &&
       `The budget of ${settings.budgets.lenses} lenses left out ${listNames(overBudget)}.`,
+    reading.runs.some(({ local }) => local === 'answered') &&
+      'The style lens ran on the local server, so its findings only advise.',
+    ...reading.runs.map(
+      ({ local }) =>
+        local instanceof ModelFailure &&
+        `The local style server failed (${local.details.detail ?? local.reason}), so style ran on its normal model.`,
+    ),
     narrowed.length > 0 &&
       `${listNames(narrowed)} answered only a narrower request, without related code or instruction files.`,
     suppressed > 0 && `The budget of findings per lens left ${plural(suppressed, 'finding')} unverified.`,

@@ -1,5 +1,7 @@
 import '../base/zod';
 import * as z from 'zod';
+import { reviewedContentSchema } from '../change/scope';
+import { comparisonSchema } from '../findings/comparison';
 import { deferredItemSchema, findingSchema } from '../findings/finding';
 import { planConformanceSchema } from '../findings/plan-conformance';
 import { aggregatedVerdictSchema, gapSchema, lensVerdictSchema } from '../findings/verdict';
@@ -40,6 +42,9 @@ export const auditSchema = z.object({
     label: z.string().describe('The scope in words.'),
     branch: z.string().nullable(),
     fingerprint: z.string().describe('Changes when the reviewed content does.'),
+    content: reviewedContentSchema
+      .nullable()
+      .describe('Where a since-last review starts. Null for a pull request or patch.'),
   }),
   set_aside: z.array(findingSchema),
   coverage: z.object({
@@ -79,6 +84,8 @@ export const auditSchema = z.object({
   plan_conformance: planConformanceSchema.nullable(),
   test_gaps: z.array(z.string()),
   limitations: z.array(z.string()),
+  nit_threshold: count,
+  comparison: comparisonSchema.nullable(),
   gaps: z.array(gapSchema).describe('Why the review is incomplete; empty when it is complete.'),
 });
 export type Audit = z.infer<typeof auditSchema>;

@@ -5,7 +5,7 @@ import { changedPaths } from '../change/change';
 import type { Context } from '../context/gather';
 import type { Finding } from '../findings/finding';
 import { PLAN_LENS } from '../findings/plan-conformance';
-import { lensResult, type Gap, type LensVerdict } from '../findings/verdict';
+import { lensResult, undecidedBlockGap, type Gap, type LensVerdict } from '../findings/verdict';
 import type { Lens } from '../lenses/catalog';
 import type { Reading } from '../lenses/read';
 import { ModelFailure } from '../model/failure';
@@ -124,14 +124,12 @@ export function gapsOf(
   }
 
   const changed = new Set(changedPaths(context.change));
-  for (const { severity, status, source, file_line, title, reason } of findings) {
+  for (const finding of findings) {
+    const { severity, status, source, file_line } = finding;
     // A local check's lead is a question for a lens, not yet anyone's Block.
     if (severity !== 'Block' || status !== 'unverified' || source === 'detector') continue;
-    if (source !== 'carried' && !changed.has(parsePlace(file_line).file)) continue;
-    gaps.push({
-      kind: 'undecided_block',
-      message: `A possible Block at ${file_line} is undecided: "${title}". ${reason} Retry, or check it yourself.`,
-    });
+    if (source === 'carried' || changed.has(parsePlace(file_line).file))
+      gaps.push(undecidedBlockGap(finding));
   }
   return gaps;
 }

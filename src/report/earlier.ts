@@ -1,3 +1,5 @@
+import { isForeign, type ReviewedContent, type Scope } from '../change/scope';
+import type { Previous } from '../findings/comparison';
 import type { Finding } from '../findings/finding';
 import type { Audit } from './audit';
 import { auditsIn } from './store';
@@ -6,16 +8,27 @@ import { openFindings } from './summary';
 /** How far back to look for this branch's reviews, so that a long history does not slow a review. */
 const MAX_FILES_READ = 100;
 
-/** This branch's reviews, newest first, back to its last complete one. */
-export async function earlierReviews(folder: string, branch: string | null): Promise<Audit[]> {
+/** This branch's reviews, newest first, back to its last complete one. A pull request or a patch has its own line. */
+export async function earlierReviews(
+  folder: string,
+  branch: string | null,
+  label?: string,
+): Promise<Audit[]> {
   const reviews: Audit[] = [];
   let read = 0;
   for await (const { audit } of auditsIn(folder)) {
-    const onBranch = audit.scope.branch === branch && audit.scope.fingerprint !== '';
-    if (onBranch) reviews.push(audit);
-    if ((onBranch && audit.aggregated_verdict.complete) || ++read >= MAX_FILES_READ) break;
+    const { scope } = audit;
+    const isOurs = label
+      ? scope.label === label
+      : scope.branch === branch && scope.fingerprint !== '' && !isForeign({ kind: scope.mode });
+    if (isOurs) reviews.push(audit);
+    if ((isOurs && audit.aggregated_verdict.complete) || ++read >= MAX_FILES_READ) break;
   }
   return reviews;
+}
+
+export function lastReviewedContent(reviews: Audit[]): ReviewedContent | undefined {
+  return reviews.find(({ aggregated_verdict }) => aggregated_verdict.complete)?.scope.content ?? undefined;
 }
 
 /** The Blocks that still stand. An incomplete review settles only those that it ruled on. */
@@ -26,4 +39,15 @@ export function standingBlocks(reviews: Audit[]): Finding[] {
     for (const finding of [...openFindings(audit), ...settled]) latest.set(finding.id, finding);
   }
   return [...latest.values()].filter(({ status, severity }) => status === 'open' && severity === 'Block');
+}
+
+export function previousOf([last]: Audit[], scope: Scope, label: string): Previous | undefined {
+  const readsWorkingTree = ['working', 'uncommitted', 'files', 'since-last'].includes(scope.kind);
+  return (
+    last && {
+      timestamp: last.timestamp,
+      open: openFindings(last),
+      comparable: last.scope.label === label || readsWorkingTree,
+    }
+  );
 }

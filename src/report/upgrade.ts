@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { hashOf } from '../base/hash';
 import { SEVERITIES } from '../base/severity';
 import { truncate } from '../base/text';
+import { DEFAULT_NIT_THRESHOLD } from '../context/config';
 import type { Finding } from '../findings/finding';
 import { findingOf } from '../findings/quote-gate';
 import { Sources } from '../findings/quotes';
@@ -102,7 +103,7 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
         lenses.flatMap(({ findings }) => findings),
         gaps,
         deferrals.length,
-        3,
+        DEFAULT_NIT_THRESHOLD,
       ),
       ...v3.aggregated_verdict,
     },
@@ -122,6 +123,7 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
       label: 'an imported review',
       branch: null,
       fingerprint: '',
+      content: null,
     },
     set_aside: [],
     coverage: { files: [], lenses: [], escalations: [] },
@@ -130,6 +132,8 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
     plan_conformance: null,
     test_gaps: [],
     limitations: ['This file is in the v3 format, which records no scope, coverage, verification or usage.'],
+    nit_threshold: DEFAULT_NIT_THRESHOLD,
+    comparison: null,
     gaps,
   };
 }

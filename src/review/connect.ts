@@ -1,6 +1,6 @@
 import { reviewError } from '../base/errors';
 import type { Reader } from '../lenses/run-lens';
-import { ModelSession } from '../model/session';
+import { ModelSession, type SessionOptions } from '../model/session';
 import { estimateCost } from './estimate';
 import type { Prepared } from './prepare';
 import type { ReviewHost, ReviewRequest } from './request';
@@ -14,7 +14,7 @@ export async function connect(
   request: ReviewRequest,
   host: ReviewHost,
 ): Promise<Reader | undefined> {
-  const { model, signal, emit, confirmCost } = host;
+  const { model, styleModel, signal, emit, confirmCost } = host;
   if (!model) return undefined;
   const estimate = estimateCost(prepared, (tier) => model.modelId(tier)) ?? 0;
   if (estimate > ASK_ABOVE_USD && confirmCost && !(await confirmCost(estimate)))
@@ -22,7 +22,7 @@ export async function connect(
 
   const { catalog, context, settings } = prepared;
   const { redact } = context.redactor;
-  const session = new ModelSession(model, {
+  const options: SessionOptions = {
     signal,
     redact,
     limit: settings.budgets,
@@ -30,6 +30,7 @@ export async function connect(
     retryDelayMs: 1000 * (request.retryDelaySeconds ?? DEFAULT_RETRY_DELAY_SECONDS),
     cacheDir: request.cacheDir,
     log: (message) => emit({ type: 'log', message: redact(message) }),
-  });
-  return { session, catalog, toolbox: context.toolbox };
+  };
+  const styleSession = styleModel && new ModelSession(styleModel, { ...options, retryDelayMs: 0 });
+  return { session: new ModelSession(model, options), styleSession, catalog, toolbox: context.toolbox };
 }

@@ -1,7 +1,10 @@
 import { join, resolve } from 'node:path';
+import { truncate } from '../base/text';
 import { changedPaths } from '../change/change';
 import { readChange } from '../change/read-change';
-import type { Snapshot } from '../change/snapshot';
+import { findRepository } from '../change/repository';
+import { isForeign, type Scope } from '../change/scope';
+import { withSnapshot, type Snapshot } from '../change/snapshot';
 import { exclusionOf, settingsFor, type Settings } from '../context/config';
 import { gatherContext, type Context } from '../context/gather';
 import type { LintReport } from '../context/linters/lint-report';
@@ -10,45 +13,84 @@ import { findPlanStep } from '../context/plan';
 import { readTeamConfig } from '../context/team';
 import { detect } from '../detectors/detect';
 import type { Hit } from '../detectors/detector';
+import type { Dismissal } from '../findings/dismissal';
 import type { Finding } from '../findings/finding';
 import { loadCatalog, type Catalog } from '../lenses/catalog';
 import type { ReadingJob } from '../lenses/read';
 import { withTiers } from '../lenses/tiers';
 import type { Audit } from '../report/audit';
-import { earlierReviews } from '../report/earlier';
+import { dismissalsFor } from '../report/dismissals';
+import { earlierReviews, lastReviewedContent } from '../report/earlier';
 import { DEFAULT_OUTPUT_DIR, readAudit } from '../report/store';
 import { allFindings } from '../report/summary';
+import { checkRequest } from './check-request';
 import type { ReviewRequest } from './request';
 
 /** All that is known of a change before any model is asked. */
 export interface Prepared {
+  snapshot: Snapshot;
   settings: Settings;
   catalog: Catalog;
   context: Context;
+  intentSource: Audit['intent_source'];
   routing: ReadingJob['facts'];
   hits: Hit[];
   lint?: LintReport;
   earlier: Audit[];
   priorFindings: Finding[];
+  dismissals: Dismissal[];
 }
+
+const MAX_INTENT_CHARS = 12_000;
+
+const NO_LINT_ON_FOREIGN: LintReport = {
+  toolsRun: [],
+  toolsSkipped: [
+    {
+      tool: 'Linting',
+      reason: "Linter configs run code, so they never run on someone else's pull request or patch.",
+    },
+  ],
+  results: [],
+};
 
 export function outputDirOf(root: string, outputDir?: string): string {
   return outputDir ? resolve(root, outputDir) : join(root, DEFAULT_OUTPUT_DIR);
 }
 
-/** Bad input is refused here, before anything is spent. */
-export async function prepare(
+/** Freezes and reads a change for the length of a job. Bad input is refused here, before anything is spent. */
+export async function withPrepared<T>(
+  request: ReviewRequest,
+  signal: AbortSignal,
+  job: (prepared: Prepared) => Promise<T> | T,
+): Promise<T> {
+  checkRequest(request);
+  const repository = await findRepository(request.folder, request.gitPath, signal);
+  const folder = outputDirOf(repository.root, request.outputDir);
+  const onBranch = isForeign(request.scope) ? undefined : await earlierReviews(folder, repository.branch);
+  const scope: Scope =
+    request.scope.kind === 'since-last'
+      ? { kind: 'since-last', last: lastReviewedContent(onBranch ?? []) }
+      : request.scope;
+  return withSnapshot(repository, scope, async (snapshot) => {
+    const earlier = onBranch ?? (await earlierReviews(folder, null, snapshot.label));
+    return job({ ...(await prepare(snapshot, request, signal)), snapshot, earlier });
+  });
+}
+
+async function prepare(
   snapshot: Snapshot,
   request: ReviewRequest,
   signal: AbortSignal,
-): Promise<Prepared> {
-  const { root, branch } = snapshot.repository;
-  const [team, shipped, plan, prior, earlier] = await Promise.all([
-    readTeamConfig(snapshot.committed),
-    loadCatalog(snapshot.committed),
+): Promise<Omit<Prepared, 'snapshot' | 'earlier'>> {
+  const { repository, committed } = snapshot;
+  const { root } = repository;
+  const [team, shipped, dismissals, plan, prior] = await Promise.all([
+    readTeamConfig(committed),
+    loadCatalog(committed),
+    dismissalsFor(repository, committed),
     request.planStep === undefined ? undefined : findPlanStep(request.planStep, [request.folder, root]),
     request.priorSidecar === undefined ? undefined : readAudit(resolve(request.folder, request.priorSidecar)),
-    earlierReviews(outputDirOf(root, request.outputDir), branch),
   ]);
   // Checked before the change is read, so that a wrong override is an error even when nothing changed.
   withTiers(shipped, team.lenses ?? {}, request.modelOverrides);
@@ -56,19 +98,28 @@ export async function prepare(
   const isExcluded = exclusionOf(team, request.exclude);
   const change = await readChange(snapshot, isExcluded);
   const settings = settingsFor(changedPaths(change), team, request);
+  const stated = [{ text: request.intent ?? '', source: 'prompt' as const }, snapshot.intent].find((intent) =>
+    intent?.text.trim(),
+  );
+  const intent = truncate(stated?.text.trim() ?? '', MAX_INTENT_CHARS);
   const [context, lint] = await Promise.all([
-    gatherContext({ snapshot, change, settings, plan, isExcluded, intent: request.intent?.trim() ?? '' }),
-    request.lint ? runLinters({ root, change, signal }) : undefined,
+    gatherContext({ snapshot, change, settings, plan, isExcluded, intent }),
+    request.lint
+      ? isForeign(request.scope)
+        ? NO_LINT_ON_FOREIGN
+        : runLinters({ root, change, signal })
+      : undefined,
   ]);
   const { specialists = false, thorough = false } = request;
   return {
     settings,
     catalog: withTiers(shipped, settings.lenses, request.modelOverrides),
     context,
+    intentSource: stated?.source ?? 'inferred',
     routing: { settings, specialists, thorough, hasPlanStep: plan?.step !== undefined },
     hits: await detect(context),
     lint: context.redactor.redact(lint),
-    earlier,
     priorFindings: prior ? allFindings(prior) : [],
+    dismissals,
   };
 }

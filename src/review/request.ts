@@ -47,6 +47,8 @@ export type ReviewEvent =
 export interface ReviewHost {
   /** Without one, only the local checks run. */
   model?: Model;
+  /** A local server for the style lens. If it fails, style runs on `model`. */
+  styleModel?: Model;
   signal: AbortSignal;
   emit: (event: ReviewEvent) => void;
   /** Asked before the first request when the estimate is high. False cancels the review. */

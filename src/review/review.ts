@@ -1,33 +1,34 @@
 import { setMaxListeners } from 'node:events';
 import { reviewError } from '../base/errors';
+import { parsePlace } from '../base/place';
 import { changedPaths } from '../change/change';
-import { findRepository } from '../change/repository';
-import { withSnapshot, type Snapshot } from '../change/snapshot';
-import type { Issue } from '../findings/candidate';
+import { reviewedContent } from '../change/snapshot';
+import { findingsOf, type Issue } from '../findings/candidate';
+import { compareWith } from '../findings/comparison';
+import { withDismissals } from '../findings/dismissal';
 import { planConformance } from '../findings/plan-conformance';
+import { Sources } from '../findings/quotes';
 import { gateAll, mergeAll } from '../findings/sift';
 import { needsVerifier, verify } from '../findings/verify';
 import { readWithLenses, readWithoutModel } from '../lenses/read';
 import { assembleAudit } from '../report/assemble';
-import { standingBlocks } from '../report/earlier';
-import { checkRequest } from './check-request';
+import { previousOf, standingBlocks } from '../report/earlier';
 import { connect } from './connect';
-import { prepare } from './prepare';
+import { withPrepared, type Prepared } from './prepare';
 import type { ReviewHost, ReviewRequest, ReviewResult } from './request';
 import { save } from './save';
 
 /** Reviews a change. The editor and the command line are both shells over this. */
 export async function review(request: ReviewRequest, host: ReviewHost): Promise<ReviewResult> {
   const startedAt = new Date();
-  checkRequest(request);
   // However the review ends, no request or child process outlives it.
   const ended = new AbortController();
   const signal = AbortSignal.any([host.signal, ended.signal]);
   setMaxListeners(0, signal);
   try {
-    const repository = await findRepository(request.folder, request.gitPath, signal);
-    return await withSnapshot(repository, request.scope, (snapshot) =>
-      runPipeline(snapshot, request, { ...host, signal }, startedAt),
+    // The change, its context, the linters and the local checks.
+    return await withPrepared(request, signal, (prepared) =>
+      runStages(prepared, request, { ...host, signal }, startedAt),
     );
   } catch (error) {
     throw host.signal.aborted ? reviewError('cancelled') : error;
@@ -36,17 +37,14 @@ export async function review(request: ReviewRequest, host: ReviewHost): Promise<
   }
 }
 
-async function runPipeline(
-  snapshot: Snapshot,
+async function runStages(
+  prepared: Prepared,
   request: ReviewRequest,
   host: ReviewHost,
   startedAt: Date,
 ): Promise<ReviewResult> {
   const { emit, signal } = host;
-
-  // The change, its context, the linters and the local checks.
-  const prepared = await prepare(snapshot, request, signal);
-  const { settings, catalog, context, routing, hits, earlier } = prepared;
+  const { snapshot, settings, catalog, context, routing, hits, earlier, dismissals } = prepared;
   const { partitions, plan } = context;
   const lint = prepared.lint?.results ?? [];
   const files = changedPaths(context.change);
@@ -64,31 +62,48 @@ async function runPipeline(
     : readWithoutModel(catalog.lenses, partitions, routing);
   const conformance = planConformance(plan, reading.runs, files);
 
-  // The quote gate, then the merge.
-  const found = { runs: reading.runs, hits, lint, conformance, earlierBlocks: standingBlocks(earlier) };
-  const candidates = await gateAll(found, context, catalog, settings);
+  // The quote gate and the merge.
+  const carry = { blocks: standingBlocks(earlier), evenIfCommitted: request.scope.kind === 'since-last' };
+  const candidates = await gateAll(
+    { runs: reading.runs, hits, lint, conformance, carry },
+    context,
+    catalog,
+    settings,
+  );
   const merged = await mergeAll(candidates, lint, catalog, settings.mode === 'quick' ? undefined : reader);
 
+  // Dismissals apply before the verifier, to spare it, and after, since it may lower a severity.
+  const previous = previousOf(earlier, request.scope, snapshot.label);
+  const cited = [...merged.map(({ finding }) => finding), ...(previous?.open ?? [])];
+  const sources = await Sources.of(
+    context.change,
+    cited.map(({ file_line }) => parsePlace(file_line)),
+  );
+  const undismissed = (issues: Issue[]): Issue[] => withDismissals(issues, dismissals, sources);
+
   // Verification. A finding is shown as soon as it is settled.
-  const show = ({ finding }: Issue): void => {
-    if (finding.status === 'open') emit({ type: 'finding', finding });
+  const show = (settled: Issue[]): void => {
+    for (const { finding } of undismissed(settled))
+      if (finding.status === 'open') emit({ type: 'finding', finding });
   };
-  merged.filter((issue) => !needsVerifier(issue, settings)).forEach(show);
+  show(merged.filter((issue) => !needsVerifier(issue, settings)));
   const onRuled = (issue: Issue, done: number, total: number): void => {
     emit({ type: 'verifying', done, total });
-    show(issue);
+    show([issue]);
   };
-  const issues = await verify(merged, { context, settings, reader, onRuled });
+  const issues = undismissed(await verify(undismissed(merged), { context, settings, reader, onRuled }));
 
   // The verdict and the report.
-  const spent = await reader?.session.close();
+  const comparison = previous ? compareWith(previous, issues.flatMap(findingsOf), sources) : null;
+  const [spent, content] = await Promise.all([reader?.session.close(), reviewedContent(snapshot, files)]);
   const audit = assembleAudit({
     ...prepared,
     request,
-    snapshot,
     reading,
     conformance,
     issues,
+    comparison,
+    content,
     spent,
     startedAt,
   });

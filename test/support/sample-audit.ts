@@ -166,6 +166,7 @@ export function sampleAudit(findings: Finding[] = [], changes: Partial<Audit> = 
       label: 'staged changes',
       branch: 'partial-refunds',
       fingerprint: 'sample',
+      content: null,
     },
     set_aside: findings.filter((finding) => !counts(finding)),
     coverage: {
@@ -190,6 +191,8 @@ export function sampleAudit(findings: Finding[] = [], changes: Partial<Audit> = 
     plan_conformance: null,
     test_gaps: [],
     limitations: [],
+    nit_threshold: 3,
+    comparison: null,
     gaps: [],
     ...changes,
   };

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { reviewError } from '../../base/errors';
+import { listNames } from '../../base/text';
+import type { ObjectStore } from '../object-store';
+import type { Comparison } from '../scope';
+
+/** Each named file's uncommitted change, or all of its text when it has none. */
+export async function fileChanges(given: string[], store: ObjectStore): Promise<Comparison> {
+  const { root, head } = store.repository;
+  const names = await Promise.all(given.map((path) => fromRoot(root, path)));
+  const [committedTree, { tree, uncopied }] = await Promise.all([
+    store.commitTree(head),
+    store.workingTree(),
+  ]);
+  const [committed, working] = await Promise.all([store.entriesOf(committedTree), store.entriesOf(tree)]);
+
+  const isNamed = (path: string, among = names): boolean =>
+    among.some((name) => !name || path === name || path.startsWith(`${name}/`));
+  const known = [...new Set([...committed.keys(), ...working.keys()])];
+  const everyPath = [...known, ...uncopied.map(({ path }) => path)];
+  const missing = names.find((name) => !everyPath.some((path) => isNamed(path, [name])));
+  if (missing !== undefined) throw reviewError('no_such_file', missing, existsSync(join(root, missing)));
+
+  const before = known
+    .filter((path) => isNamed(path))
+    .map(
+      (path) =>
+        [path, committed.get(path) === working.get(path) ? null : (committed.get(path) ?? null)] as const,
+    );
+  return {
+    label: `changes in ${listNames(
+      names.map((name) => name || '.'),
+      3,
+    )}`,
+    baseTree: await store.treeWith(tree, new Map(before)),
+    headTree: tree,
+    baseCommit: head,
+    headCommit: null,
+    uncopied: uncopied.filter(({ path }) => isNamed(path)),
+  };
+}
+
+async function fromRoot(root: string, path: string): Promise<string> {
+  const absolute = resolve(root, path);
+  // The root is a real path, and the folder above a file may be reached through a link.
+  const folder = await realpath(dirname(absolute)).catch(() => dirname(absolute));
+  const parts = relative(root, join(folder, basename(absolute))).split(sep);
+  if (parts[0] === '..' || isAbsolute(parts.join(sep)))
+    throw reviewError('bad_option', 'File', path, `a path inside ${root}`);
+  return parts.join('/');
+}

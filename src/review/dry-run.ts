@@ -1,0 +1,48 @@
+import { groupBy } from '../base/collections';
+import { compareText } from '../base/text';
+import { readWithoutModel } from '../lenses/read';
+import { DEFAULT_MODEL_IDS, type Tier } from '../model/tiers';
+import { estimateCost } from './estimate';
+import { withPrepared } from './prepare';
+import type { ReviewRequest } from './request';
+
+/** What a review would do. */
+export interface Forecast {
+  label: string;
+  mode: string;
+  files: { path: string; status: 'reviewed' | 'excluded' | 'unreviewed'; reason: string }[];
+  /** As far as paths and changed lines decide. The classifier may add specialists. */
+  lenses: { lens_id: string; model_tier: Tier; run: boolean; reason: string }[];
+  partitions: number;
+  /** Null when a model's price is unknown. */
+  estimated_cost_usd: number | null;
+}
+
+/** Asks no model, runs no linter and writes nothing. */
+export function dryRun(
+  request: ReviewRequest,
+  signal: AbortSignal,
+  modelId = (tier: Tier): string => DEFAULT_MODEL_IDS[tier],
+): Promise<Forecast> {
+  return withPrepared({ ...request, lint: false }, signal, (prepared) => {
+    const { snapshot, context, catalog, routing, settings } = prepared;
+    const { decisions } = readWithoutModel(catalog.lenses, context.partitions, routing);
+    const reviewed = context.change.files.map(({ path }) => ({
+      path,
+      status: 'reviewed' as const,
+      reason: '',
+    }));
+    return context.redactor.redact({
+      label: snapshot.label,
+      mode: settings.mode,
+      files: [...reviewed, ...context.change.leftOut].sort((a, b) => compareText(a.path, b.path)),
+      lenses: [...groupBy(decisions, ({ lens }) => lens)].map(([lens, perPartition]) => {
+        const { run = false, reason = '' } =
+          perPartition.find((decision) => decision.run) ?? perPartition[0] ?? {};
+        return { lens_id: lens.id, model_tier: lens.tier, run, reason };
+      }),
+      partitions: context.partitions.length,
+      estimated_cost_usd: estimateCost(prepared, modelId),
+    });
+  });
+}
