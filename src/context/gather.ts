@@ -1,13 +1,16 @@
 import { unique } from '../base/collections';
 import { CHARS_PER_TOKEN, listNames } from '../base/text';
 import { changedPaths, type Change, type FileChange } from '../change/change';
+import { isSource, isTest } from '../change/file-kinds';
 import { recentHistory } from '../change/history';
 import type { Snapshot } from '../change/snapshot';
 import type { Tree } from '../change/tree';
-import { namesForDetectors } from '../detectors/searched-names';
 import type { Toolbox } from '../model/session';
 import type { CodeMap } from './code/code-map';
-import { findMentions, readStructure } from './code/map-code';
+import { removedKeys } from './code/delta';
+import { findMentions, readStructure, type Structure } from './code/map-code';
+import { isDistinctive, isSearchable, moduleName } from './code/names';
+import { isLostModule, searchWord, suspectsOf } from './code/suspects';
 import type { Settings } from './config';
 import { diffRows } from './diff-rows';
 import { isRuleFile, readInstructions } from './instructions';
@@ -114,4 +117,27 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
   const toolbox = toolboxFor(change, isExcluded);
   const code = { ...structure, mentionsOf };
   return { change, code, committed, intent, plan, secrets, partitions, toolbox, redactor, limitations };
+}
+
+/** Half of the search, so that a large change leaves room for the related code. */
+const MAX_DETECTOR_NAMES = 200;
+
+/** What the detectors will ask `mentionsOf` about: names that may have lost or never gained their users. */
+function namesForDetectors({ files }: Change, structure: Structure): string[] {
+  const isProduct = ({ path }: FileChange): boolean => isSource(path) && !isTest(path);
+  const added = structure.symbols.flatMap(({ what, file, after }) =>
+    what === 'added' &&
+    isProduct(file) &&
+    !after.local &&
+    (after.kind === 'function' || after.kind === 'type')
+      ? [after.name]
+      : [],
+  );
+  const names = [
+    ...suspectsOf(files, structure).map(searchWord),
+    ...files.filter(isLostModule).map(({ oldPath }) => moduleName(oldPath)),
+    ...files.filter(isProduct).flatMap(removedKeys).filter(isDistinctive),
+    ...added.filter(isSearchable),
+  ];
+  return unique(names.filter((name) => /^\w(.*\w)?$/.test(name))).slice(0, MAX_DETECTOR_NAMES);
 }

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { groupBy, unique } from '../base/collections';
 import { plural } from '../base/text';
 import type { Change, FileChange } from '../change/change';
-import type { Structure } from '../context/code/map-code';
 import { isCommentLine, moduleName } from '../context/code/names';
 import { languageOf, withSyntax } from '../context/code/syntax';
 import type { Context } from '../context/gather';
@@ -10,7 +9,7 @@ import type { Detector, Hit } from './detector';
 import { resolverFor } from './drift/modules';
 import { droppedKeys, strandedReaders } from './drift/stale-keys';
 import { staleUses, type Stale } from './drift/stale-uses';
-import { isLostModule, searchWord, suspectsOf, type Suspect } from './drift/suspects';
+import { isLostModule, searchWord, suspectsOf, type Suspect } from '../context/code/suspects';
 import { moduleOf, usesIn, type FileUses } from './drift/uses';
 
 /** Parsing is the cost of this check, so it stops after this much text. */
@@ -22,15 +21,6 @@ const SAMPLE_CODE = /(^|\/)(_*fixtures?_*|testdata|templates?)\//;
 
 /** In these languages a name belongs to its package, and may move between its files. */
 const SHARES_A_PACKAGE = /\.(go|java)$/;
-
-/** What the shared search must look for on this check's behalf. */
-export function driftNames({ files }: Change, structure: Structure): string[] {
-  return [
-    ...suspectsOf(files, structure).map(searchWord),
-    ...files.filter(isLostModule).map(({ oldPath }) => moduleName(oldPath)),
-    ...files.flatMap(droppedKeys).map(({ key }) => key),
-  ].filter((name) => /^\w(.*\w)?$/.test(name));
-}
 
 export const producerConsumerDrift: Detector = async (context) => {
   const { change, code } = context;

@@ -44,11 +44,6 @@ function newcomers({ symbols, outlinesOf }: Structure): Newcomer[] {
   });
 }
 
-/** What the shared search must look for on this check's behalf. */
-export function wiringNames(structure: Structure): string[] {
-  return newcomers(structure).map(({ definition }) => definition.name);
-}
-
 export const silentWiring: Detector = async (context) => {
   const { code, intent, plan, change } = context;
   const paths = new Set(await change.head.paths());

@@ -5,7 +5,7 @@ import { qualifiedName } from '../../context/code/definition';
 import { languageOf } from '../../context/code/syntax';
 import { misfit } from './arguments';
 import type { Certainty, Resolver } from './modules';
-import { listedExports, type Suspect } from './suspects';
+import { listedExports, type Suspect } from '../../context/code/suspects';
 import type { FileUses, Use } from './uses';
 
 /** A use that the change leaves broken. */

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { removedLines, type FileChange } from '../../change/change';
 import { isTest } from '../../change/file-kinds';
-import { enclosing, qualifiedName, type Definition } from '../../context/code/definition';
-import type { Structure } from '../../context/code/map-code';
-import { isConstructor, isSearchable, moduleName, nameInUse, ownerName } from '../../context/code/names';
-import { languageOf } from '../../context/code/syntax';
+import { enclosing, qualifiedName, type Definition } from './definition';
+import type { Structure } from './map-code';
+import { isConstructor, isSearchable, moduleName, nameInUse, ownerName } from './names';
+import { languageOf } from './syntax';
 
 /** A name whose users the change may have broken. */
 export interface Suspect {
