@@ -11,10 +11,12 @@ const BUNDLES = {
   extension: {
     ...NODE,
     entryPoints: ['src/extension.ts'],
-    external: ['vscode', './engine.js'],
+    external: ['vscode', './engine.js', './providers.js'],
     supported: { 'dynamic-import': false },
   },
   engine: { ...NODE, entryPoints: ['src/editor/engine.ts'] },
+  providers: { ...NODE, entryPoints: ['src/editor/providers.ts'], external: ['vscode'] },
+  worker: { ...NODE, entryPoints: ['src/editor/thread/worker.ts'] },
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   webview: {
     platform: 'browser',

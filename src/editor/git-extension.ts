@@ -6,6 +6,8 @@ export interface GitRepository {
   rootUri: vscode.Uri;
   inputBox: { value: string };
   state: { onDidChange: vscode.Event<void> };
+  getBranches(query: { remote: boolean; sort: 'committerdate' }): Promise<{ name?: string }[]>;
+  log(options: { maxEntries: number }): Promise<{ hash: string; message: string }[]>;
 }
 
 export interface GitApi {

@@ -26,9 +26,13 @@ export async function chooseAmong(roots: vscode.Uri[], placeHolder: string): Pro
   return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.root;
 }
 
-export async function chooseRepository(): Promise<vscode.Uri | undefined> {
+export async function openRepositories(): Promise<vscode.Uri[]> {
   const known = (await gitApi())?.repositories.map(({ rootUri }) => rootUri) ?? [];
-  return chooseAmong(known.length > 0 ? known : await askGitForRoots(), 'Choose the repository to review');
+  return known.length > 0 ? known : askGitForRoots();
+}
+
+export async function chooseRepository(): Promise<vscode.Uri | undefined> {
+  return chooseAmong(await openRepositories(), 'Choose the repository to review');
 }
 
 /** For when the Git extension is off, or has not opened a repository above the workspace. */

@@ -1,39 +1,52 @@
 import * as vscode from 'vscode';
+import { defined } from '../base/collections';
 import { reviewError } from '../base/errors';
 import type { Scope } from '../change/scope';
 import { headline } from '../report/summary';
-import type { ReviewEvent, ReviewResult } from '../review/request';
-import type { ApiKey } from './api-key';
+import type { ReviewEvent, ReviewRequest, ReviewResult } from '../review/request';
 import { gitPath, gitRepositoryAt } from './git-extension';
 import type { LintConsent } from './lint-consent';
 import { loadEngine } from './load-engine';
+import type { Models } from './models';
 import { advance, describeProgress } from './progress';
 import { chooseAmong, chooseRepository, repositoryName } from './repositories';
 import type { RepositoryReview, Reviews } from './reviews';
-import { modelSettings, requestSettings } from './settings';
+import { requestSettings } from './settings';
+import { ReviewThread } from './thread/review-thread';
+
+/** What the user chose for one review. It wins over their settings. */
+export type Choices = Pick<ReviewRequest, 'intent' | 'mode' | 'planStep'>;
 
 /** Starts and stops reviews. */
 export class Reviewer implements vscode.Disposable {
   private readonly finished = new vscode.EventEmitter<RepositoryReview>();
+  private readonly thread = new ReviewThread();
   readonly onDidFinish = this.finished.event;
 
   constructor(
     private readonly reviews: Reviews,
-    private readonly apiKey: ApiKey,
+    private readonly models: Models,
     private readonly lintConsent: LintConsent,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
-  async start(scope: Scope, clicked?: vscode.Uri): Promise<void> {
+  async start(scope: Scope, clicked?: vscode.Uri, choices: Choices = {}): Promise<void> {
+    this.thread.warmUp();
     const root = clicked ?? (await chooseRepository());
     if (!root) return;
     const intent = await askIntent(root, scope);
-    if (intent !== undefined) await this.run(root, scope, intent);
+    if (intent !== undefined) await this.run(root, scope, { ...choices, intent });
   }
 
+  /** The same review again. Cached replies make it repeat only what failed or changed. */
   async retry({ root, report }: RepositoryReview): Promise<void> {
-    if (!report) return;
-    await this.run(root, report.scope, report.audit.intent_source === 'prompt' ? report.audit.intent : '');
+    if (!report?.scope) return;
+    const { intent, intent_source, mode, plan_step } = report.audit;
+    await this.run(root, report.scope, {
+      mode,
+      planStep: plan_step ?? undefined,
+      intent: intent_source === 'prompt' ? intent : undefined,
+    });
   }
 
   async cancel(clicked?: vscode.Uri): Promise<void> {
@@ -42,8 +55,14 @@ export class Reviewer implements vscode.Disposable {
     if (root) this.reviews.of(root).run?.abort();
   }
 
-  private async run(root: vscode.Uri, scope: Scope, intent: string): Promise<void> {
+  async run(
+    root: vscode.Uri,
+    scope: Scope,
+    choices: Choices,
+    caller?: vscode.CancellationToken,
+  ): Promise<void> {
     const run = new AbortController();
+    caller?.onCancellationRequested(() => run.abort());
     this.reviews.of(root).run?.abort();
     this.reviews.update(root, { run, progress: undefined });
     this.showRunning();
@@ -52,7 +71,7 @@ export class Reviewer implements vscode.Disposable {
         { location: vscode.ProgressLocation.Notification, title: 'Review Deep', cancellable: true },
         (notification, token) => {
           token.onCancellationRequested(() => run.abort());
-          return this.callEngine(root, scope, intent, run.signal, (event) => {
+          return this.callEngine(root, scope, choices, run.signal, (event) => {
             if (event.type === 'log') return this.log.info(event.message);
             if (run.signal.aborted) return;
             const progress = advance(this.reviews.of(root).progress, event);
@@ -78,26 +97,27 @@ export class Reviewer implements vscode.Disposable {
   private async callEngine(
     root: vscode.Uri,
     scope: Scope,
-    intent: string,
+    choices: Choices,
     signal: AbortSignal,
     emit: (event: ReviewEvent) => void,
   ): Promise<ReviewResult> {
-    const [engine, apiKey, git] = await Promise.all([loadEngine(), this.apiKey.read(), gitPath()]);
-    const model = apiKey ? engine.anthropicModel({ apiKey, ...modelSettings(root) }) : undefined;
+    const [{ budgets, ...models }, git] = await Promise.all([this.models.forReview(root), gitPath()]);
+    const settings = requestSettings(root);
     const request = {
-      ...requestSettings(root),
+      ...settings,
+      ...defined(choices),
+      budgets: { ...budgets, ...settings.budgets },
       folder: root.fsPath,
       scope,
-      intent: intent || undefined,
       gitPath: git,
       lint: this.lintConsent.isGiven(root),
     };
-    return engine.review(request, {
-      model,
+    return this.thread.review(request, {
+      ...models,
       signal,
       confirmCost,
       emit: (event) => {
-        if (event.type === 'started' && !model) this.apiKey.offer();
+        if (event.type === 'started' && !models.model) void this.models.offer();
         emit(event);
       },
     });
@@ -109,16 +129,19 @@ export class Reviewer implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.thread.dispose();
     this.finished.dispose();
   }
 }
 
 /** Empty when the user skips the question, undefined when they back out. */
 async function askIntent(root: vscode.Uri, scope: Scope): Promise<string | undefined> {
+  // Commits, pull requests and mailed patches say what they are meant to do.
+  if (['branch', 'range', 'commit', 'pr', 'patch'].includes(scope.kind)) return '';
   const commitMessage = (await gitRepositoryAt(root))?.inputBox.value.trim();
   if (commitMessage) return commitMessage;
   // No question for an empty change: the review says at once that there is nothing to do.
-  if (await isEmpty(root, scope)) return '';
+  if (scope.kind !== 'since-last' && (await isEmpty(root, scope))) return '';
   const answer = await vscode.window.showInputBox({
     title: 'What is this change meant to do?',
     placeHolder: 'For example: retry failed uploads, at most three times',

@@ -51,6 +51,20 @@ export function modelSettings(root: vscode.Uri): {
   };
 }
 
+export function providerSettings(): {
+  provider: string;
+  languageModel: string;
+  localStyle?: { url: string; modelId: string };
+} {
+  const settings = vscode.workspace.getConfiguration('reviewDeep');
+  const url = settings.get('localStyle.url', '');
+  return {
+    provider: settings.get('provider', 'anthropic'),
+    languageModel: settings.get('languageModel', ''),
+    localStyle: url ? { url, modelId: settings.get('localStyle.model', '') } : undefined,
+  };
+}
+
 export function whenToOpenReport(root: vscode.Uri): 'unlessPass' | 'always' | 'never' {
   return configuration(root).get('openReport', 'unlessPass');
 }

@@ -3,7 +3,7 @@ import { defined } from '../base/collections';
 import { messageOf, reviewError } from '../base/errors';
 import { truncate } from '../base/text';
 import { ModelFailure } from './failure';
-import { NO_USAGE, type Model, type ModelReply, type ModelRequest } from './model';
+import { NO_USAGE, schemaInWords, type Model, type ModelReply, type ModelRequest } from './model';
 import { DEFAULT_MODEL_IDS, type Tier } from './tiers';
 
 export interface AnthropicOptions {
@@ -99,13 +99,12 @@ function paramsOf(request: ModelRequest, model: string, features: Feature[]): An
     ...(features.includes('effort') && { effort: request.effort }),
     ...(features.includes('schema') && { format: { type: 'json_schema', schema: replySchema } }),
   };
-  const schemaInWords = `\n\nReply with one JSON object that follows this schema, and nothing else:\n${JSON.stringify(replySchema)}`;
   // Only requests with tools share their material, and a cache write costs more than a plain read.
   const shared = tools.length > 0 ? cached : {};
   return {
     model,
     max_tokens: request.maxTokens,
-    system: output.format ? system : system + schemaInWords,
+    system: output.format ? system : `${system}\n\n${schemaInWords(replySchema)}`,
     ...(Object.keys(output).length > 0 && { output_config: output }),
     ...(tools.length > 0 && {
       tools: tools.map(({ name, description, inputSchema }) => ({

@@ -38,14 +38,15 @@ const WORDING: Record<FailureReason, { cause: string; remedy: string }> = {
   },
   no_model: {
     cause: 'No model ran, only the local checks',
-    remedy: 'To add one, run "Review Deep: Set API key" in the editor or set ANTHROPIC_API_KEY.',
+    remedy: 'To add one, run "Review Deep: Choose a model" in the editor or set ANTHROPIC_API_KEY.',
   },
 };
 
 interface FailureDetails {
   /** What the endpoint said, or what was wrong with the reply. */
   detail?: string;
-  /** Replaces the reason's usual remedy. */
+  /** These replace the reason's usual wording. */
+  cause?: string;
   remedy?: string;
   retryAfterMs?: number;
   /** The same request would fail in the same way. */
@@ -59,7 +60,9 @@ export class ModelFailure extends Error {
     readonly details: FailureDetails = {},
   ) {
     const { cause, remedy } = WORDING[reason];
-    super(`${cause}${details.detail ? ` (${details.detail})` : ''}. ${details.remedy ?? remedy}`);
+    super(
+      `${details.cause ?? cause}${details.detail ? ` (${details.detail})` : ''}. ${details.remedy ?? remedy}`,
+    );
   }
 
   /** No later request of this review can succeed either. */

@@ -2,6 +2,11 @@ import type { Tier } from './tiers';
 
 export type JsonSchema = Record<string, unknown>;
 
+/** For a provider that cannot enforce a schema. */
+export function schemaInWords(schema: JsonSchema): string {
+  return `Reply with one JSON object that follows this schema, and nothing else:\n${JSON.stringify(schema)}`;
+}
+
 export interface ToolSpec {
   name: string;
   description: string;

@@ -1,0 +1,129 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Scope } from '../change/scope';
+import { gitRepositoryAt } from './git-extension';
+import { loadEngine } from './load-engine';
+
+interface ScopeItem extends vscode.QuickPickItem {
+  ask: (root: vscode.Uri) => Promise<Scope | undefined> | Scope;
+}
+
+const SCOPES: ScopeItem[] = [
+  { label: 'Staged changes', description: 'what the next commit holds', ask: () => ({ kind: 'staged' }) },
+  {
+    label: 'Uncommitted changes',
+    description: 'staged, unstaged and untracked',
+    ask: () => ({ kind: 'uncommitted' }),
+  },
+  {
+    label: 'Unstaged changes',
+    description: 'from the index to the working tree',
+    ask: () => ({ kind: 'working' }),
+  },
+  {
+    label: 'Since the last review',
+    description: 'only what changed; open Blocks are kept',
+    ask: () => ({ kind: 'since-last' }),
+  },
+  { label: 'This branch…', description: 'its commits, against a base', ask: askBase },
+  { label: 'A commit…', ask: askCommit },
+  { label: 'A range of commits…', description: 'A..B or A...B', ask: askRange },
+  { label: 'A pull request…', description: 'by number, through the GitHub CLI', ask: askPullRequest },
+  { label: 'Files…', description: 'their changes, or their whole text', ask: askFiles },
+  { label: 'A patch file…', ask: askPatchFile },
+  {
+    label: 'A patch on the clipboard',
+    ask: async () => ({ kind: 'patch', name: 'the clipboard', text: await vscode.env.clipboard.readText() }),
+  },
+];
+
+const RECENT_COMMITS = 100;
+
+export async function pickScope(root: vscode.Uri): Promise<Scope | undefined> {
+  return (
+    await vscode.window.showQuickPick(SCOPES, { title: 'What to review', matchOnDescription: true })
+  )?.ask(root);
+}
+
+async function askBase(root: vscode.Uri): Promise<Scope | undefined> {
+  const branches =
+    (await (await gitRepositoryAt(root))?.getBranches({ remote: true, sort: 'committerdate' })) ?? [];
+  const items = [
+    { label: "The remote's default branch", base: undefined },
+    ...branches.flatMap(({ name }) => (name && !name.endsWith('/HEAD') ? [{ label: name, base: name }] : [])),
+  ];
+  const item = await vscode.window.showQuickPick(items, { title: 'Compare with' });
+  return item && { kind: 'branch', base: item.base };
+}
+
+async function askCommit(root: vscode.Uri): Promise<Scope | undefined> {
+  const commits =
+    (await (await gitRepositoryAt(root))?.log({ maxEntries: RECENT_COMMITS }).catch(() => [])) ?? [];
+  const items = [
+    ...commits.map(({ hash, message }) => ({
+      label: withoutIcons(message.split('\n')[0] ?? ''),
+      description: hash.slice(0, 8),
+      hash,
+    })),
+    { label: 'Another commit…', alwaysShow: true, hash: undefined },
+  ];
+  const item = await vscode.window.showQuickPick(items, { title: 'Which commit', matchOnDescription: true });
+  const rev =
+    item &&
+    (item.hash ?? (await askText('Which commit', 'An id, a tag or a name such as HEAD~2', /^(\S+)$/))?.[1]);
+  return rev ? { kind: 'commit', rev } : undefined;
+}
+
+async function askRange(): Promise<Scope | undefined> {
+  const [, from, dots, to] =
+    (await askText(
+      'Which commits',
+      'Two commits, such as v1.2..HEAD or main...feature',
+      /^(\S*?)(\.{2,3})(\S*)$/,
+    )) ?? [];
+  return dots
+    ? { kind: 'range', from: from || 'HEAD', to: to || 'HEAD', mergeBase: dots === '...' }
+    : undefined;
+}
+
+async function askPullRequest(): Promise<Scope | undefined> {
+  const [, number] = (await askText('Which pull request', 'Its number, such as 128', /^#?([1-9]\d*)$/)) ?? [];
+  return number ? { kind: 'pr', number: Number(number) } : undefined;
+}
+
+async function askFiles(root: vscode.Uri): Promise<Scope | undefined> {
+  const files = await vscode.window.showOpenDialog({
+    title: 'Files to review',
+    defaultUri: root,
+    canSelectMany: true,
+    openLabel: 'Review',
+  });
+  return files && { kind: 'files', paths: files.map(({ fsPath }) => fsPath) };
+}
+
+async function askPatchFile(root: vscode.Uri): Promise<Scope | undefined> {
+  const [file] =
+    (await vscode.window.showOpenDialog({
+      title: 'The patch to review',
+      defaultUri: root,
+      openLabel: 'Review',
+    })) ?? [];
+  if (!file) return undefined;
+  const bytes = Buffer.from(await vscode.workspace.fs.readFile(file));
+  return {
+    kind: 'patch',
+    name: basename(file.path),
+    text: (await loadEngine()).decodeText(bytes) ?? bytes.toString(),
+  };
+}
+
+async function askText(title: string, prompt: string, form: RegExp): Promise<RegExpExecArray | null> {
+  const validateInput = (text: string): string | undefined => (form.test(text.trim()) ? undefined : prompt);
+  const text = await vscode.window.showInputBox({ title, prompt, validateInput, ignoreFocusOut: true });
+  return text === undefined ? null : form.exec(text.trim());
+}
+
+/** A quick pick would draw `$(name)` as an icon. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll('$(', '\\$(');
+}

@@ -1,0 +1,100 @@
+import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
+import { createBirpc, type BirpcReturn } from 'birpc';
+import { reviewError, ReviewError } from '../../base/errors';
+import type { ModelFailure } from '../../model/failure';
+import type { Model } from '../../model/model';
+import type { ReviewHost, ReviewRequest, ReviewResult } from '../../review/request';
+import type { HostSide, ModelDescription, ThreadSide } from './protocol';
+
+/** The thread keeps its grammars compiled between reviews, and gives its memory back after this long. */
+const IDLE_MS = 10 * 60_000;
+
+/** Runs the engine's `review` on a worker thread. */
+export class ReviewThread {
+  private readonly hosts = new Map<number, ReviewHost>();
+  private thread?: { worker: Worker; calls: BirpcReturn<ThreadSide, HostSide> };
+  private idle?: NodeJS.Timeout;
+  private reviews = 0;
+
+  constructor(private readonly script = join(__dirname, 'worker.js')) {}
+
+  /** Loads the engine ahead of need, such as while the user types the intent. */
+  warmUp(): BirpcReturn<ThreadSide, HostSide> {
+    clearTimeout(this.idle);
+    this.idle = setTimeout(() => (this.hosts.size > 0 ? this.warmUp() : this.dispose()), IDLE_MS).unref();
+    return (this.thread ??= this.start()).calls;
+  }
+
+  async review(request: ReviewRequest, host: ReviewHost): Promise<ReviewResult> {
+    if (host.signal.aborted) throw reviewError('cancelled');
+    const [id, calls, ended] = [++this.reviews, this.warmUp(), new AbortController()];
+    const signal = AbortSignal.any([host.signal, ended.signal]);
+    setMaxListeners(0, signal);
+    this.hosts.set(id, { ...host, signal });
+    host.signal.addEventListener('abort', () => void calls.cancel(id), { signal: ended.signal });
+    try {
+      const outcome = await calls.review(id, request, {
+        model: describe(host.model),
+        styleModel: describe(host.styleModel),
+      });
+      if ('result' in outcome) return outcome.result;
+      throw new ReviewError(outcome.code, outcome.message);
+    } finally {
+      ended.abort();
+      this.hosts.delete(id);
+    }
+  }
+
+  private start(): NonNullable<ReviewThread['thread']> {
+    const worker = new Worker(this.script, { env: SHARE_ENV });
+    const calls = createBirpc<ThreadSide, HostSide>(
+      {
+        emit: (id, event) => this.hosts.get(id)?.emit(event),
+        confirmCost: async (id, usd) => (await this.hosts.get(id)?.confirmCost?.(usd)) ?? true,
+        send: async (id, sendId, role, request) => {
+          const host = this.hosts.get(id);
+          if (!host?.[role]) throw reviewError('cancelled');
+          try {
+            return { reply: await host[role].send(request, host.signal, () => void calls.started(sendId)) };
+          } catch (error) {
+            // It comes from another bundle, with its own copy of the class.
+            const { reason, details } = error as Partial<ModelFailure>;
+            if (reason && details) return { reason, details };
+            throw error;
+          }
+        },
+      },
+      {
+        post: (message) => worker.postMessage(message),
+        on: (receive) => worker.on('message', receive),
+        eventNames: ['cancel', 'started'],
+        timeout: -1,
+      },
+    );
+    const stop = (cause: unknown): void => {
+      if (this.thread?.worker === worker) this.thread = undefined;
+      calls.$close(cause instanceof Error ? cause : new Error('The review thread stopped.'));
+    };
+    worker.once('error', stop).once('exit', stop);
+    return { worker, calls };
+  }
+
+  dispose(): void {
+    clearTimeout(this.idle);
+    // A review under way is cancelled by its owner, and needs the thread to remove its snapshot.
+    if (this.hosts.size > 0) return this.thread?.worker.unref();
+    void this.thread?.worker.terminate();
+    this.thread = undefined;
+  }
+}
+
+function describe(model?: Model): ModelDescription | undefined {
+  return (
+    model && {
+      endpoint: model.endpoint,
+      ids: { haiku: model.modelId('haiku'), sonnet: model.modelId('sonnet'), opus: model.modelId('opus') },
+    }
+  );
+}

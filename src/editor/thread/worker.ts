@@ -1,0 +1,58 @@
+// The entry of dist/worker.js.
+import { parentPort } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import { ReviewError } from '../../base/errors';
+import { ModelFailure } from '../../model/failure';
+import type { Model } from '../../model/model';
+import { review } from '../../review/review';
+import type { HostSide, ModelDescription, Role, ThreadSide } from './protocol';
+
+const running = new Map<number, AbortController>();
+const awaitingStart = new Map<number, () => void>();
+let sends = 0;
+
+const host = createBirpc<HostSide, ThreadSide>(
+  {
+    async review(id, request, models) {
+      const run = new AbortController();
+      running.set(id, run);
+      try {
+        const result = await review(request, {
+          model: models.model && remoteModel(id, 'model', models.model),
+          styleModel: models.styleModel && remoteModel(id, 'styleModel', models.styleModel),
+          signal: run.signal,
+          emit: (event) => void host.emit(id, event),
+          confirmCost: (usd) => host.confirmCost(id, usd),
+        });
+        return { result };
+      } catch (error) {
+        if (error instanceof ReviewError) return { code: error.code, message: error.message };
+        throw error;
+      } finally {
+        running.delete(id);
+      }
+    },
+    cancel: (id) => running.get(id)?.abort(),
+    started: (sendId) => awaitingStart.get(sendId)?.(),
+  },
+  {
+    post: (message) => parentPort?.postMessage(message),
+    on: (receive) => parentPort?.on('message', receive),
+    eventNames: ['emit'],
+    timeout: -1,
+  },
+);
+
+function remoteModel(id: number, role: Role, { endpoint, ids }: ModelDescription): Model {
+  return {
+    endpoint,
+    modelId: (tier) => ids[tier],
+    async send(request, _signal, onStart) {
+      const sendId = ++sends;
+      awaitingStart.set(sendId, onStart);
+      const outcome = await host.send(id, sendId, role, request).finally(() => awaitingStart.delete(sendId));
+      if ('reply' in outcome) return outcome.reply;
+      throw new ModelFailure(outcome.reason, outcome.details);
+    },
+  };
+}
