@@ -23,6 +23,8 @@ export interface LeftOut {
   path: string;
   status: 'excluded' | 'unreviewed';
   reason: string;
+  /** Set for a file that only moved. */
+  oldPath?: string;
 }
 
 export interface Change {
@@ -38,6 +40,14 @@ export interface Change {
 export interface NumberedLine {
   line: number;
   text: string;
+}
+
+/** The files that were deleted or moved, edited or not. */
+export function lostFiles({ files, leftOut }: Change): FileChange[] {
+  const onlyMoved = leftOut.flatMap(({ path, oldPath }): FileChange[] =>
+    oldPath ? [{ path, oldPath, status: 'renamed', oldLines: [], newLines: [], hunks: [] }] : [],
+  );
+  return [...files.filter(({ status }) => status === 'deleted' || status === 'renamed'), ...onlyMoved];
 }
 
 export function changedPaths({ files, leftOut }: Change): string[] {

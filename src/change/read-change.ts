@@ -37,7 +37,9 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
   const generated = await generatedPaths(snapshot, entries);
   const readable = entries.filter((entry) => {
     const reason = isExcluded(entry.path) ? EXCLUDE_GLOB : reasonByName(entry, generated);
-    if (reason) change.leftOut.push(excluded(entry.path, reason));
+    const onlyMoved = entry.status === 'renamed' && entry.oldId === entry.newId;
+    if (reason)
+      change.leftOut.push({ ...excluded(entry.path, reason), ...(onlyMoved && { oldPath: entry.oldPath }) });
     return !reason && !uncopied.some(({ path }) => path === entry.path);
   });
 

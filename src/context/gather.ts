@@ -1,6 +1,6 @@
 import { unique } from '../base/collections';
 import { CHARS_PER_TOKEN, listNames } from '../base/text';
-import { changedPaths, type Change, type FileChange } from '../change/change';
+import { changedPaths, lostFiles, type Change, type FileChange } from '../change/change';
 import { isSource, isTest } from '../change/file-kinds';
 import { recentHistory } from '../change/history';
 import type { Snapshot } from '../change/snapshot';
@@ -123,7 +123,8 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
 const MAX_DETECTOR_NAMES = 200;
 
 /** What the detectors will ask `mentionsOf` about: names that may have lost or never gained their users. */
-function namesForDetectors({ files }: Change, structure: Structure): string[] {
+function namesForDetectors(change: Change, structure: Structure): string[] {
+  const { files } = change;
   const isProduct = ({ path }: FileChange): boolean => isSource(path) && !isTest(path);
   const added = structure.symbols.flatMap(({ what, file, after }) =>
     what === 'added' &&
@@ -135,7 +136,9 @@ function namesForDetectors({ files }: Change, structure: Structure): string[] {
   );
   const names = [
     ...suspectsOf(files, structure).map(searchWord),
-    ...files.filter(isLostModule).map(({ oldPath }) => moduleName(oldPath)),
+    ...lostFiles(change)
+      .filter(isLostModule)
+      .map(({ oldPath }) => moduleName(oldPath)),
     ...files.filter(isProduct).flatMap(removedKeys).filter(isDistinctive),
     ...added.filter(isSearchable),
   ];

@@ -5,6 +5,9 @@ import { readText } from '../base/files';
 import { globMatcher } from '../base/globs';
 import { isWithin } from '../base/locations';
 import { listNames } from '../base/text';
+import { isLockfile, isTest } from '../change/file-kinds';
+import { moduleName } from './code/names';
+import { testedModule } from './code/tested-module';
 import { linkedSection, parseSteps, withSection, type PlanStep } from './plan-parser';
 
 /** The outcome of looking for `<path>:<id>`. */
@@ -61,13 +64,15 @@ async function withLinkedSection(
   return step;
 }
 
-/** The changed files that the step's Files do not cover. A step that lists none covers all. */
+/** The changed files that the step's Files do not cover. Lockfiles and the tests of its files are covered. A step that lists none covers all. */
 export function filesOutside(plan: Plan, paths: string[]): string[] {
   if (!plan.step?.files.length) return [];
   const { files } = plan.step;
   const declared = globMatcher(files);
-  return paths.filter(
+  const unlisted = paths.filter(
     (path) =>
       !files.includes(path) && !declared(path) && !`/${plan.path.replaceAll('\\', '/')}`.endsWith(`/${path}`),
   );
+  const modules = new Set([...files, ...paths.filter((path) => !unlisted.includes(path))].map(moduleName));
+  return unlisted.filter((path) => !isLockfile(path) && !(isTest(path) && modules.has(testedModule(path))));
 }

@@ -4,7 +4,7 @@ import type { SymbolChange } from '../context/code/delta';
 import { isCommentLine, moduleName, nameInUse } from '../context/code/names';
 import { languageOf } from '../context/code/syntax';
 import type { Detector, Hit } from './detector';
-import { testedModule } from './tested-module';
+import { testedModule } from '../context/code/tested-module';
 
 const ASSERTION = /\b(assert\w*|expect|should|raises)\b|\b(t|require)\.\w+\(|^\s*(if .*\bgot\b|want\w* :?=)/;
 const ASSERTING_WORD =

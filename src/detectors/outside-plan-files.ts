@@ -1,23 +1,13 @@
 import type { Place } from '../base/place';
 import { listNames, plural } from '../base/text';
 import { changedPaths, changedPlaces, type FileChange } from '../change/change';
-import { isLockfile, isTest } from '../change/file-kinds';
-import { moduleName } from '../context/code/names';
 import { filesOutside } from '../context/plan';
 import type { Detector } from './detector';
-import { testedModule } from './tested-module';
 
 /** A lead: that a file is not listed is certain, but the step may well need the edit. */
 export const outsidePlanFiles: Detector = ({ plan, change }) => {
   if (!plan?.step) return [];
-  const paths = changedPaths(change);
-  const unlisted = filesOutside(plan, paths);
-  const declared = new Set(
-    [...plan.step.files, ...paths.filter((path) => !unlisted.includes(path))].map(moduleName),
-  );
-  const outside = unlisted.filter(
-    (path) => !isLockfile(path) && !(isTest(path) && declared.has(testedModule(path))),
-  );
+  const outside = filesOutside(plan, changedPaths(change));
   // The hit needs a line to quote, so binary and excluded files are named only beside a reviewed one.
   const [first, ...others] = change.files.filter(({ path }) => outside.includes(path));
   if (!first) return [];

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../base/collections';
 import { plural } from '../base/text';
-import type { Change, FileChange } from '../change/change';
+import { lostFiles, type Change, type FileChange } from '../change/change';
 import { isCommentLine, moduleName } from '../context/code/names';
 import { languageOf, withSyntax } from '../context/code/syntax';
 import type { Context } from '../context/gather';
@@ -33,7 +33,7 @@ export const producerConsumerDrift: Detector = async (context) => {
   const suspects = suspectsOf(change.files, code)
     .filter((suspect) => code.mentionsOf(searchWord(suspect))?.length)
     .map((suspect) => ({ suspect, users: mentioning(searchWord(suspect), suspect.file) }));
-  const modules = change.files
+  const modules = lostFiles(change)
     .filter(isLostModule)
     .map((file) => ({ file, users: mentioning(moduleName(file.oldPath), file) }));
   const parsed = await parseUsers(context, [
@@ -152,7 +152,11 @@ function hitFor(
       title: `${event}, but ${first.path} ${first.problem}`,
       rationale: `${event}, and ${where} ${first.problem}, so that code ${first.sure ? 'will fail to build or run' : 'is likely to fail or get nothing'}.${others}`,
       fix: 'Update each listed place, or keep the old form working until they are updated.',
-      place: { file: file.path, start: line, end: line },
+      // A file that only moved has no changed line to mark.
+      place:
+        file.hunks.length > 0
+          ? { file: file.path, start: line, end: line }
+          : { file: first.path, start: first.line, end: first.line },
       ...(!isNewSide && { side: 'old' as const }),
       related: sites.map(([, site]) => ({ file: site.path, start: site.line, end: site.line })),
     },

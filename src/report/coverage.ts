@@ -82,7 +82,9 @@ export function fileCoverage({ change }: Context, { runs }: Reading): Audit['cov
       };
     return { path, status: 'reviewed' as const, reason: '' };
   });
-  return [...files, ...change.leftOut].sort((a, b) => compareText(a.path, b.path));
+  return [...files, ...change.leftOut.map(({ path, status, reason }) => ({ path, status, reason }))].sort(
+    (a, b) => compareText(a.path, b.path),
+  );
 }
 
 /** Everything that makes a review incomplete, and nothing else. */

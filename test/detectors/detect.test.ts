@@ -3,6 +3,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Redactor } from '../../src/context/redaction';
 import { detect, DETECTORS } from '../../src/detectors/detect';
+import { stagedChange } from '../support/repository';
+import { reviewed } from '../support/review';
 
 const root = join(__dirname, '../..');
 
@@ -27,5 +29,20 @@ describe('the local checks', () => {
     assert.deepEqual(context.limitations, [
       'The local check broken failed (Error: no grammar), so what it looks for was not checked.',
     ]);
+  });
+});
+
+describe('a file that only moves', () => {
+  it('is a proof at the importer that still names its old path', async () => {
+    const tax = 'export const rate = 0.2;\n';
+    const repository = stagedChange(
+      { 'tax.js': tax, 'cart.js': "import { rate } from './tax.js';\n" },
+      { 'tax.js': null, 'vat.js': tax },
+    );
+    const { open } = await reviewed(repository, null);
+    assert.deepEqual(
+      open.map(({ severity, file_line }) => [severity, file_line]),
+      [['Block', 'cart.js:1']],
+    );
   });
 });

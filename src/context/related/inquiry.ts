@@ -34,7 +34,10 @@ export function isSameLanguage(a: string, b: string): boolean {
 
 /** Tests, mocks, examples and copies of other code: they use the product, and nothing uses them. */
 export function isScaffolding(path: string): boolean {
-  return isTest(path) || /(^|[/_.])(mocks?|examples?|vendor|generated|test)[/_.]/.test(path);
+  return (
+    isTest(path) ||
+    /(^|[/_.])(mocks?|examples?|vendor|generated|test)[/_.]/.test(path.replace(/\b(com|org)\/example\//, ''))
+  );
 }
 
 /** How likely a file is to depend on a changed one, by their paths alone: from -45 to 6. */
