@@ -19,7 +19,7 @@ const MESSAGES = {
     'No default branch was found to compare with. Name one, as in `--diff branch:main`.',
   no_such_file: (path: string, isOnDisk: boolean) =>
     isOnDisk
-      ? `${path} is ignored by git or empty, so it cannot be reviewed. Name another file.`
+      ? `${path} is ignored by git or is an empty folder, so it cannot be reviewed. Name another file.`
       : `There is no file ${path}. Check its path.`,
   no_last_review: (branch: string) =>
     `There is no complete review of ${branch} to start from. Review the uncommitted changes or the branch first, with a model.`,
@@ -32,6 +32,8 @@ const MESSAGES = {
   bad_option: (option: string, value: string, valid: string) =>
     `${option}: "${value}" is not valid. Use ${valid}.`,
   bad_file: (place: string, cause: string, remedy: string) => `${place}: ${cause}. ${remedy}`,
+  bad_proxy: (variable: string) =>
+    `${variable} does not name an http or https proxy. Set it to one, such as http://proxy.example.com:8080, or unset it.`,
   no_key: () => 'The provider anthropic needs a key. Set ANTHROPIC_API_KEY, or use `--provider none`.',
   cancelled: () => 'The review was cancelled.',
 };

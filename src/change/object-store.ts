@@ -111,8 +111,8 @@ export class ObjectStore {
   }
 
   /** Stores a text, and returns its entry. */
-  async addFile(text: string): Promise<string> {
-    return `100644 ${await this.git.text(['hash-object', '-w', '--stdin'], { input: text })}`;
+  async addFile(text: string, mode = '100644'): Promise<string> {
+    return `${mode} ${await this.git.text(['hash-object', '-w', '--stdin'], { input: text })}`;
   }
 
   async dispose(): Promise<void> {

@@ -1,56 +1,88 @@
 import { CommanderError } from 'commander';
 import { reviewError, ReviewError } from '../base/errors';
-import type { Model } from '../model/model';
+import { DEFAULT_MODEL_IDS } from '../model/tiers';
 import { renderMarkdown } from '../report/markdown';
+import { renderEmptySarif, renderSarif } from '../report/sarif';
+import { headline } from '../report/summary';
+import { dryRun } from '../review/dry-run';
+import type { ReviewRequest } from '../review/request';
 import { review } from '../review/review';
 import { EXIT, exitCodeOf } from './exit-code';
+import { renderForecast } from './forecast';
+import { modelsFor } from './models';
 import { commandLine, requestOf, type Options } from './options';
-import { say, showProgress } from './progress';
+import { Progress } from './progress';
+
+// Standard output is the report alone.
+const progress = new Progress(process.stderr);
 
 async function main(): Promise<number> {
   const options = commandLine().parse().opts<Options>();
+  const request = await requestOf(options);
+  // Until here there is nothing to clean up, so Ctrl-C simply ends the process, as does a second one.
   const interrupt = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort());
+  try {
+    return await (options.dryRun ? printForecast : printReview)(request, options, interrupt.signal);
+  } catch (error) {
+    if (interrupt.signal.aborted) throw reviewError('cancelled');
+    if (error instanceof ReviewError && error.code === 'empty_change' && options.format === 'sarif')
+      print(renderEmptySarif());
+    throw error;
+  }
+}
 
-  const host = { model: await modelFor(options), signal: interrupt.signal, emit: showProgress };
-  const { audit, saved } = await review(requestOf(options), host);
-  if (!saved) say(audit.limitations.at(-1) ?? '');
-  process.stdout.write(
-    options.format === 'json' ? `${JSON.stringify(audit, null, 2)}\n` : renderMarkdown(audit, saved?.json),
-  );
+async function printReview(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
+  const models = await modelsFor(options, (message) => progress.say(message));
+  const { audit, saved } = await review(request, {
+    ...models,
+    signal,
+    emit: (event) => progress.show(event),
+  });
+  if (!saved) progress.say(audit.limitations.at(-1) ?? '');
+  if (options.format === 'markdown') print(renderMarkdown(audit, saved?.json));
+  else {
+    print(options.format === 'json' ? asJson(audit) : renderSarif(audit));
+    // The report is bound for a file or a program, so this is all that a job's log shows of it.
+    progress.say(`${headline(audit)}: ${audit.aggregated_verdict.rationale}`);
+  }
   return exitCodeOf(audit, options.failOn);
 }
 
-async function modelFor({ provider, modelId }: Options): Promise<Model | undefined> {
-  const apiKey = process.env.ANTHROPIC_API_KEY?.trim();
-  if (provider === 'none') return undefined;
-  if (!apiKey) {
-    if (provider) throw reviewError('no_key');
-    say('ANTHROPIC_API_KEY is not set, so only the local checks run (provider: none).');
-    return undefined;
-  }
-  const { anthropicModel } = await import('../model/anthropic');
-  return anthropicModel({ apiKey, baseUrl: process.env.ANTHROPIC_BASE_URL, modelIds: modelId });
+async function printForecast(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
+  const forecast = await dryRun(
+    request,
+    signal,
+    (tier) => options.modelId?.[tier] ?? DEFAULT_MODEL_IDS[tier],
+  );
+  print(options.format === 'json' ? asJson(forecast) : renderForecast(forecast));
+  return EXIT.pass;
+}
+
+function asJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+function print(text: string): void {
+  progress.clear();
+  process.stdout.write(text);
 }
 
 function exitCodeOfError(error: unknown): number {
+  progress.clear();
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.pass : EXIT.badInput;
   if (!(error instanceof ReviewError)) {
-    say(
-      `the review stopped on an unexpected error, so it is not a pass.\n${error instanceof Error ? error.stack : String(error)}`,
-    );
+    const detail = error instanceof Error ? error.stack : String(error);
+    progress.say(`the review stopped on an unexpected error, so it is not a pass.\n${detail}`);
     return EXIT.incomplete;
   }
-  say(error.message);
-  return error.code === 'empty_change'
-    ? EXIT.pass
-    : error.code === 'cancelled'
-      ? EXIT.interrupted
-      : EXIT.badInput;
+  progress.say(error.message);
+  if (error.code === 'empty_change') return EXIT.pass;
+  return error.code === 'cancelled' ? EXIT.interrupted : EXIT.badInput;
 }
 
 // A reader that closes the pipe early, such as `head`, must not change the exit code.
-process.stdout.on('error', () => undefined);
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 void main()
   .catch(exitCodeOfError)
   .then((code) => (process.exitCode = code));

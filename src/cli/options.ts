@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { defaultCacheDir, packagePath } from '../base/locations';
-import type { Scope } from '../change/scope';
 import { MODES, type Mode } from '../context/config';
 import { TIERS, type Tier } from '../model/tiers';
 import type { ReviewRequest } from '../review/request';
+import { SCOPE_FORMS, scopeOf } from './scope-argument';
 
 export interface Options {
-  diff: Scope;
+  diff: string;
   prompt?: string;
   planStep?: string;
   mode?: Mode;
@@ -19,36 +19,37 @@ export interface Options {
   provider?: 'anthropic' | 'none';
   outputDir?: string;
   priorSidecar?: string;
-  format: 'markdown' | 'json';
+  format: 'markdown' | 'json' | 'sarif';
   failOn: 'verdict' | 'block' | 'never';
   nitThreshold?: number;
   maxCost?: number;
   retryDelay?: number;
   cache: boolean;
   lint?: boolean;
+  dryRun?: boolean;
+  localStyleUrl?: string;
+  localStyleModel?: string;
 }
 
 const EXIT_CODES = `
 Exit codes:
-  0  PASS, DEFERRED-TO-UAT, or nothing to review
-  1  findings fail the gate
-  2  wrong use or bad input
-  3  the review is incomplete, with no failing findings
+  0    PASS, DEFERRED-TO-UAT, or nothing to review
+  1    findings fail the gate
+  2    wrong use or bad input
+  3    the review is incomplete, with no failing findings
+  130  interrupted
 
 Environment:
   ANTHROPIC_API_KEY   the key; without one, only the local checks run
-  ANTHROPIC_BASE_URL  an Anthropic-compatible endpoint`;
+  ANTHROPIC_BASE_URL  an Anthropic-compatible endpoint
+  HTTPS_PROXY, HTTP_PROXY, NO_PROXY  a proxy for model requests`;
 
 export function commandLine(): Command {
   const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
   return new Command('review-deep')
     .description('Reviews a change with independent model lenses, and checks each finding against the code.')
     .version(version)
-    .addOption(
-      new Option('--diff <scope>', 'what to review: staged, working or uncommitted')
-        .argParser(parseScope)
-        .default({ kind: 'staged' }, 'staged'),
-    )
+    .option('--diff <scope>', `what to review: ${SCOPE_FORMS}`, 'staged')
     .option('--prompt <text>', 'what the change is meant to do')
     .option('--plan-step <path:id>', 'check the change against this step of a plan')
     .addOption(new Option('--mode <mode>', 'depth (default: standard)').choices(MODES))
@@ -62,10 +63,14 @@ export function commandLine(): Command {
         'none',
       ]),
     )
+    .option('--local-style-url <url>', 'a local Anthropic-compatible server for the style lens', httpUrl)
+    .option('--local-style-model <id>', 'the model id to ask that server for')
     .option('--output-dir <dir>', 'where the audit files go (default: .review-deep at the repository root)')
     .option('--prior-sidecar <file>', 'an earlier audit file, for persistent disagreement')
     .addOption(
-      new Option('--format <format>', 'what to print').choices(['markdown', 'json']).default('markdown'),
+      new Option('--format <format>', 'what to print')
+        .choices(['markdown', 'json', 'sarif'])
+        .default('markdown'),
     )
     .addOption(
       new Option('--fail-on <gate>', 'what makes the exit code fail')
@@ -89,17 +94,19 @@ export function commandLine(): Command {
     )
     .option('--no-cache', 'neither read nor write cached replies')
     .option('--lint', "run the repository's eslint, ruff and mypy first; their configs run code")
+    .option('--dry-run', 'list the files, lenses and estimated cost; make no request')
+    .action(refuseClashes)
     .addHelpText('after', EXIT_CODES)
     .showHelpAfterError('Run review-deep --help for the options.')
     .exitOverride();
 }
 
-export function requestOf(options: Options): ReviewRequest {
+export async function requestOf(options: Options): Promise<ReviewRequest> {
   const { planStep, mode, specialists, thorough, nitThreshold, lint, priorSidecar } = options;
   return {
     ...{ planStep, mode, specialists, thorough, nitThreshold, lint, priorSidecar },
     folder: process.cwd(),
-    scope: options.diff,
+    scope: await scopeOf(options.diff, process.cwd()),
     intent: options.prompt,
     modelOverrides: options.modelOverride,
     budgets: { costUsd: options.maxCost },
@@ -109,9 +116,16 @@ export function requestOf(options: Options): ReviewRequest {
   };
 }
 
-function parseScope(text: string): Scope {
-  if (text === 'staged' || text === 'working' || text === 'uncommitted') return { kind: text };
-  throw new InvalidArgumentError('Use staged, working or uncommitted.');
+function refuseClashes(options: Options, command: Command): void {
+  if (options.dryRun && options.format === 'sarif')
+    command.error('error: a dry run has no findings to write as SARIF. Use --format markdown or json.');
+  if (options.localStyleModel && !options.localStyleUrl)
+    command.error('error: --local-style-model needs --local-style-url.');
+}
+
+function httpUrl(text: string): string {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError('Use an http or https URL, such as http://localhost:11434.');
 }
 
 /** A missing side is kept as empty, so that the engine's error can list the repository's own lenses. */

@@ -1,14 +1,60 @@
-import { plural, showControls } from '../base/text';
-import type { ReviewEvent } from '../review/request';
+import type { WriteStream } from 'node:tty';
+import { plural, showControls, truncate } from '../base/text';
+import type { LensState, ReviewEvent } from '../review/request';
 
-export function say(message: string): void {
-  process.stderr.write(`review-deep: ${showControls(message)}\n`);
-}
+const ERASE_LINE = '\r\x1b[2K';
 
-/** Progress goes to standard error, so that standard output is the report alone. */
-export function showProgress(event: ReviewEvent): void {
-  if (event.type === 'started') say(`reviewing ${event.label} (${plural(event.files.length, 'file')})`);
-  if (event.type === 'lens' && event.state !== 'running') say(`${event.lensId} ${event.state.toLowerCase()}`);
-  if (event.type === 'verifying') say(`verified ${event.done} of ${event.total}`);
-  if (event.type === 'log') say(event.message);
+/** Messages and progress: one live line on a terminal, and a plain line for each step elsewhere. */
+export class Progress {
+  private readonly lenses = new Map<string, LensState>();
+  private readonly isLive: boolean;
+  private line = '';
+
+  constructor(
+    private readonly stream: Pick<WriteStream, 'write' | 'isTTY' | 'columns'>,
+    terminalType = process.env.TERM,
+  ) {
+    this.isLive = stream.isTTY && terminalType !== 'dumb';
+  }
+
+  /** A line that stays. */
+  say(message: string): void {
+    this.stream.write(`${this.line && ERASE_LINE}review-deep: ${showControls(message)}\n${this.line}`);
+  }
+
+  show(event: ReviewEvent): void {
+    if (event.type === 'started')
+      this.say(`reviewing ${event.label} (${plural(event.files.length, 'file')})`);
+    if (event.type === 'log') this.say(event.message);
+    if (event.type === 'lens') this.showLens(event.lensId, event.state);
+    if (event.type === 'verifying') {
+      const status = `verified ${event.done} of ${event.total}`;
+      if (this.isLive) this.draw(status);
+      else this.say(status);
+    }
+  }
+
+  /** Removes the live line. */
+  clear(): void {
+    if (this.line) this.stream.write(ERASE_LINE);
+    this.line = '';
+  }
+
+  private showLens(lensId: string, state: LensState): void {
+    this.lenses.set(lensId, state);
+    if (state === 'FAILED' || (!this.isLive && state !== 'running'))
+      this.say(`${lensId} ${state.toLowerCase()}`);
+    if (!this.isLive) return;
+    const running = [...this.lenses].filter(([, now]) => now === 'running').map(([id]) => id);
+    const count = `lenses ${this.lenses.size - running.length} of ${this.lenses.size}`;
+    this.draw(
+      running.length > 0 ? `${count}, waiting for ${running.join(', ')}` : `${count}, checking findings`,
+    );
+  }
+
+  private draw(status: string): void {
+    // A line that wrapped could not be erased.
+    this.line = truncate(`review-deep: ${showControls(status)}`, (this.stream.columns || 80) - 1);
+    this.stream.write(ERASE_LINE + this.line);
+  }
 }

@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { exitCodeOf } from '../../src/cli/exit-code';
 import { commandLine, requestOf } from '../../src/cli/options';
+import { renderForecast } from '../../src/cli/forecast';
+import { scopeOf } from '../../src/cli/scope-argument';
+import { validRun } from '../report/sarif-schema';
 import { startFakeApi } from '../support/fake-api';
 import { scratchFolder } from '../support/repository';
 import { atLine, cartChange, reviewed, runCli } from '../support/review';
@@ -45,7 +48,6 @@ describe('the command line', () => {
   });
 
   for (const [line, code, message] of [
-    ['--diff working', 0, /Nothing to review/],
     ['--model-override bugs', 2, /haiku.*sonnet.*opus/],
     ['--mode fast', 2, /quick, standard, deep/],
   ]) {
@@ -55,6 +57,28 @@ describe('the command line', () => {
       assert.match(result.stderr, message);
     });
   }
+
+  it('prints a valid, empty SARIF log for an empty change', async () => {
+    const { code, stdout, stderr } = await runCli(cartChange().root, [
+      '--diff',
+      'working',
+      '--format',
+      'sarif',
+    ]);
+    assert.deepEqual([code, validRun(stdout).results], [0, []]);
+    assert.match(stderr, /Nothing to review/);
+  });
+
+  it('forecasts a UTF-16 patch on standard input, with no key and nothing written', async () => {
+    const repository = cartChange({}, { 'package-lock.json': '{}\n' });
+    const input = Buffer.from(`\ufeff${repository.git('diff', '--cached')}\n`, 'utf16le');
+    const args = ['--diff', '-', '--dry-run', '--format', 'json', '--provider', 'anthropic'];
+    const { code, stdout } = await runCli(repository.root, args, { input });
+    assert.deepEqual([code, existsSync(repository.path('.review-deep'))], [0, false]);
+    const text = renderForecast(JSON.parse(stdout));
+    assert.match(text, /reviewed +cart\.js\n +excluded +package-lock\.json \(a lockfile\)/);
+    assert.match(text, /runs +bugs +sonnet.*Estimated cost: about \$0\.\d\d/s);
+  });
 
   it('gates by --fail-on', async () => {
     const repository = cartChange();
@@ -66,8 +90,8 @@ describe('the command line', () => {
     assert.deepEqual(codes, ['000', '110', '300']);
   });
 
-  it('passes flags to the engine, and refuses wrong values', () => {
-    const request = requestOf(
+  it('passes flags to the engine, and refuses wrong values', async () => {
+    const request = await requestOf(
       optionsOf('--no-cache --max-cost 0.5 --retry-delay 0 --nit-threshold 2 --plan-step a.md:1'),
     );
     assert.deepEqual(
@@ -84,9 +108,14 @@ describe('the command line', () => {
       '--max-cost 1,5',
       '--nit-threshold 0',
       '--retry-delay -1',
-      '--diff all',
+      '--local-style-url localhost:1',
       '--model-id x=y',
     ])
       assert.throws(() => optionsOf(line), /is invalid\. Use /, line);
+    assert.throws(() => optionsOf('--dry-run --format sarif'), /no findings/);
+    assert.throws(() => optionsOf('--local-style-model small'), /needs --local-style-url/);
+    for (const text of ['all', '', '..', '...', '0', 'branch:', 'commit:', 'files:,'])
+      await assert.rejects(scopeOf(text, scratchFolder()), /--diff: .* is not valid\. Use staged/, text);
+    for (const text of ['12', '#12']) assert.deepEqual(await scopeOf(text, '.'), { kind: 'pr', number: 12 });
   });
 });

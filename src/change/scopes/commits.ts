@@ -38,7 +38,7 @@ export async function rangeChanges(
 
 export async function branchChanges(given: string | undefined, store: ObjectStore): Promise<Comparison> {
   const { git, branch } = store.repository;
-  const base = given ?? (await defaultBranch(git));
+  const base = given ? await localOrRemote(git, given) : await defaultBranch(git);
   const comparison = await rangeChanges({ kind: 'range', from: base, to: 'HEAD', mergeBase: true }, store);
   return {
     ...comparison,
@@ -72,7 +72,7 @@ async function between(
     '-z',
     '--format=%B',
     '--no-show-signature',
-    '--first-parent',
+    '--encoding=UTF-8',
     '--reverse',
     `-n${MAX_MESSAGES}`,
   ];
@@ -90,6 +90,12 @@ async function between(
     headCommit: head,
     intent: { text, source: 'commits' },
   };
+}
+
+/** A fresh clone, as in CI, has most branches only under the remote's name. */
+async function localOrRemote(git: Git, name: string): Promise<string> {
+  const remote = `origin/${name}`;
+  return !(await findCommit(git, name)) && (await findCommit(git, remote)) ? remote : name;
 }
 
 async function defaultBranch(git: Git): Promise<string> {

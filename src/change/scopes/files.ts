@@ -44,6 +44,7 @@ export async function fileChanges(given: string[], store: ObjectStore): Promise<
 
 async function fromRoot(root: string, path: string): Promise<string> {
   const absolute = resolve(root, path);
+  if ((await realpath(absolute).catch(() => '')) === root) return '';
   // The root is a real path, and the folder above a file may be reached through a link.
   const folder = await realpath(dirname(absolute)).catch(() => dirname(absolute));
   const parts = relative(root, join(folder, basename(absolute))).split(sep);

@@ -1,11 +1,14 @@
 import { parsePatch, type StructuredPatch } from 'diff';
 import { messageOf, reviewError } from '../../base/errors';
 import { MAX_DIFF_BYTES, MEGABYTE } from '../limits';
+import { separate } from './patch-lines';
 
 export interface PatchedFile {
   /** Absent for an added file, and the other for a deleted one. */
   oldPath?: string;
   path?: string;
+  oldMode?: string;
+  newMode?: string;
   hunks: StructuredPatch['hunks'];
 }
 
@@ -20,8 +23,7 @@ export interface Patch {
   message: string;
 }
 
-const HEADER =
-  /^(diff |index |(new|deleted) file mode |(old|new) mode |rename (from|to) |similarity |--- |\+\+\+ |\\ No newline)/;
+const MAIL_HEADER = /^(MIME-Version|Content-[\w-]+|Message-Id|From|To|Cc|Date): .*\n/gim;
 const REMEDY = 'Give a unified diff, such as the output of `git diff` or `git format-patch`.';
 
 /** Reads a patch as people save or mail it. */
@@ -32,10 +34,7 @@ export function readPatch(name: string, given: string): Patch {
       `${name} is over the limit of ${MAX_DIFF_BYTES / MEGABYTE} MB`,
       'split the patch',
     );
-  const { diff, prose } = separate(given.split(/\r*\n/), name);
-  const sections = diff.split(/^(?=diff )/m);
-  const isBinary = (section: string): boolean => /^(Binary files .* differ|GIT binary patch)$/m.test(section);
-  const text = sections.filter((section) => !isBinary(section)).join('');
+  const { diff: text, prose, binaries } = separate(name, given);
 
   let parsed: StructuredPatch[];
   try {
@@ -44,9 +43,6 @@ export function readPatch(name: string, given: string): Patch {
     throw reviewError('bad_file', name, messageOf(error), REMEDY);
   }
   const named = parsed.filter(({ oldFileName, newFileName }) => oldFileName ?? newFileName);
-  const binaries = sections
-    .filter(isBinary)
-    .map((section) => / "?b\/(.*?)"?$/m.exec(section)?.[1] ?? 'a binary file');
   if (named.length + binaries.length === 0 && given.trim())
     throw reviewError('bad_file', name, 'it holds no diff', REMEDY);
 
@@ -70,9 +66,11 @@ export function readPatch(name: string, given: string): Patch {
       );
     return parts?.join('/');
   };
-  const files = named.map(({ oldFileName, newFileName, hunks, isCreate, isDelete }) => ({
+  const files = named.map(({ oldFileName, newFileName, hunks, oldMode, newMode, isCreate, isDelete }) => ({
     oldPath: isCreate ? undefined : inRepository(oldFileName),
     path: isDelete ? undefined : inRepository(newFileName),
+    oldMode,
+    newMode,
     hunks,
   }));
   return { text, strip, files, binaries, message: messageIn(prose) };
@@ -86,42 +84,10 @@ function hasPrefixes(oldPath: string | undefined, path: string | undefined): boo
   );
 }
 
-/** Hunks are followed by their line counts, so that a mail's text and signature are never taken for code. */
-function separate(lines: string[], name: string): { diff: string; prose: string } {
-  const [diff, prose]: [string[], string[]] = [[], []];
-  let [oldLeft, newLeft, hunkLine] = [0, 0, 0];
-  const damaged = (line: number): Error =>
-    reviewError(
-      'bad_file',
-      `${name}:${line}`,
-      `the hunk from line ${hunkLine} has fewer lines than its header says`,
-      'Save the patch again, whole and unwrapped.',
-    );
-  lines.forEach((line, index) => {
-    if (oldLeft > 0 || newLeft > 0) {
-      // Editors strip the one space of an empty context line.
-      const mark = line.charAt(0) || ' ';
-      if (!' +-\\'.includes(mark)) throw damaged(index + 1);
-      if (mark === ' ' || mark === '-') oldLeft--;
-      if (mark === ' ' || mark === '+') newLeft--;
-      return void diff.push(line || ' ');
-    }
-    const [header, oldCount = '1', newCount = '1'] =
-      /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(line) ?? [];
-    if (header) [oldLeft, newLeft, hunkLine] = [Number(oldCount), Number(newCount), index + 1];
-    const isHeader = HEADER.test(line) && (!line.startsWith('--- ') || lines[index + 1]?.startsWith('+++ '));
-    if (header ?? (isHeader || /^(Binary files |GIT binary patch)/.test(line))) diff.push(line.trimEnd());
-    else prose.push(line.trimEnd());
-  });
-  if (oldLeft > 0 || newLeft > 0) throw damaged(lines.length);
-  return { diff: diff.map((line) => `${line}\n`).join(''), prose: prose.join('\n') };
-}
-
+/** From a mail, or else from the indented text of `git show` and `git log -p`. */
 function messageIn(prose: string): string {
-  const mails = prose.split(/^Subject: (?:\[[^\]\n]*\] *)?/m).slice(1);
-  return mails
-    .map((mail) =>
-      (mail.split(/^-{2,3}$/m)[0] ?? '').replace(/^(MIME-Version|Content-[\w-]+): .*\n/gm, '').trim(),
-    )
-    .join('\n\n');
+  const mails = prose.split(/^Subject: (?:\[[^\]\n]*\] *)?/im).slice(1);
+  if (mails.length === 0 && /^commit [0-9a-f]{7}/m.test(prose))
+    return [...prose.matchAll(/^ {4}(.*)$/gm)].map(([, line]) => line).join('\n');
+  return mails.map((mail) => (mail.split(/^-{2,3}$/m)[0] ?? '').replace(MAIL_HEADER, '').trim()).join('\n\n');
 }

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { unique } from '../../base/collections';
 import { reviewError, ReviewError } from '../../base/errors';
 import type { LeftOut } from '../change';
 import { MAX_CHANGED_FILES } from '../limits';
@@ -10,6 +11,7 @@ type Trees = Pick<Comparison, 'baseTree' | 'headTree' | 'limitations'>;
 
 /** Stands for each line that a patch does not show, so that line numbers hold. */
 const UNKNOWN_LINE = '⋯';
+const EXECUTABLE = '100755';
 const MAX_LINE_NUMBER = 500_000;
 
 /** Against the checkout where the patch fits it, whether or not it is applied already; else the patch alone. */
@@ -41,7 +43,7 @@ export function binariesOf({ binaries }: Patch): LeftOut[] {
 }
 
 async function applied(patch: Patch, baseTree: string, store: ObjectStore): Promise<Trees | undefined> {
-  const headTree = await apply(patch, baseTree, store, []);
+  const headTree = await apply(patch, baseTree, store, 'forward');
   return headTree ? { baseTree, headTree } : undefined;
 }
 
@@ -51,27 +53,37 @@ export async function unapplied(
   headTree: string,
   store: ObjectStore,
 ): Promise<Trees | undefined> {
-  const baseTree = await apply(patch, headTree, store, ['--reverse']);
+  const baseTree = await apply(patch, headTree, store, 'reverse');
   return baseTree ? { baseTree, headTree } : undefined;
 }
 
 async function apply(
-  { text, strip }: Patch,
+  { text, strip, files }: Patch,
   tree: string,
   store: ObjectStore,
-  options: string[],
+  direction: 'forward' | 'reverse',
 ): Promise<string | undefined> {
+  const edits = files.filter(({ path, oldPath }) => path && oldPath).flatMap(({ hunks }) => hunks);
+  const marks = new Set(edits.flatMap(({ lines }) => lines.map((line) => line.charAt(0))));
+  const lacksContext = edits.length > 0 && !marks.has(' ');
+  // Hunks that show no line of the tree would fit any tree.
+  if (lacksContext && !marks.has(direction === 'forward' ? '-' : '+')) return undefined;
+
+  const args = ['apply', '--cached', '--ignore-whitespace', '--whitespace=nowarn', `-p${strip}`];
+  if (direction === 'reverse') args.push('--reverse');
+  if (lacksContext) args.push('--unidiff-zero');
+  // Git does not overlook the spaces that a copy from a terminal adds to lines.
+  const unpadded = text.replace(/^.+$/gm, (line) => line.trimEnd() || ' ');
   const git = await store.indexOf(tree);
-  try {
-    await git.text(
-      ['apply', '--cached', '--ignore-whitespace', '--whitespace=nowarn', `-p${strip}`, ...options, '-'],
-      { input: text },
-    );
-  } catch (error) {
-    if (error instanceof ReviewError) return undefined;
-    throw error;
+  for (const input of unique([text, unpadded])) {
+    try {
+      await git.text([...args, '-'], { input });
+      return await writeTree(git);
+    } catch (error) {
+      if (!(error instanceof ReviewError)) throw error;
+    }
   }
-  return writeTree(git);
+  return undefined;
 }
 
 /** Two trees that hold only what the patch shows. */
@@ -87,7 +99,7 @@ export async function patchAlone(
       `${files.length} files, over the limit of ${MAX_CHANGED_FILES}`,
       'split the patch',
     );
-  const paths = files.map(({ path, oldPath }) => path ?? oldPath);
+  const paths = files.flatMap(({ path }) => path ?? []);
   const repeated = paths.find((path, index) => paths.indexOf(path) < index);
   if (repeated)
     throw reviewError(
@@ -101,7 +113,8 @@ export async function patchAlone(
   const treeOf = async (side: 'old' | 'new'): Promise<string> => {
     const entries = await limit.map(files, async (file) => {
       const path = side === 'old' ? file.oldPath : file.path;
-      return path === undefined ? [] : [[path, await store.addFile(sideOf(file, side, name))] as const];
+      const mode = file[`${side}Mode`] === EXECUTABLE ? EXECUTABLE : undefined;
+      return path === undefined ? [] : [[path, await store.addFile(sideOf(file, side, name), mode)] as const];
     });
     return store.treeWith(undefined, new Map(entries.flat()));
   };

@@ -41,7 +41,9 @@ export async function pullRequestChanges(number: number, store: ObjectStore): Pr
       patch,
       name,
       store,
-      `The head of ${name} is not in this clone (\`gh pr checkout ${number}\` fetches it)`,
+      head
+        ? `The diff of ${name} does not fit its head commit`
+        : `The head of ${name} is not in this clone (\`gh pr checkout ${number}\` fetches it)`,
     ));
   return {
     ...trees,

@@ -1,0 +1,39 @@
+import { plural, showControls } from '../base/text';
+import type { Forecast } from '../review/dry-run';
+
+/** What `--dry-run` prints. */
+export function renderForecast(forecast: Forecast): string {
+  const { label, mode, files, lenses, partitions, estimated_cost_usd: cost } = forecast;
+  const parts = partitions > 1 ? `, in ${plural(partitions, 'part')}` : '';
+  const lines = [
+    `Dry run of the ${label}: ${mode} mode${parts}. No request was made.`,
+    '',
+    'Files',
+    ...table(files.map(({ path, status, reason }) => [status, reason ? `${path} (${reason})` : path])),
+    '',
+    'Lenses (the classifier may add specialists)',
+    ...table(
+      lenses.map(({ lens_id, model_tier, run, reason }) => [
+        run ? 'runs' : 'skipped',
+        lens_id,
+        model_tier,
+        reason,
+      ]),
+    ),
+    '',
+    `Estimated cost: ${costInWords(cost)}`,
+  ];
+  return `${lines.map(showControls).join('\n')}\n`;
+}
+
+function costInWords(usd: number | null): string {
+  if (usd === null) return 'unknown, since a model has no known price';
+  return usd < 0.01 ? 'under $0.01' : `about $${usd.toFixed(2)}`;
+}
+
+function table(rows: string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  return rows.map((row) =>
+    `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')}`.trimEnd(),
+  );
+}
