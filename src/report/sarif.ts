@@ -1,4 +1,4 @@
-import type { ArtifactLocation, Fix, Location, Log, Message, Region, Result, Run } from 'sarif';
+import type { ArtifactLocation, Fix, Location, Log, Message, Notification, Region, Result, Run } from 'sarif';
 import { unique } from '../base/collections';
 import { parsePlace } from '../base/place';
 import { showControls } from '../base/text';
@@ -17,7 +17,7 @@ export function renderSarif(audit: Audit): string {
     ...audit.set_aside.filter(({ status }) => status === 'dismissed'),
   ];
   const ruleIds = unique(findings.map(ruleIdOf)).sort();
-  const notices = (level: 'error' | 'note', texts: string[]) =>
+  const notices = (level: 'error' | 'note', texts: string[]): Notification[] =>
     texts.map((text) => ({ level, message: messageOf(text) }));
   const gaps = audit.gaps.map(({ message }) => message);
   return logOf({

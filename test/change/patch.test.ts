@@ -33,6 +33,7 @@ describe('a patch', () => {
   for (const [form, make] of Object.entries({
     'as git writes it': () => diff,
     'with a BOM and CRLF': () => `\ufeff${diff.replaceAll('\n', '\r\n')}`,
+    'with CR line ends': () => diff.replaceAll('\n', '\r'),
     'in UTF-16': () => Buffer.from(`\ufeff${diff.replaceAll('\n', '\r\n')}`, 'utf16le'),
     'with trailing spaces': () => diff.replaceAll('\n', '  \n'),
     'with trailing spaces stripped': () => diff.replace(/ +$/gm, '').trimEnd(),

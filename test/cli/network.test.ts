@@ -97,7 +97,11 @@ describe("the command line's connections", () => {
   for (const [fault, answer, cause] of [
     ['is down', {}, /style server failed.*ECONNREFUSED/],
     ['is slow', { fault: 'stall' }, /style server failed.*no answer in 0\.2 s/],
-    ['answers in the wrong shape', { text: 'Looks fine!' }, /style server failed.*(reply|JSON)/],
+    [
+      'answers in the wrong shape',
+      { text: 'Looks fine!' },
+      /style server failed.*not in the required format/,
+    ],
   ]) {
     it(`fall back when the style server ${fault}`, async () => {
       const style = await startStyleServer(answer);

@@ -10,7 +10,8 @@ const SAVE_AGAIN = 'Save the patch again, whole and unwrapped.';
 /** Parts a patch's diff from the text around it. Hunks are followed by their line counts, so a mail's text is never taken for code. */
 export function separate(name: string, given: string): { diff: string; prose: string; binaries: string[] } {
   const isColoured = given.includes('\x1b[1mdiff ');
-  const lines = (isColoured ? stripVTControlCharacters(given) : given).split(/\r{0,2}\n/);
+  const lineEnd = given.includes('\n') ? /\r{0,2}\n/ : '\r';
+  const lines = (isColoured ? stripVTControlCharacters(given) : given).split(lineEnd);
   const [diff, prose, binaries]: [string[], string[], string[]] = [[], [], []];
   const damaged = (index: number, cause: string, remedy = SAVE_AGAIN): Error =>
     reviewError('bad_file', `${name}:${index + 1}`, cause, remedy);
