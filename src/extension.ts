@@ -1,32 +1,57 @@
 import * as vscode from 'vscode';
+import { registerAgentTool } from './editor/agent-tool';
 import { ApiKey } from './editor/api-key';
+import { Checklist } from './editor/checklist';
 import { reportingFailures } from './editor/failures';
+import { findingCommands } from './editor/findings/finding-commands';
+import { registerQuickFixes } from './editor/findings/quick-fixes';
+import { Threads } from './editor/findings/threads';
 import { LintConsent } from './editor/lint-consent';
 import { Markers } from './editor/markers';
+import { Models } from './editor/models';
 import { ReportPanel } from './editor/panel';
 import { PanelActions } from './editor/panel-actions';
+import { PanelContent } from './editor/panel-content';
+import { pickReview } from './editor/pick-review';
+import { reviewFiles } from './editor/review-files';
 import { Reviewer } from './editor/reviewer';
 import { Reviews } from './editor/reviews';
 import { Staleness } from './editor/staleness';
+import { FindingsView } from './editor/views/findings-view';
+import { HistoryView } from './editor/views/history-view';
+import { StatusBar } from './editor/views/status-bar';
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Review Deep', { log: true });
   const apiKey = new ApiKey(context.secrets);
+  const models = new Models(apiKey);
   const reviews = new Reviews(context.workspaceState, log);
   const markers = new Markers(reviews);
   const lintConsent = new LintConsent(context.globalState);
-  const reviewer = new Reviewer(reviews, apiKey, lintConsent, log);
-  const panel = new ReportPanel(context.extensionUri, reviews, new PanelActions(reviewer, markers), log);
+  const reviewer = new Reviewer(reviews, models, lintConsent, log);
+  const threads = new Threads(markers);
+  const checklist = new Checklist(context.workspaceState);
+  const content = new PanelContent(reviews, markers, checklist, context.workspaceState, log);
+  const actions = new PanelActions(reviewer, reviews, markers, checklist);
+  const panel = new ReportPanel(context.extensionUri, reviews, markers, content, actions, log);
+  const history = new HistoryView(reviews, log);
 
   const commands: Record<string, (clicked?: vscode.SourceControl) => unknown> = {
     reviewStaged: (clicked) => reviewer.start({ kind: 'staged' }, clicked?.rootUri),
     reviewWorkingTree: (clicked) => reviewer.start({ kind: 'uncommitted' }, clicked?.rootUri),
+    review: (clicked) => pickReview(reviewer, clicked?.rootUri),
+    reviewFiles: (...clicked) => reviewFiles(reviewer, clicked),
     cancel: (clicked) => reviewer.cancel(clicked?.rootUri),
     openReport: (clicked) => panel.open(clicked?.rootUri),
-    setApiKey: () => apiKey.ask(),
+    chooseModel: () => models.choose(),
+    setApiKey: () => models.useKey(),
     clearApiKey: () => apiKey.clear(),
     chooseLinters: (clicked) => lintConsent.choose(clicked?.rootUri),
     showLog: () => log.show(),
+    exportSarif: () => panel.exportSarif(),
+    refreshHistory: () => history.refresh(),
+    openAuditFile: (clicked) => panel.openFile(clicked),
+    ...findingCommands(reviews, markers, threads),
   };
 
   context.subscriptions.push(
@@ -34,6 +59,12 @@ export function activate(context: vscode.ExtensionContext): void {
     markers,
     reviewer,
     panel,
+    threads,
+    history,
+    new FindingsView(reviews, markers),
+    new StatusBar(reviews),
+    registerQuickFixes(markers),
+    registerAgentTool(reviewer, reviews),
     new Staleness(reviews, log),
     reviewer.onDidFinish((review) => panel.announce(review)),
     ...Object.entries(commands).map(([name, run]) =>
@@ -41,4 +72,6 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
     log,
   );
+  // In a workspace with no review to bring back, this reads nothing and the engine stays unloaded.
+  void reviews.restore();
 }

@@ -4,6 +4,7 @@ export { fingerprintOf, withSnapshot } from '../change/snapshot';
 export { asDismissed } from '../report/as-dismissed';
 export { dismiss, dismissalsOnDisk, undismiss } from '../report/dismissals';
 export { renderMarkdown } from '../report/markdown';
+export { renderSarif } from '../report/sarif';
 export { auditsIn, dateOf, readAudit } from '../report/store';
 export { outputDirOf } from '../review/prepare';
 export { decodeText } from '../base/decode';

@@ -1,16 +1,12 @@
 import * as vscode from 'vscode';
 import { messageOf, type ErrorCode } from '../base/errors';
+import { withoutLinks } from './plain-text';
 
 /** Each bundle has its own copy of the class, so `instanceof` would miss the engine's errors. */
 function codeOf(error: unknown): ErrorCode | undefined {
   return error instanceof Error && error.constructor.name === 'ReviewError' && 'code' in error
     ? (error.code as ErrorCode)
     : undefined;
-}
-
-/** A notification turns `[text](command:…)` into a link, and a message can quote a file name or git. */
-function withoutLinks(text: string): string {
-  return text.replaceAll('](', '] (');
 }
 
 function showFailure(log: vscode.LogOutputChannel, error: unknown): void {

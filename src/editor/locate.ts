@@ -67,7 +67,7 @@ export function spanOf({ code, line }: Anchor, lines: string[], excerpt: string)
   };
 }
 
-function occurrences(code: string[], lines: string[]): number[] {
+export function occurrences(code: string[], lines: string[]): number[] {
   const patterns = code.map((line) => line.trimEnd().split(REDACTION));
   const matches: number[] = [];
   for (let at = 0; at + code.length <= lines.length; at++) {

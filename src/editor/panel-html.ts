@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 
+export const PANEL_VIEW_TYPE = 'reviewDeep.report';
+
 export function panelOptions(extension: vscode.Uri): vscode.WebviewOptions {
   const localResourceRoots = ['dist', 'media'].map((folder) => vscode.Uri.joinPath(extension, folder));
   return { enableScripts: true, enableForms: false, localResourceRoots };

@@ -1,31 +1,36 @@
 import * as vscode from 'vscode';
 import { headline, isOnlyIncomplete } from '../report/summary';
-import type { PanelMessage, PanelState } from '../webview/messages';
+import type { PanelMessage } from '../webview/messages';
+import { chooseAuditFile, exportSarif } from './audit-files';
 import { reportingFailures } from './failures';
+import type { Markers } from './markers';
 import type { PanelActions } from './panel-actions';
-import { panelHtml, panelOptions } from './panel-html';
-import { chooseAmong, repositoryName } from './repositories';
+import type { PanelContent } from './panel-content';
+import { PANEL_VIEW_TYPE, panelHtml, panelOptions } from './panel-html';
+import { plain } from './plain-text';
+import { chooseAmong } from './repositories';
 import type { RepositoryReview, Reviews } from './reviews';
 import { whenToOpenReport } from './settings';
 
-const VIEW_TYPE = 'reviewDeep.report';
-
-/** The one report panel. It shows the repository that was last asked for or reviewed. */
+/** The one report panel. It shows what was last asked for or reviewed. */
 export class ReportPanel implements vscode.Disposable {
   private readonly listeners: vscode.Disposable[];
   private readonly seenRuns = new WeakSet<AbortController>();
   private panel?: vscode.WebviewPanel;
-  private root?: vscode.Uri;
 
   constructor(
     private readonly extension: vscode.Uri,
     private readonly reviews: Reviews,
+    markers: Markers,
+    private readonly content: PanelContent,
     private readonly actions: PanelActions,
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.listeners = [
       reviews.onDidChange((review) => this.follow(review)),
-      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      reviews.onDidChangeRecords(() => content.applyDismissals().then(() => this.draw())),
+      markers.onDidChangeStates(() => this.draw()),
+      vscode.window.registerWebviewPanelSerializer(PANEL_VIEW_TYPE, {
         deserializeWebviewPanel: (panel, state?: { reportId?: unknown }) =>
           this.restore(panel, state?.reportId),
       }),
@@ -33,10 +38,28 @@ export class ReportPanel implements vscode.Disposable {
   }
 
   async open(clicked?: vscode.Uri): Promise<void> {
-    await this.reviews.restore();
-    const roots = this.reviews.all().flatMap(({ root, run, report }) => (run || report ? [root] : []));
+    const roots = await this.reviewedRoots();
     const root = clicked ?? (await chooseAmong(roots, 'Choose the report to open'));
-    if (root || roots.length === 0) this.show(root, false);
+    if (root || roots.length === 0) this.showLatest(root, false);
+  }
+
+  async openFile(clicked?: object): Promise<void> {
+    const file = await chooseAuditFile(clicked);
+    if (!file) return;
+    await this.content.showFile(file);
+    this.show(false);
+  }
+
+  /** Exports the report in sight, else a repository's latest. */
+  async exportSarif(): Promise<void> {
+    const { report: visible, root: visibleRoot } = this.panel?.visible ? this.content.shown() : {};
+    if (visible) return exportSarif(visible.audit, visibleRoot);
+    const roots = (await this.reviewedRoots()).filter((root) => this.reviews.of(root).report);
+    if (roots.length === 0)
+      return void vscode.window.showInformationMessage('There is no report to export yet.');
+    const root = await chooseAmong(roots, 'Choose the report to export');
+    const report = root && this.reviews.of(root).report;
+    if (report) await exportSarif(report.audit, root);
   }
 
   /** Tells the user that a review has ended, without taking focus. */
@@ -45,34 +68,44 @@ export class ReportPanel implements vscode.Disposable {
     const { audit } = report;
     const when = whenToOpenReport(root);
     if (when === 'always' || (when === 'unlessPass' && audit.aggregated_verdict.result !== 'PASS')) {
-      return this.show(root, true);
+      return this.showLatest(root, true);
     }
-    if (this.panel?.visible && this.shows(root)) return;
+    if (this.panel?.visible && this.content.isLatestOf(root)) return;
     const verdict = isOnlyIncomplete(audit) ? 'Incomplete' : headline(audit);
     void vscode.window
-      .showInformationMessage(`${verdict}: ${audit.aggregated_verdict.rationale}`, 'Open report')
-      .then((chosen) => chosen && this.show(root, false));
+      .showInformationMessage(plain(`${verdict}: ${audit.aggregated_verdict.rationale}`), 'Open report')
+      .then((chosen) => chosen && this.showLatest(root, false));
   }
 
-  private shows(root: vscode.Uri): boolean {
-    return this.root?.toString() === root.toString();
+  private async reviewedRoots(): Promise<vscode.Uri[]> {
+    await this.reviews.restore();
+    return this.reviews.all().flatMap(({ root, run, report }) => (run || report ? [root] : []));
   }
 
   private follow({ root, run, progress }: RepositoryReview): void {
     if (run && progress && !this.seenRuns.has(run)) {
       this.seenRuns.add(run);
-      this.root = root;
+      this.content.showLatest(root);
     }
-    if (this.shows(root)) this.draw();
+    if (this.content.isLatestOf(root)) this.draw();
   }
 
-  private show(root: vscode.Uri | undefined, preserveFocus: boolean): void {
-    this.root = root;
+  private showLatest(root: vscode.Uri | undefined, preserveFocus: boolean): void {
+    this.content.showLatest(root);
+    this.show(preserveFocus);
+  }
+
+  private show(preserveFocus: boolean): void {
     const viewColumn = vscode.ViewColumn.Beside;
     if (!this.panel) {
       const options = { ...panelOptions(this.extension), enableFindWidget: true };
       this.adopt(
-        vscode.window.createWebviewPanel(VIEW_TYPE, 'Audit report', { viewColumn, preserveFocus }, options),
+        vscode.window.createWebviewPanel(
+          PANEL_VIEW_TYPE,
+          'Audit report',
+          { viewColumn, preserveFocus },
+          options,
+        ),
       );
     } else if (preserveFocus && !this.panel.visible && this.wouldCoverActiveEditor()) {
       this.panel.reveal(viewColumn, true);
@@ -87,13 +120,10 @@ export class ReportPanel implements vscode.Disposable {
   }
 
   private async restore(panel: vscode.WebviewPanel, reportId: unknown): Promise<void> {
+    await this.content.restore(reportId);
     // A hidden tab is restored only when it is first shown, and a review may have opened a panel by then.
     this.panel?.dispose();
     this.adopt(panel);
-    await this.reviews.restore();
-    const reviews = this.reviews.all().filter(({ report }) => report);
-    this.root ??= (reviews.find(({ report }) => report?.audit.review_id === reportId) ?? reviews[0])?.root;
-    this.draw();
   }
 
   private adopt(panel: vscode.WebviewPanel): void {
@@ -105,33 +135,25 @@ export class ReportPanel implements vscode.Disposable {
     panel.webview.options = panelOptions(this.extension);
     panel.webview.html = panelHtml(panel.webview, this.extension);
     panel.webview.onDidReceiveMessage(
-      reportingFailures(this.log, (message: PanelMessage) =>
-        message.type === 'ready'
-          ? this.draw()
-          : this.actions.handle(message, this.root && this.reviews.of(this.root), panel.viewColumn),
-      ),
+      reportingFailures(this.log, (message: PanelMessage) => this.receive(message)),
     );
     panel.onDidDispose(() => {
       if (this.panel === panel) this.panel = undefined;
     });
   }
 
+  private async receive(message: PanelMessage): Promise<void> {
+    if (message.type === 'showLatest') this.content.showLatest();
+    else if (message.type !== 'ready') await this.actions.handle(message, this.content.shown());
+    this.draw();
+  }
+
   private draw(): void {
-    void this.panel?.webview.postMessage(stateOf(this.root && this.reviews.of(this.root)));
+    void this.panel?.webview.postMessage(this.content.state());
   }
 
   /** The panel itself is left open, so that the editor can restore it. */
   dispose(): void {
     for (const listener of this.listeners) listener.dispose();
   }
-}
-
-function stateOf(review?: RepositoryReview): PanelState {
-  if (!review) return { view: 'empty' };
-  const { progress, report } = review;
-  const repository = repositoryName(review.root);
-  if (progress) return { view: 'running', repository, progress };
-  if (!report) return { view: 'empty' };
-  const { audit, stale, jsonPath } = report;
-  return { view: 'report', repository, reportId: audit.review_id, audit, stale, saved: Boolean(jsonPath) };
 }

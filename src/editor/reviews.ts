@@ -3,13 +3,12 @@ import { messageOf } from '../base/errors';
 import type { Scope } from '../change/scope';
 import type { Audit } from '../report/audit';
 import type { Progress } from '../webview/messages';
+import { readDismissals, viewOf, type AuditView } from './audit-view';
 import { loadEngine } from './load-engine';
 
-export interface Report {
-  audit: Audit;
+export interface Report extends AuditView {
+  /** After a reload, a patch has no text. */
   scope: Scope;
-  /** Absent when the audit file could not be written. */
-  jsonPath?: string;
   stale: boolean;
   /** Another branch than the reviewed one is checked out. */
   offBranch: boolean;
@@ -27,12 +26,15 @@ export interface RepositoryReview {
 type Remembered = Record<string, { scope: Scope; jsonPath: string } | undefined>;
 const REMEMBERED = 'lastReports';
 
-/** The state of every repository. Commands change it; markers and the panel draw it. */
+/** The state of every repository. Commands change it; markers, views and the panel draw it. */
 export class Reviews implements vscode.Disposable {
   private readonly byRoot = new Map<string, RepositoryReview>();
   private readonly changed = new vscode.EventEmitter<RepositoryReview>();
+  private readonly recordsChanged = new vscode.EventEmitter<void>();
   private restoring?: Promise<unknown>;
   readonly onDidChange = this.changed.event;
+  /** An audit file was added, or the dismissals changed. */
+  readonly onDidChangeRecords = this.recordsChanged.event;
 
   constructor(
     private readonly memento: vscode.Memento,
@@ -54,12 +56,35 @@ export class Reviews implements vscode.Disposable {
   }
 
   async finish(root: vscode.Uri, audit: Audit, scope: Scope, jsonPath?: string): Promise<void> {
-    const report = { audit, scope, jsonPath, stale: false, offBranch: false };
-    this.update(root, { run: undefined, progress: undefined, report });
+    const { run } = this.of(root);
+    const report = await this.reportOf(root, audit, scope, jsonPath);
+    const isOvertaken = this.of(root).run !== run;
+    this.update(root, isOvertaken ? { report } : { run: undefined, progress: undefined, report });
+    this.recordsChanged.fire();
+    // A patch is source code, and may hold secrets.
+    const kept = scope.kind === 'patch' ? { ...scope, text: '' } : scope;
     await this.memento.update(REMEMBERED, {
       ...this.memento.get<Remembered>(REMEMBERED),
-      [root.toString()]: jsonPath ? { scope, jsonPath } : undefined,
+      [root.toString()]: jsonPath ? { scope: kept, jsonPath } : undefined,
     });
+  }
+
+  /** Draws every report anew under the dismissals on disk. Worktrees share them. */
+  async applyDismissals(): Promise<void> {
+    const { asDismissed } = await loadEngine();
+    for (const { root } of this.all()) {
+      const dismissals = await readDismissals(root, this.log);
+      if (!dismissals) continue;
+      const { report, progress } = this.of(root);
+      this.update(root, {
+        report: report && { ...report, audit: asDismissed(report.stored, dismissals) },
+        progress: progress && {
+          ...progress,
+          findings: progress.findings.filter(({ id }) => !dismissals.some((one) => one.id === id)),
+        },
+      });
+    }
+    this.recordsChanged.fire();
   }
 
   /** Brings back the reports from before the window was reloaded. */
@@ -76,15 +101,21 @@ export class Reviews implements vscode.Disposable {
   private async read(root: vscode.Uri, scope: Scope, jsonPath: string): Promise<void> {
     try {
       const audit = await (await loadEngine()).readAudit(jsonPath);
-      if (this.of(root).report) return;
-      this.update(root, { report: { audit, scope, jsonPath, stale: false, offBranch: false } });
+      const report = await this.reportOf(root, audit, scope, jsonPath);
+      if (!this.of(root).report) this.update(root, { report });
     } catch (error) {
       this.log.warn(`The last report could not be restored: ${messageOf(error)}`);
     }
   }
 
+  private async reportOf(root: vscode.Uri, audit: Audit, scope: Scope, jsonPath?: string): Promise<Report> {
+    const view = await viewOf(audit, await readDismissals(root, this.log), jsonPath);
+    return { ...view, scope, stale: false, offBranch: false };
+  }
+
   dispose(): void {
     for (const { run } of this.all()) run?.abort();
     this.changed.dispose();
+    this.recordsChanged.dispose();
   }
 }

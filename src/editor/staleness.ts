@@ -33,8 +33,8 @@ export class Staleness implements vscode.Disposable {
 
   /** A new report is checked at once: the content may have changed while it was being reviewed. */
   private adopt({ root, report }: RepositoryReview): void {
-    if (!report || this.seen.has(report.audit)) return;
-    this.seen.add(report.audit);
+    if (!report || this.seen.has(report.stored)) return;
+    this.seen.add(report.stored);
     this.watchingGit ??= this.watchGit();
     this.schedule(root);
   }
@@ -57,15 +57,16 @@ export class Staleness implements vscode.Disposable {
 
   private async check(root: vscode.Uri, timer: NodeJS.Timeout): Promise<void> {
     const { report } = this.reviews.of(root);
-    if (!report) return;
+    // A pull request or a patch is not this repository's content.
+    if (!report || ['pr', 'patch'].includes(report.scope.kind)) return;
     const { stale, offBranch } = await compare(root, report).catch((error) => {
       this.log.debug(`The reviewed content could not be read again: ${messageOf(error)}`);
       return { stale: true, offBranch: report.offBranch };
     });
-    const overtaken = this.timers.get(root.toString()) !== timer || this.reviews.of(root).report !== report;
-    if (overtaken) return;
-    if (stale !== report.stale || offBranch !== report.offBranch) {
-      this.reviews.update(root, { report: { ...report, stale, offBranch } });
+    const now = this.reviews.of(root).report;
+    if (this.timers.get(root.toString()) !== timer || now?.stored !== report.stored) return;
+    if (stale !== now.stale || offBranch !== now.offBranch) {
+      this.reviews.update(root, { report: { ...now, stale, offBranch } });
     }
   }
 

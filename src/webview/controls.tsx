@@ -1,15 +1,8 @@
 import type { JSX } from 'preact';
 import { showControls } from '../base/text';
 import { host } from './host';
+import type { Look } from './looks';
 import type { PanelMessage } from './messages';
-
-export type Tone = 'error' | 'warning' | 'info' | 'success' | 'quiet';
-
-/** A codicon and its colour. */
-export interface Look {
-  icon: string;
-  tone?: Tone;
-}
 
 /** Decoration only: words beside it must say the same. */
 export function Icon({ icon, tone }: Look): JSX.Element {
@@ -23,14 +16,24 @@ interface ButtonProps {
   icon?: string;
   /** Tells apart buttons with the same label, for a screen reader. */
   subject?: string;
+  /** Makes it a toggle. */
+  pressed?: boolean;
 }
 
-export function Button({ label, message, kind = 'toolbar', icon, subject }: ButtonProps): JSX.Element {
+export function Button({
+  label,
+  message,
+  kind = 'toolbar',
+  icon,
+  subject,
+  pressed,
+}: ButtonProps): JSX.Element {
   return (
     <button
       type="button"
       class={`button ${kind}`}
       aria-label={subject && `${label}: ${showControls(subject)}`}
+      aria-pressed={pressed}
       onClick={() => host.postMessage(message)}
     >
       {icon && <Icon icon={icon} />}

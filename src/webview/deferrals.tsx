@@ -3,27 +3,43 @@ import { showControls } from '../base/text';
 import type { DeferredItem } from '../findings/finding';
 import { Button, PlaceLink } from './controls';
 import { Meta, Section } from './layout';
+import type { UatResult } from './messages';
 import { Prose } from './text';
 
-export function Deferrals({ items }: { items: DeferredItem[] }): JSX.Element {
+const RESULTS = [
+  { result: 'passed', label: 'Passed', icon: 'check' },
+  { result: 'failed', label: 'Failed', icon: 'close' },
+] as const;
+
+export function Deferrals({
+  items,
+  results,
+}: {
+  items: DeferredItem[];
+  results: Record<string, UatResult>;
+}): JSX.Element {
+  const tally = RESULTS.flatMap(({ result }) => {
+    const { length } = items.filter(({ uat_id }) => results[uat_id] === result);
+    return length > 0 ? `${length} ${result}` : [];
+  });
   return (
     <Section
       title="Deferred to UAT"
       count={items.length}
-      hint="Only a person can confirm these"
+      hint={tally.join(', ') || 'Only a person can confirm these'}
       look={{ icon: 'checklist' }}
     >
       {items.map((item) => (
-        <Deferral key={item.uat_id} item={item} />
+        <Deferral key={item.uat_id} item={item} chosen={results[item.uat_id]} />
       ))}
     </Section>
   );
 }
 
-function Deferral({ item }: { item: DeferredItem }): JSX.Element {
+function Deferral({ item, chosen }: { item: DeferredItem; chosen?: UatResult }): JSX.Element {
   const { uat_id: uatId, file_line: place } = item;
   return (
-    <article class="card">
+    <article class="card" data-result={chosen}>
       <header>
         <h3>
           <span class="badge">{showControls(uatId)}</span> <Prose text={item.reason} />
@@ -57,6 +73,17 @@ function Deferral({ item }: { item: DeferredItem }): JSX.Element {
           </div>
         </div>
       ))}
+      <div class="actions">
+        {RESULTS.map(({ result, label, icon }) => (
+          <Button
+            kind="secondary"
+            {...{ label, icon }}
+            subject={uatId}
+            pressed={chosen === result}
+            message={{ type: 'markUat', uatId, result: chosen === result ? undefined : result }}
+          />
+        ))}
+      </div>
     </article>
   );
 }

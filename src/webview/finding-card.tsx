@@ -1,9 +1,13 @@
 import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
 import { parsePlace } from '../base/place';
 import type { Evidence, Finding } from '../findings/finding';
 import { Diff, Quote } from './code';
 import { PlaceLink } from './controls';
+import { FindingActions } from './finding-actions';
 import { Facts, Fold, Meta } from './layout';
+import { noveltyOf } from './looks';
+import { ReportContext } from './report-context';
 import { capitalize, Prose, words } from './text';
 
 const GRADES = { A: 'demonstrated', B: 'path and trigger clear', C: 'not established' };
@@ -25,13 +29,20 @@ export function FindingCards({ findings }: { findings: Finding[] }): JSX.Element
 function FindingCard({ finding }: Props): JSX.Element {
   const { id, status, severity, file_line: place, related, verification, fix } = finding;
   const isOpen = status === 'open';
+  const report = useContext(ReportContext);
+  const novelty = report && noveltyOf(finding, report.audit);
   const others = [...(finding.also_flagged_by ?? []), finding.also_flagged_by_linter].filter(Boolean);
   return (
     <article class="card" data-severity={isOpen ? severity : undefined}>
       <header>
         <h3>
           {isOpen && <span class="spoken">{severity}: </span>}
-          <Prose text={finding.title} />
+          <Prose text={finding.title} />{' '}
+          {novelty && (
+            <span class="tag" data-novelty={novelty}>
+              {capitalize(novelty)}
+            </span>
+          )}
         </h3>
         <Meta
           items={[
@@ -69,6 +80,7 @@ function FindingCard({ finding }: Props): JSX.Element {
         }}
       />
       <footer>
+        <FindingActions finding={finding} />
         <Fold summary="Audit trail">
           <Trail finding={finding} />
         </Fold>

@@ -1,15 +1,9 @@
 import type { JSX } from 'preact';
 import { SEVERITIES, type Severity } from '../base/severity';
 import type { Finding } from '../findings/finding';
-import type { Look } from './controls';
 import { FindingCards } from './finding-card';
 import { Fold, Section } from './layout';
-
-export const SEVERITY_LOOKS: Record<Severity, Look> = {
-  Block: { icon: 'error', tone: 'error' },
-  Nit: { icon: 'warning', tone: 'warning' },
-  FYI: { icon: 'info', tone: 'info' },
-};
+import { SEVERITY_LOOKS } from './looks';
 
 const HINTS: Record<Severity, string> = {
   Block: 'Fix before merging',

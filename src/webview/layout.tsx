@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Icon, type Look } from './controls';
+import { Icon } from './controls';
+import type { Look } from './looks';
 import { Prose, ProseList } from './text';
 
 interface SectionProps {

@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { plural, showControls } from '../base/text';
 import type { Audit } from '../report/audit';
 import type { LensState } from '../review/request';
-import { Icon, type Look } from './controls';
+import { Icon } from './controls';
+import type { Look } from './looks';
 import { words } from './text';
 
 const LOOKS: Record<LensState, Look> = {

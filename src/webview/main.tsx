@@ -4,7 +4,7 @@ import { host } from './host';
 import type { PanelState } from './messages';
 import { ReportView } from './report-view';
 import { RunningView } from './running-view';
-import { verdictLook } from './verdict-header';
+import { verdictLook } from './looks';
 
 function Panel({ state }: { state: PanelState }): JSX.Element {
   return (

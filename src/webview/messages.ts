@@ -12,6 +12,13 @@ export interface Progress {
   findings: Finding[];
 }
 
+/** `changed`: the code that the fix replaces is no longer there. */
+export type FixState = 'ready' | 'applied' | 'changed';
+
+export type UatResult = 'passed' | 'failed';
+
+export type FindingAction = 'applyFix' | 'copyPrompt' | 'dismiss' | 'dismissForTeam' | 'undoDismissal';
+
 /** All that the panel draws. The extension sends it whole on each change. */
 export type PanelState =
   | { view: 'empty' }
@@ -25,14 +32,23 @@ export type PanelState =
       stale: boolean;
       /** Whether the audit files are on disk. */
       saved: boolean;
+      /** Whether the same review can be run again. */
+      repeatable: boolean;
+      /** Set for an audit file that is not the repository's latest review. */
+      past?: { hasLatest: boolean };
+      /** By finding id, for the fixes that a marker follows. */
+      fixes: Record<string, FixState>;
+      uat: Record<string, UatResult>;
     };
 
 /** Messages carry ids and indexes, never paths or commands: the extension looks those up in the audit record. */
 export type PanelMessage =
   | { type: 'ready' }
-  | { type: 'reveal'; findingId: string }
+  | { type: 'reveal' | FindingAction; findingId: string }
   | { type: 'revealEvidence'; findingId: string; list: 'related' | 'verification'; index: number }
   | { type: 'revealDeferral'; uatId: string }
   | { type: 'revealClause'; index: number }
   | { type: 'copyCommand' | 'typeCommand'; uatId: string; index: number }
-  | { type: 'copyMarkdown' | 'openJson' | 'retry' | 'cancel' | 'setUpModel' | 'reviewStaged' };
+  | { type: 'markUat'; uatId: string; result?: UatResult }
+  | { type: 'copyMarkdown' | 'openJson' | 'exportSarif' | 'showLatest' }
+  | { type: 'retry' | 'cancel' | 'setUpModel' | 'reviewStaged' };

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { allFindings, openFindings } from '../report/summary';
+import { Resolved } from './comparison';
 import { Coverage } from './coverage';
 import { Deferrals } from './deferrals';
 import { isFiltering, matches, NO_FILTER } from './filter';
@@ -8,10 +9,11 @@ import { FilterBar } from './filter-bar';
 import { FindingGroups } from './finding-groups';
 import { FoldedSection } from './layout';
 import { PlanConformance } from './plan-conformance';
+import { ReportContext, type Report } from './report-context';
 import { ChangeSummary, RunDetails } from './run-details';
 import { Funnel, SetAside } from './set-aside';
 import { ProseList } from './text';
-import { VerdictHeader, type Report } from './verdict-header';
+import { VerdictHeader } from './verdict-header';
 
 export function ReportView(report: Report): JSX.Element {
   const { audit } = report;
@@ -19,7 +21,7 @@ export function ReportView(report: Report): JSX.Element {
   const candidates = allFindings(audit);
   const matching = candidates.filter((finding) => matches(finding, filter));
   return (
-    <>
+    <ReportContext.Provider value={report}>
       <VerdictHeader {...report} />
       {candidates.length > 0 && (
         <FilterBar candidates={candidates} matching={matching} filter={filter} onChange={setFilter} />
@@ -28,7 +30,10 @@ export function ReportView(report: Report): JSX.Element {
         findings={openFindings(audit).filter((finding) => matching.includes(finding))}
         unfold={isFiltering(filter)}
       />
-      {audit.deferred_uat_items.length > 0 && <Deferrals items={audit.deferred_uat_items} />}
+      {audit.deferred_uat_items.length > 0 && (
+        <Deferrals items={audit.deferred_uat_items} results={report.uat} />
+      )}
+      <Resolved audit={audit} />
       <PlanConformance audit={audit} />
       <section class="appendix" aria-label="The rest of the record">
         <SetAside findings={matching} />
@@ -43,6 +48,6 @@ export function ReportView(report: Report): JSX.Element {
         {audit.change_map && <ChangeSummary map={audit.change_map} />}
         <RunDetails audit={audit} />
       </section>
-    </>
+    </ReportContext.Provider>
   );
 }

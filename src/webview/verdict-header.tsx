@@ -3,15 +3,14 @@ import { SEVERITIES } from '../base/severity';
 import { plural } from '../base/text';
 import type { Gap } from '../findings/verdict';
 import type { Audit } from '../report/audit';
-import { formatCost, formatDuration, isOnlyIncomplete, openFindings } from '../report/summary';
-import { Button, Icon, type Look } from './controls';
-import { SEVERITY_LOOKS } from './finding-groups';
+import { formatCost, formatDuration, openFindings } from '../report/summary';
+import { comparisonInWords } from './comparison';
+import { Button, Icon } from './controls';
 import { Facts, Meta } from './layout';
 import { LensChips, lensChips } from './lens-chips';
-import type { PanelState } from './messages';
+import { SEVERITY_LOOKS, verdictLook, type Look } from './looks';
+import type { Report } from './report-context';
 import { capitalize, Prose } from './text';
-
-export type Report = Extract<PanelState, { view: 'report' }>;
 
 const INTENT_SOURCES: Record<Audit['intent_source'], string> = {
   prompt: '',
@@ -20,22 +19,21 @@ const INTENT_SOURCES: Record<Audit['intent_source'], string> = {
   inferred: 'inferred from the change',
 };
 
-export function verdictLook(audit: Audit): Look & { title: string } {
-  if (isOnlyIncomplete(audit)) return { title: 'Incomplete', icon: 'color-mode', tone: 'quiet' };
-  const { result } = audit.aggregated_verdict;
-  if (result === 'PASS') return { title: 'Pass', icon: 'pass', tone: 'success' };
-  if (result === 'DEFERRED-TO-UAT') return { title: 'Deferred to UAT', icon: 'checklist', tone: 'info' };
-  return {
-    title: audit.deferred_uat_items.length > 0 ? 'Needs work + deferred to UAT' : 'Needs work',
-    ...SEVERITY_LOOKS[openFindings(audit, 'Block').length > 0 ? 'Block' : 'Nit'],
-  };
-}
-
-export function VerdictHeader({ audit, repository, stale, saved }: Report): JSX.Element {
+export function VerdictHeader({ audit, repository, stale, saved, repeatable, past }: Report): JSX.Element {
   const { aggregated_verdict: verdict, scope, usage } = audit;
   const { title, ...look } = verdictLook(audit);
   return (
     <header class="summary">
+      {past && (
+        <div class="notice" data-kind="past">
+          <Icon icon="history" tone="info" />
+          <p>
+            <strong>Saved report</strong> from <Prose text={timeOf(audit.timestamp)} />.
+            {past.hasLatest && ' Markers in the code are from the latest review.'}
+          </p>
+          {past.hasLatest && <Button kind="secondary" label="Show latest" message={{ type: 'showLatest' }} />}
+        </div>
+      )}
       {stale && (
         <div class="notice" data-kind="stale">
           <Icon icon="history" tone="warning" />
@@ -53,12 +51,13 @@ export function VerdictHeader({ audit, repository, stale, saved }: Report): JSX.
         <div class="actions">
           <Button icon="copy" label="Copy as Markdown" message={{ type: 'copyMarkdown' }} />
           {saved && <Button icon="json" label="Open JSON" message={{ type: 'openJson' }} />}
+          <Button icon="export" label="Export SARIF" message={{ type: 'exportSarif' }} />
         </div>
       </div>
       <p class="lede">
         <strong>{verdict.assessment}.</strong> <Prose text={verdict.rationale} />
       </p>
-      {audit.gaps.length > 0 && <Gaps gaps={audit.gaps} />}
+      {audit.gaps.length > 0 && <Gaps gaps={audit.gaps} repeatable={repeatable} />}
       <Counts audit={audit} />
       <Facts
         rows={{
@@ -67,12 +66,13 @@ export function VerdictHeader({ audit, repository, stale, saved }: Report): JSX.
             <Meta
               items={[
                 capitalize(scope.label),
-                plural(scope.changed_files.length, 'file'),
+                scope.changed_files.length > 0 && plural(scope.changed_files.length, 'file'),
                 scope.branch ? `${repository} on ${scope.branch}` : repository,
               ]}
             />
           ),
-          Run: (
+          // A v3 file records none of this.
+          Run: scope.fingerprint !== '' && (
             <Meta
               items={[
                 `${capitalize(audit.mode)} review`,
@@ -81,11 +81,19 @@ export function VerdictHeader({ audit, repository, stale, saved }: Report): JSX.
               ]}
             />
           ),
+          Findings: comparisonInWords(audit),
           Lenses: <LensChips chips={lensChips(audit).slice(0, audit.lens_verdicts.length)} />,
         }}
       />
     </header>
   );
+}
+
+function timeOf(timestamp: string): string {
+  const date = new Date(timestamp.replace(/T(\d\d)-(\d\d)-(\d\d)$/, 'T$1:$2:$3Z'));
+  return isNaN(date.getTime())
+    ? timestamp
+    : date.toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 }
 
 function Intent({ audit }: { audit: Audit }): JSX.Element {
@@ -98,7 +106,7 @@ function Intent({ audit }: { audit: Audit }): JSX.Element {
   );
 }
 
-function Gaps({ gaps }: { gaps: Gap[] }): JSX.Element {
+function Gaps({ gaps, repeatable }: { gaps: Gap[]; repeatable: boolean }): JSX.Element {
   return (
     <section class="notice" aria-label="Why the review is incomplete">
       <Icon icon="info" tone="info" />
@@ -113,7 +121,7 @@ function Gaps({ gaps }: { gaps: Gap[] }): JSX.Element {
       {gaps.some(({ kind }) => kind === 'no_model') ? (
         <Button kind="primary" label="Set up a model" message={{ type: 'setUpModel' }} />
       ) : (
-        <Button kind="primary" label="Retry" message={{ type: 'retry' }} />
+        repeatable && <Button kind="primary" label="Retry" message={{ type: 'retry' }} />
       )}
     </section>
   );

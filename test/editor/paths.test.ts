@@ -18,9 +18,16 @@ describe('A path that a report names', () => {
       assert.equal(pathInRepository(repository.root, file), repository.path(file));
   });
 
-  it('does not open when it is missing or leads outside', () => {
+  it("does not open when it is missing, leads outside or is git's own", () => {
     const beyond = outside.path('c.js');
-    for (const file of ['', 'gone.js', beyond, relative(repository.root, beyond), 'link/c.js']) {
+    for (const file of [
+      '',
+      'gone.js',
+      beyond,
+      relative(repository.root, beyond),
+      'link/c.js',
+      '.git/config',
+    ]) {
       assert.equal(pathInRepository(repository.root, file), undefined, file);
     }
   });

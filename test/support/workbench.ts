@@ -68,6 +68,26 @@ class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
+  /** Answers the open or save dialog with this title. */
+  async chooseFile(title, path) {
+    const input = this.quickInput.locator('.quick-input-box input');
+    await this.quickInput.getByText(title, { exact: true }).waitFor();
+    // The dialog writes its own path once it has listed the folder.
+    await this.row('..').waitFor();
+    await input.fill(path);
+    await this.quickInput.getByRole('button', { name: 'OK' }).click();
+  }
+
+  treeRow(view, text) {
+    const header = this.page.locator('.pane-header', { hasText: view });
+    return this.page.locator('.pane', { has: header }).locator('.monaco-list-row', { hasText: text });
+  }
+
+  /** An open comment thread. */
+  thread(text) {
+    return this.page.locator('.review-widget', { hasText: text });
+  }
+
   async setKey(key) {
     await this.command('Review Deep: Set API key');
     await this.answer('Anthropic API key', key);

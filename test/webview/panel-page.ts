@@ -21,7 +21,18 @@ const HOST = `window.posted = [];
 window.acquireVsCodeApi = () => ({ postMessage: (m) => posted.push(m), setState: (s) => (window.kept = s) });`;
 
 export function report(audit: Audit, changes = {}): PanelState {
-  return { view: 'report', repository: 'shop', reportId: 'r1', audit, stale: false, saved: true, ...changes };
+  return {
+    view: 'report',
+    repository: 'shop',
+    reportId: 'r1',
+    audit,
+    stale: false,
+    saved: true,
+    repeatable: true,
+    fixes: {},
+    uat: {},
+    ...changes,
+  };
 }
 
 /** The real bundle in a real browser, under a strict policy. Every request is answered from memory or disk. */

@@ -87,10 +87,16 @@ describe('the report panel', () => {
   it('posts ids and indexes, from the keyboard', async () => {
     await panel.open(report(richAudit()));
     const command = 'npm run refund -- --order 1001 --amount 50';
-    const findingId = 'over-refund';
+    const [findingId, title] = ['over-refund', 'Repeated refunds can exceed the order total'];
     const messages = {
       'Copy as Markdown': { type: 'copyMarkdown' },
       'Open JSON': { type: 'openJson' },
+      'Export SARIF': { type: 'exportSarif' },
+      [`Apply fix: ${title}`]: { type: 'applyFix', findingId },
+      [`Copy as prompt: ${title}`]: { type: 'copyPrompt', findingId },
+      [`Dismiss: ${title}`]: { type: 'dismiss', findingId },
+      [`Dismiss for the team: ${title}`]: { type: 'dismissForTeam', findingId },
+      'Failed: M1': { type: 'markUat', uatId: 'M1', result: 'failed' },
       'src/billing/refund.ts:42-44': { type: 'reveal', findingId },
       'src/api/orders.ts:77': { type: 'revealEvidence', findingId, list: 'related', index: 0 },
       'src/billing/ledger.ts:12': { type: 'revealEvidence', findingId, list: 'verification', index: 0 },
@@ -101,6 +107,26 @@ describe('the report panel', () => {
     };
     for (const name of Object.keys(messages)) await press(name);
     assert.deepEqual(await panel.posted(), [{ type: 'ready' }, ...Object.values(messages)]);
+  });
+
+  it('marks findings new, persisting and resolved, and shows what the user has done', async () => {
+    const resolved = [{ id: 'gone', severity: 'Block' as const, title: 'Typo', file_line: 'a.ts:1' }];
+    const comparison = { previous: '', new: ['over-refund'], persisting: ['rounding'], resolved };
+    const done = { fixes: { 'over-refund': 'applied' }, uat: { M1: 'passed' } };
+    await panel.open(report({ ...richAudit(), comparison }, done));
+    assert.deepEqual(await texts('.tag'), ['New', 'Persisting']);
+    assert.match(await panel.page.innerText('header.summary'), /1 new, 1 persisting, 1 resolved/);
+    assert.deepEqual(await texts('[aria-label=Resolved] .meta li'), ['Typo', 'Block at a.ts:1']);
+    assert.deepEqual(await texts('.outcome, .button.primary'), [' Fix applied']);
+    assert.deepEqual(await texts('[aria-pressed=true]'), ['Passed']);
+    await press('Passed: M1');
+    assert.deepEqual((await panel.posted()).at(-1), { type: 'markUat', uatId: 'M1', result: undefined });
+  });
+
+  it('offers no retry for a saved report', async () => {
+    const audit = sampleAudit([], { gaps: [{ kind: 'lens', message: 'The model is down.' }] });
+    await panel.open(report(audit, { repeatable: false, past: { hasLatest: true } }));
+    assert.deepEqual(await texts('.notice button'), ['Show latest']);
   });
 
   it('goes from empty to running, and can cancel', async () => {

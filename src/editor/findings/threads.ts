@@ -1,0 +1,64 @@
+import * as vscode from 'vscode';
+import type { Marker, Markers } from '../markers';
+import { plain } from '../plain-text';
+import { findingMarkdown } from './wording';
+
+const { Collapsed, Expanded } = vscode.CommentThreadCollapsibleState;
+
+/** A collapsed comment thread at each Block and Nit that has a marker. */
+export class Threads implements vscode.Disposable {
+  private readonly threads = new Map<Marker, vscode.CommentThread>();
+  private readonly listener: vscode.Disposable;
+  /** Made with the first thread, since it brings the Comments view with it. */
+  private controller?: vscode.CommentController;
+
+  constructor(private readonly markers: Markers) {
+    this.listener = markers.onDidMove(() => this.draw());
+  }
+
+  markerOf(thread: unknown): Marker | undefined {
+    return [...this.threads].find(([, own]) => own === thread)?.[0];
+  }
+
+  /** Opens this marker's thread, and closes the others. */
+  expand(marker: Marker): void {
+    for (const [owner, thread] of this.threads)
+      thread.collapsibleState = owner === marker ? Expanded : Collapsed;
+  }
+
+  private draw(): void {
+    const wanted = this.markers.placed().filter(({ finding }) => finding.severity !== 'FYI');
+    for (const [marker, thread] of this.threads) {
+      if (wanted.some((one) => one === marker)) continue;
+      thread.dispose();
+      this.threads.delete(marker);
+    }
+    for (const marker of wanted) {
+      const thread = this.threads.get(marker) ?? this.create(marker, marker.range);
+      if (!thread.range?.isEqual(marker.range)) thread.range = marker.range;
+      const contextValue = marker.fix?.state === 'ready' ? 'fixable' : 'open';
+      if (thread.contextValue !== contextValue) thread.contextValue = contextValue;
+    }
+  }
+
+  private create(marker: Marker, range: vscode.Range): vscode.CommentThread {
+    const { finding, uri } = marker;
+    this.controller ??= vscode.comments.createCommentController('reviewDeep', 'Review Deep');
+    const comment = {
+      author: { name: 'Review Deep' },
+      body: new vscode.MarkdownString(findingMarkdown(finding)),
+      mode: vscode.CommentMode.Preview,
+    };
+    const thread = this.controller.createCommentThread(uri, range, [comment]);
+    thread.label = plain(`${finding.severity} · ${finding.lens_id}`);
+    thread.canReply = false;
+    thread.collapsibleState = Collapsed;
+    this.threads.set(marker, thread);
+    return thread;
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    this.controller?.dispose();
+  }
+}

@@ -1,0 +1,69 @@
+import * as vscode from 'vscode';
+import { countsInWords, verdictLook } from '../../webview/looks';
+import { isInside } from '../paths';
+import { plain } from '../plain-text';
+import { describeProgress } from '../progress';
+import { repositoryName } from '../repositories';
+import type { RepositoryReview, Reviews } from '../reviews';
+
+/** The state of the active editor's repository, else of the one last reviewed. Hidden until there is a review. */
+export class StatusBar implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left);
+  private readonly listeners: vscode.Disposable[];
+  private latest?: vscode.Uri;
+
+  constructor(private readonly reviews: Reviews) {
+    this.item.name = 'Review Deep';
+    this.listeners = [
+      reviews.onDidChange(({ root, run }) => {
+        if (run || !this.latest) this.latest = root;
+        this.draw();
+      }),
+      vscode.window.onDidChangeActiveTextEditor(() => this.draw()),
+    ];
+  }
+
+  private draw(): void {
+    const path = vscode.window.activeTextEditor?.document.uri.fsPath;
+    const [active] = this.reviews
+      .all()
+      .filter(({ root }) => path && isInside(root.fsPath, path))
+      .sort((a, b) => b.root.fsPath.length - a.root.fsPath.length);
+    const review = active ?? (this.latest && this.reviews.of(this.latest));
+    const status = review && statusOf(review);
+    if (!status) return this.item.hide();
+
+    const tooltip = plain(`Review Deep, ${repositoryName(review.root)}: ${status.detail}`);
+    this.item.text = `$(${status.icon}) ${status.text}`;
+    this.item.tooltip = tooltip;
+    this.item.accessibilityInformation = { label: tooltip };
+    this.item.command = {
+      title: 'Open audit report',
+      command: 'reviewDeep.openReport',
+      arguments: [{ rootUri: review.root }],
+    };
+    this.item.show();
+  }
+
+  dispose(): void {
+    for (const owned of [...this.listeners, this.item]) owned.dispose();
+  }
+}
+
+function statusOf({
+  run,
+  progress,
+  report,
+}: RepositoryReview): Record<'icon' | 'text' | 'detail', string> | undefined {
+  if (run) {
+    const detail = progress ? describeProgress(progress) : 'reading the change';
+    return { icon: 'loading~spin', text: 'Reviewing', detail };
+  }
+  if (!report) return undefined;
+  const { audit, stale } = report;
+  if (stale)
+    return { icon: 'history', text: 'Review: out of date', detail: 'the code has changed since the review' };
+  const { icon, title } = verdictLook(audit);
+  const summary = (title.startsWith('Needs work') && countsInWords(audit)) || title;
+  return { icon, text: `Review: ${summary}`, detail: `${title}. ${audit.aggregated_verdict.rationale}` };
+}

@@ -1,0 +1,185 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { eventually } from '../support/eventually';
+import { FAKE_KEY, finding } from '../support/fake-api';
+import { stagedChange } from '../support/repository';
+import { useWorkbench } from '../support/workbench';
+import { AFTER, BEFORE, CART, WRONG_SIGN } from './cart';
+
+const NIT = finding({
+  title: 'The rate has no unit',
+  severity: 'Nit',
+  rationale: 'A caller who passes 10 for ten percent gets ten times the amount.',
+  file: 'cart.js',
+  start_line: 1,
+  excerpt: 'total(amount, rate)',
+});
+const NO_LIMIT = finding({
+  title: 'A rate above one gives money away',
+  rationale: 'Nothing limits the rate, so the total can be negative.',
+  file: 'cart.js',
+  start_line: 2,
+  excerpt: 'amount * rate',
+});
+const DEFERRAL = {
+  reason: 'Rounding depends on the payment provider',
+  needs_verification: 'Charge a discounted order in the sandbox, and compare it with the receipt.',
+  recommended_commands: ['npm run checkout -- --rate 0.15'],
+  file: 'cart.js',
+  start_line: 2,
+  end_line: 2,
+};
+const REASON = 'Rates are fractions everywhere';
+const V3 = {
+  timestamp: '2025-11-03T08-15-00',
+  plan_step: null,
+  skill_version: 'v3',
+  invocation: {},
+  lens_verdicts: [
+    {
+      lens_id: 'bugs',
+      overall_verdict: 'NEEDS-WORK',
+      findings: [
+        { severity: 'Block', file_line: '../outside.js:1', excerpt: 'x', rationale: 'An old complaint.' },
+      ],
+    },
+  ],
+  aggregated_verdict: { result: 'NEEDS-WORK' },
+  model_tiers_used: {},
+  deferred_uat_items: [],
+};
+
+// The steps share one window, and each starts where the last one ended.
+describe('A morning with the packaged extension', function () {
+  this.timeout(180_000);
+
+  let editor, repository;
+  const inPanel = (text) => editor.panel.getByText(text).first();
+  const button = (name, options) => editor.panel.getByRole('button', { name, exact: true, ...options });
+  const code = (text) =>
+    editor.page.locator('.monaco-editor[data-uri$="/cart.js"] .view-line', { hasText: text }).first();
+  const status = (text) => editor.page.locator('.statusbar').getByText(text);
+  const ticked = () => button('Passed: M1', { pressed: true });
+  useWorkbench((workbench) => (editor = workbench));
+
+  before(async () => {
+    repository = stagedChange(BEFORE, AFTER);
+    await editor.open(repository.root);
+    await editor.setKey(FAKE_KEY);
+  });
+
+  beforeEach(function () {
+    if (this.currentTest.parent.tests.some(({ state }) => state === 'failed')) this.skip();
+  });
+
+  // The suites share the editor's secret storage.
+  after(() => editor?.command('Review Deep: Clear API key'));
+
+  it('reviews, and shows the findings in the code, the panel, the view and the status bar', async () => {
+    editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN], deferrals: [DEFERRAL] };
+    editor.api.answers['lens:style'] = { findings: [NIT] };
+    await editor.openFile('cart.js');
+    await editor.review('Apply the discount');
+    await inPanel(DEFERRAL.reason).waitFor();
+    await status('Review: 1 Block, 1 Nit').waitFor();
+    await editor.showSourceControl();
+    await editor.treeRow('Review Findings', WRONG_SIGN.title).click();
+    await editor.thread(WRONG_SIGN.title).waitFor();
+    await editor.screenshot('morning-thread');
+  });
+
+  it('applies a fix from its thread, and undoes it', async () => {
+    await editor.thread(WRONG_SIGN.title).getByRole('button', { name: 'Apply fix' }).click();
+    await code('amount - discount').waitFor();
+    await editor.notification('not staged yet').waitFor();
+    await inPanel('Fix applied').waitFor();
+    await editor.screenshot('morning-fixed');
+    await editor.page.keyboard.press('ControlOrMeta+z');
+    await code('amount + discount').waitFor();
+    await button(`Apply fix: ${WRONG_SIGN.title}`).waitFor();
+    await editor.markers('error').waitFor();
+  });
+
+  it('dismisses a finding with a reason, and ticks a UAT item', async () => {
+    await button(`Dismiss: ${NIT.title}`).click();
+    await editor.answer('Dismiss finding', REASON);
+    await editor.notification('Dismissed').getByRole('button', { name: 'Undo' }).waitFor();
+    await editor.markers('warning').waitFor({ state: 'detached' });
+    await editor.command('Notifications: Clear All Notifications');
+    await button('Passed: M1').click();
+    await ticked().waitFor();
+    await editor.screenshot('morning-checklist');
+  });
+
+  it('has everything as it was left after a reload', async () => {
+    await editor.reload();
+    await ticked().waitFor();
+    await editor.markers('error').waitFor();
+    await status(/Review: 1 Block$/).waitFor();
+    await editor.treeRow('Review Findings', 'Dismissed').waitFor();
+    assert.equal(await editor.markers('warning').count(), 0);
+  });
+
+  it('goes out of date when the fix is staged', async () => {
+    await button(`Apply fix: ${WRONG_SIGN.title}`).click();
+    await code('amount - discount').waitFor();
+    await editor.page.keyboard.press('ControlOrMeta+s');
+    const fixed = CART.replace('+ discount', '- discount');
+    await eventually(() => assert.equal(readFileSync(repository.path('cart.js'), 'utf8'), fixed));
+    repository.stage();
+    await status('Review: out of date').waitFor();
+  });
+
+  it('reviews again: one finding is new, one resolved, and the dismissed one stays away', async () => {
+    editor.api.answers['lens:bugs'] = { findings: [NO_LIMIT], deferrals: [DEFERRAL] };
+    editor.api.answers['lens:style'] = { findings: [{ ...NIT, title: 'The unit of the rate is unclear' }] };
+    await button('Review again').click();
+    await inPanel('1 new, 1 resolved since the last review').waitFor();
+    await editor.panel.getByRole('region', { name: 'Resolved' }).getByText(WRONG_SIGN.title).waitFor();
+    await status(/Review: 1 Block$/).waitFor();
+    await button('Passed: M1', { pressed: false }).waitFor();
+    await editor.command('Notifications: Clear All Notifications');
+    await editor.screenshot('morning-again');
+  });
+
+  it('opens the earlier report from History, leaves the markers, and keeps it over a reload', async () => {
+    await editor.command('Source Control: Focus on Review History View');
+    await editor
+      .treeRow('Review History', 'Today')
+      .getByText(/\$\d.* · 0 of \d refuted/)
+      .waitFor();
+    await editor.treeRow('Review History', 'Apply the discount').last().click();
+    await inPanel('Saved report').waitFor();
+    await editor.screenshot('morning-history');
+    await editor.reload();
+    await inPanel('Saved report').waitFor();
+    await ticked().waitFor();
+    await editor.panel.locator('summary', { hasText: 'Dismissed' }).click();
+    await inPanel(REASON).waitFor();
+    await editor.markers('error').waitFor();
+    await editor.treeRow('Review Findings', NO_LIMIT.title).waitFor();
+    await button('Show latest').click();
+    await inPanel(NO_LIMIT.title).waitFor();
+  });
+
+  it('exports SARIF', async () => {
+    await button('Export SARIF').click();
+    await editor.chooseFile('Export SARIF', repository.path('out.sarif'));
+    await editor.notification('Exported the report').waitFor();
+    assert.ok(
+      JSON.stringify(JSON.parse(readFileSync(repository.path('out.sarif'), 'utf8')).runs).includes(
+        NO_LIMIT.title,
+      ),
+    );
+  });
+
+  it('opens a v3 file, and follows none of its paths out of the repository', async () => {
+    repository.write({ 'old.json': JSON.stringify(V3), '../outside.js': 'x\n' });
+    await editor.command('Review Deep: Open audit file…');
+    await editor.chooseFile('Open audit file', repository.path('old.json'));
+    await inPanel('An old complaint.').waitFor();
+    await button('../outside.js:1').click();
+    await editor.notification('not in the working tree').waitFor();
+    await editor.screenshot('morning-v3');
+  });
+});
