@@ -19,13 +19,15 @@ async function survey(clone: string, count: number): Promise<void> {
       encoding: 'utf8',
     }).split('\n');
     const repository = replay(clone, base, head);
-    const { all = [], audit } = await reviewed(repository, null, { intent, budgets: { contextTokens: 0 } }).catch(
-      (error) => {
-        if (error instanceof ReviewError) return {};
-        throw error;
-      },
-    );
-    for (const note of audit?.limitations ?? []) if (/local check/i.test(note)) console.log(`${commit} ${note}`);
+    const { all = [], audit } = await reviewed(repository, null, {
+      intent,
+      budgets: { contextTokens: 0 },
+    }).catch((error) => {
+      if (error instanceof ReviewError) return {};
+      throw error;
+    });
+    for (const note of audit?.limitations ?? [])
+      if (/local check/i.test(note)) console.log(`${commit} ${note}`);
     for (const { status, severity, file_line, title, related } of all) {
       const strength = status === 'open' ? 'proof' : 'lead';
       commits[strength].add(commit);
