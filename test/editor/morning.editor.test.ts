@@ -82,7 +82,7 @@ describe('A morning with the packaged extension', function () {
     await editor.review('Apply the discount');
     await inPanel(DEFERRAL.reason).waitFor();
     await status('Review: 1 Block, 1 Nit').waitFor();
-    await editor.showSourceControl();
+    await editor.command('Source Control: Focus on Review Findings View');
     await editor.treeRow('Review Findings', WRONG_SIGN.title).click();
     await editor.thread(WRONG_SIGN.title).waitFor();
     await editor.screenshot('morning-thread');

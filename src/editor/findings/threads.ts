@@ -51,6 +51,7 @@ export class Threads implements vscode.Disposable {
     };
     const thread = this.controller.createCommentThread(uri, range, [comment]);
     thread.label = plain(`${finding.severity} · ${finding.lens_id}`);
+    // It gets no resolved state, so the manifest's default for `comments.openView` keeps the Comments view shut.
     thread.canReply = false;
     thread.collapsibleState = Collapsed;
     this.threads.set(marker, thread);
