@@ -31,9 +31,12 @@ function isInstalled() {
   });
 }
 
+// `npm install --global` of a git URL builds here, and passes its own flags down.
+const INSTALL = 'npm ci --include=dev --ignore-scripts --global=false --dry-run=false';
+
 export function installDependencies() {
   if (isInstalled()) return;
   console.error('Installing dependencies…');
-  const { status } = spawnSync('npm ci --include=dev', { cwd: root, shell: true, stdio: ['ignore', 2, 2] });
+  const { status } = spawnSync(INSTALL, { cwd: root, shell: true, stdio: ['ignore', 2, 2] });
   if (status !== 0) fail('`npm ci` failed. Mend what it reports, then try again.');
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { messageOf, reviewError } from '../base/errors';
@@ -24,6 +25,8 @@ export async function findRepository(
   const real = await realpath(folder).catch(() => {
     throw reviewError('not_a_repository', folder);
   });
+  // Each git process and request listens for the abort, and many run at once.
+  if (signal) setMaxListeners(0, signal);
   const git = new Git(real, { gitPath, signal });
   const [places, head, branch] = await Promise.all([
     git.text([

@@ -26,7 +26,9 @@ export class Redactor {
 
   /** Hides the secrets in every string of a JSON value. */
   readonly redact = <T>(value: T): T => {
-    if (typeof value === 'string') return mask(value, [...matchSecrets(value), ...this.knownIn(value)]) as T;
+    // Cutting a text short can leave half a character, which the API refuses.
+    if (typeof value === 'string')
+      return mask(value, [...matchSecrets(value), ...this.knownIn(value)]).toWellFormed() as T;
     if (Array.isArray(value)) return value.map(this.redact) as T;
     if (typeof value !== 'object' || value === null) return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.redact(item)])) as T;

@@ -12,6 +12,8 @@ export interface AnthropicOptions {
   modelIds?: Partial<Record<Tier, string>>;
   /** How long to wait for the first token, and for each one after it. */
   stallMs?: number;
+  /** Keeps back ANTHROPIC_CUSTOM_HEADERS, which the SDK would send, and which may hold a gateway's secret. */
+  withoutCustomHeaders?: boolean;
 }
 
 /** What a compatible endpoint or an older model may lack, each with the words by which a 400 names it. */
@@ -44,11 +46,15 @@ export function anthropicModel({ apiKey, baseUrl, modelIds, stallMs = 180_000 }:
       'an http or https URL',
     );
   }
+  const customHeaders = withoutCustomHeaders
+    ? (process.env.ANTHROPIC_CUSTOM_HEADERS?.match(/[\w-]+(?=\s*:)/g) ?? [])
+    : [];
   const client = new Anthropic({
     apiKey,
     authToken: null,
     baseURL: endpoint,
     maxRetries: 0,
+    defaultHeaders: Object.fromEntries(customHeaders.map((name) => [name, null])),
     streamIdleTimeout: stallMs,
     logLevel: 'off',
   });

@@ -24,8 +24,8 @@ export function looseEnum<const Values extends readonly string[]>(values: Values
 }
 
 /** The JSON objects in a text, outermost only and last first, since a model may write around its reply. */
-export function jsonObjectsIn(text: string): unknown[] {
-  const objects: unknown[] = [];
+export function jsonObjectsIn(text: string): Record<string, unknown>[] {
+  const objects: Record<string, unknown>[] = [];
   let resumeAt = 0;
   // The bound keeps a text full of unclosed braces from costing quadratic time.
   let triesLeft = 50;
@@ -33,7 +33,7 @@ export function jsonObjectsIn(text: string): unknown[] {
     if (index < resumeAt) continue;
     const end = endOfObject(text, index);
     try {
-      objects.unshift(JSON.parse(text.slice(index, end)));
+      objects.unshift(JSON.parse(text.slice(index, end)) as Record<string, unknown>);
       resumeAt = end;
     } catch {
       if (--triesLeft === 0) break;

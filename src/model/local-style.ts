@@ -18,6 +18,7 @@ export function localStyleModel({
   const model = anthropicModel({
     apiKey: 'no-key',
     baseUrl: url,
+    withoutCustomHeaders: true,
     modelIds: { haiku: id, sonnet: id, opus: id },
   });
   return {

@@ -10,7 +10,7 @@ const MAX_BYTES = 50 * 1024 * 1024;
 const entrySchema = z.object({
   /** What the model looked up. The reply holds only while each lookup gives the same result. */
   lookups: z.array(z.object({ name: z.string(), input: z.unknown(), resultHash: z.string() })),
-  output: z.unknown(),
+  output: z.looseObject({}),
 });
 export type CacheEntry = z.infer<typeof entrySchema>;
 

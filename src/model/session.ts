@@ -2,7 +2,7 @@ import { hashOf } from '../base/hash';
 import { Dispatcher, type DispatchOptions } from './dispatcher';
 import { ModelFailure } from './failure';
 import { jsonObjectsIn } from './json';
-import type { Model, ModelReply, ModelRequest, ToolSpec } from './model';
+import { schemaInWords, type Model, type ModelReply, type ModelRequest, type ToolSpec } from './model';
 import { ReplyCache, type CacheEntry } from './reply-cache';
 import type { Spent } from './spend';
 
@@ -84,8 +84,12 @@ export class ModelSession {
     if (remembered !== undefined) return remembered;
 
     try {
+      let reminder = '';
       for (let attempt = 1; ; attempt++) {
-        const { reply, lookups } = await this.converse(request, toolbox);
+        const { reply, lookups } = await this.converse(
+          { ...request, instruction: request.instruction + reminder },
+          toolbox,
+        );
         for (const output of reply.stop === 'done'
           ? jsonObjectsIn(reply.text).map(this.options.redact)
           : []) {
@@ -95,6 +99,8 @@ export class ModelSession {
           return answer;
         }
         this.options.log(`${task}: unusable reply (${UNUSABLE[reply.stop]})`);
+        // Some endpoints accept a reply schema and ignore it.
+        if (reply.stop === 'done') reminder = `\n\n${schemaInWords(replySchema)}`;
         if (attempt < attempts) continue;
         return reply.stop === 'refused'
           ? new ModelFailure('refused')

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { reviewError } from '../base/errors';
 import { parsePlace } from '../base/place';
 import { changedPaths } from '../change/change';
@@ -24,7 +23,6 @@ export async function review(request: ReviewRequest, host: ReviewHost): Promise<
   // However the review ends, no request or child process outlives it.
   const ended = new AbortController();
   const signal = AbortSignal.any([host.signal, ended.signal]);
-  setMaxListeners(0, signal);
   try {
     // The change, its context, the linters and the local checks.
     return await withPrepared(request, signal, (prepared) =>

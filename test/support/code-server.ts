@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { findChromium, installCodeServer } from '../../scripts/lib/tools.mjs';
 import { cleanEnv, scratchFolder } from './repository';
@@ -30,7 +30,10 @@ export function findCodeServer() {
 }
 
 /** A code-server with a fresh profile, and a browser page that can reach only loopback. */
-export async function startCodeServer({ server, browser: executablePath }, { vsix, env: extraEnv } = {}) {
+export async function startCodeServer(
+  { server, browser: executablePath },
+  { vsix, unpacked, env: extraEnv } = {},
+) {
   const home = scratchFolder();
   const env = cleanEnv({
     PATH: dirname(server) + delimiter + process.env.PATH,
@@ -55,6 +58,7 @@ export async function startCodeServer({ server, browser: executablePath }, { vsi
     );
   }
   configure();
+  if (unpacked) cpSync(unpacked, join(home, 'extensions', basename(unpacked)), { recursive: true });
   if (vsix) execFileSync(server, [...profile, '--install-extension', vsix], { env, stdio: 'pipe' });
 
   const flags = [
@@ -65,6 +69,7 @@ export async function startCodeServer({ server, browser: executablePath }, { vsi
     '--disable-telemetry',
     '--disable-update-check',
     '--disable-workspace-trust',
+    '--enable-proposed-api=review-deep.test-model',
   ];
   const child = spawn(server, [...profile, ...flags], {
     env,

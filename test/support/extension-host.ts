@@ -8,30 +8,31 @@ import { packagedExtension, projectRoot } from './packaged';
 import { cleanEnv, scratchFolder } from './repository';
 
 const HOST_TESTS = join(projectRoot, 'test', 'editor', 'host');
+const MODEL_EXTENSION = join(projectRoot, 'test', 'editor', 'model-extension');
 
-/** Runs test/editor/host/*.host.ts inside a real VS Code, and returns each test's result. */
-export async function runInExtensionHost() {
+/** Runs a folder's *.host.ts inside a real VS Code, and returns each test's result. */
+export async function runInExtensionHost(folder = HOST_TESTS, extraEnv = {}) {
   const [scratch, workspace] = [scratchFolder(), scratchFolder()];
   const [suite, results] = [join(scratch, 'suite.js'), join(scratch, 'results.json')];
-  await bundleSuite(suite);
+  await bundleSuite(folder, suite);
   const launch = { extension: packagedExtension().unpacked, suite, workspace, results };
-  const env = { HOST_RESULTS: results, HOST_MOCHA: require.resolve('mocha') };
+  const env = { ...extraEnv, HOST_RESULTS: results, HOST_MOCHA: require.resolve('mocha') };
   const programs = findCodeServer();
   await (programs ? inCodeServer(programs, launch, env) : inDesktop(launch, env));
   return JSON.parse(readFileSync(results, 'utf8'));
 }
 
-function bundleSuite(outfile) {
-  const files = readdirSync(HOST_TESTS).filter((file) => file.endsWith('.host.ts'));
+function bundleSuite(folder, outfile) {
+  const files = readdirSync(folder).filter((file) => file.endsWith('.host.ts'));
   const contents = `
     import { runMocha } from './run-mocha';
-    export const run = () => runMocha(() => { ${files.map((file) => `require('./${file}');`).join(' ')} });`;
+    export const run = () => runMocha(() => { ${files.map((file) => `require(${JSON.stringify(join(folder, file))});`).join(' ')} });`;
   const stdin = { contents, resolveDir: HOST_TESTS };
   return build({ stdin, outfile, bundle: true, platform: 'node', external: ['vscode'], logLevel: 'error' });
 }
 
 async function inCodeServer(programs, { extension, suite, workspace, results }, env) {
-  const { url, page, stop } = await startCodeServer(programs, { env });
+  const { url, page, stop } = await startCodeServer(programs, { env, unpacked: MODEL_EXTENSION });
   try {
     const remote = (path) => url.replace('http', 'vscode-remote') + path;
     const payload = JSON.stringify([
@@ -54,7 +55,7 @@ async function inDesktop({ extension, suite, workspace }, env) {
   // The launcher adds this process's environment, so what must not reach the editor is unset by name.
   const unset = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
   await runTests({
-    extensionDevelopmentPath: extension,
+    extensionDevelopmentPath: [extension, MODEL_EXTENSION],
     extensionTestsPath: suite,
     extensionTestsEnv: { ...unset, ...cleanEnv(env), ELECTRON_RUN_AS_NODE: undefined },
     launchArgs: [

@@ -1,0 +1,173 @@
+// npm run bench. Every figure is simulated: the model is the fake API. See docs/measurements.md.
+import assert from 'node:assert/strict';
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sum } from '../../src/base/collections';
+import { anthropicModel } from '../../src/model/anthropic';
+import { costOf } from '../../src/model/prices';
+import { runInExtensionHost } from '../../test/support/extension-host';
+import { FAKE_KEY, startFakeApi } from '../../test/support/fake-api';
+import { packagedExtension } from '../../test/support/packaged';
+import { scratchFolder } from '../../test/support/repository';
+import { largeRepository, stageChange } from './repository';
+import { answersFor, runPackaged } from './simulation';
+
+const RUNS = 5;
+const repository = largeRepository();
+
+function report(measure: string, value: number, unit: string, most: number): void {
+  const shown = Number(value.toPrecision(3));
+  console.log(`| ${measure} | ${shown}${unit} | ${most}${unit} | ${value <= most ? 'met' : 'MISSED'} |`);
+  if (value > most) process.exitCode = 1;
+}
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const tokensOf = (requests): number => sum(requests.map(({ usage }) => sum(Object.values(usage))));
+const inputCostOf = ({ body, usage }): number =>
+  costOf(body.model, {
+    input: usage.input_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite: usage.cache_creation_input_tokens,
+    output: 0,
+  });
+
+/** A fresh endpoint, so with a cold prompt cache, and a fresh history. */
+async function withApi(answers, job) {
+  const [api, outputDir] = [await startFakeApi(answers), scratchFolder()];
+  const run = (args = [], onStart = undefined) =>
+    runPackaged(repository.root, api, ['--output-dir', outputDir, ...args], onStart);
+  return job(run, api).finally(() => api.close());
+}
+
+async function againstOneCall(paths: string[]): Promise<void> {
+  await withApi(answersFor(paths, { timed: true }), async (run, api) => {
+    const { requests, endedAt, audit } = await run();
+    assert.equal(audit.gates.claim.sent, 3);
+    const { body, material, instruction } = requests.find(({ task }) => task === 'lens:bugs');
+    const start = performance.now();
+    const one = {
+      task: 'lens:bugs',
+      tier: 'sonnet',
+      effort: 'medium',
+      maxTokens: 16_000,
+      system: body.system,
+      material,
+      instruction,
+      rounds: [],
+      tools: [],
+      replySchema: body.output_config.format.schema,
+    };
+    await anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url }).send(
+      one,
+      new AbortController().signal,
+      () => undefined,
+    );
+    report(
+      'First request to verdict, against one call',
+      (endedAt - requests[0].at) / (performance.now() - start),
+      '×',
+      2.5,
+    );
+    const readers = requests.filter(({ kind }) => kind === 'lens' || kind === 'verify');
+    report(
+      'Billed input of lenses and verifiers, against one call',
+      sum(readers.map(inputCostOf)) / inputCostOf(api.requests.at(-1)),
+      '×',
+      2.5,
+    );
+    console.error(
+      `One review: ${requests.length} requests, ${tokensOf(requests)} tokens, USD ${audit.usage.cost_usd}`,
+    );
+  });
+}
+
+async function ownTime(paths: string[]) {
+  const runs = [];
+  for (let i = 0; i < RUNS; i++)
+    runs.push(await withApi(answersFor(paths), (run) => run(['--no-cache', '--max-cost', '50'])));
+  assert.ok(runs.every(({ audit }) => audit.aggregated_verdict.complete));
+  return {
+    before: median(runs.map(({ requests, startedAt }) => requests[0].at - startedAt)) / 1000,
+    inAll: median(runs.map(({ endedAt, startedAt }) => endedAt - startedAt)) / 1000,
+    megabytes: Math.max(...runs.map(({ megabytes }) => megabytes)),
+  };
+}
+
+async function reruns(paths: string[]): Promise<void> {
+  await withApi(answersFor(paths), async (run) => {
+    const first = await run();
+    report('Requests in a rerun of an unchanged change', (await run()).requests.length, '', 0);
+    appendFileSync(repository.path(paths[0]), '\nexport const MINIMUM_ORDER = 5;\n');
+    const { requests, audit } = await run(['--diff', 'since-last']);
+    assert.equal(
+      audit.aggregated_verdict.rationale,
+      first.audit.aggregated_verdict.rationale,
+      'The open Blocks were not kept.',
+    );
+    report(
+      'Tokens of since-last after editing 1 file of 20, 3 Blocks kept',
+      (100 * tokensOf(requests)) / tokensOf(first.requests),
+      '%',
+      25,
+    );
+  });
+}
+
+async function cancel(): Promise<void> {
+  await withApi({ '*': { until: new Promise(() => undefined) } }, async (run, api) => {
+    let child;
+    const ended = run(['--no-cache'], (started) => (child = started));
+    while (api.open < 6) await sleep(5);
+    const start = performance.now();
+    child.kill('SIGINT');
+    await ended;
+    while (api.open > 0) await sleep(1);
+    report('Cancel to the last connection and process', performance.now() - start, ' ms', 500);
+  });
+}
+
+async function editor(paths: string[]): Promise<void> {
+  await withApi(answersFor(paths), async (_, api) => {
+    const result = join(scratchFolder(), 'result.json');
+    const env = {
+      BENCH_REPOSITORY: repository.root,
+      BENCH_RESULT: result,
+      ANTHROPIC_API_KEY: FAKE_KEY,
+      ANTHROPIC_BASE_URL: api.url,
+    };
+    const [{ state, stack }] = await runInExtensionHost(__dirname, env);
+    assert.equal(state, 'passed', stack);
+    const { activationMs, stallMs } = JSON.parse(readFileSync(result, 'utf8'));
+    report('Activation', activationMs, ' ms', 50);
+    report('Longest stall of the extension host, first review', stallMs, ' ms', 100);
+  });
+}
+
+async function main(): Promise<void> {
+  const { vsix } = packagedExtension();
+  console.log(
+    `Simulated, on ${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}\n`,
+  );
+  console.log('| Measure | Result | At most | |\n| --- | --- | --- | --- |');
+  const tenTimes = await ownTime(stageChange(repository, 5000));
+  const paths = stageChange(repository, 500);
+  const usual = await ownTime(paths);
+  await againstOneCall(paths);
+  report('Own time before the first request', usual.before, ' s', 1);
+  report('Own time in all', usual.inAll, ' s', 1.5);
+  report('Time for ten times the change', tenTimes.inAll / usual.inAll, '×', 10);
+  report('Peak memory for ten times the change', tenTimes.megabytes, ' MB', 400);
+  await cancel();
+  if (!process.argv.includes('--no-editor')) await editor(paths);
+  await reruns(paths);
+  report('The .vsix', statSync(vsix).size / 1024 ** 2, ' MB', 8);
+}
+
+main()
+  .catch((error) => {
+    console.error(error);
+    process.exitCode = 2;
+  })
+  .finally(() => process.exit());

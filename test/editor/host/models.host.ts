@@ -1,0 +1,112 @@
+import assert from 'node:assert/strict';
+import * as vscode from 'vscode';
+import { eventually } from '../../support/eventually';
+import { startFakeApi } from '../../support/fake-api';
+import { AFTER, BEFORE, WRONG_SIGN } from '../cart';
+import { api, configure, openRepository } from './host';
+
+const textOf = (message) =>
+  message.content.map((part) => part.value ?? part.content?.[0].value ?? '').join('');
+const json = (reply) => [new vscode.LanguageModelTextPart(`Here it is:\n${JSON.stringify(reply)}\nDone.`)];
+
+describe("The editor's own language models", () => {
+  let script, repository;
+
+  beforeEach(async () => {
+    script = await vscode.extensions.getExtension('review-deep.test-model').activate();
+    await eventually(async () =>
+      assert.equal((await vscode.lm.selectChatModels({ vendor: 'scripted' })).length, 1),
+    );
+    repository = await openRepository(BEFORE, AFTER);
+    delete process.env.ANTHROPIC_API_KEY;
+    await configure({ provider: 'vscode', languageModel: 'scripted/model' });
+  });
+
+  it('review with no key, tools and verifier included', async () => {
+    const toolResults = [];
+    script.answer = (messages) => {
+      const [, candidate_id] = /<candidate id="([^"]+)"/.exec(textOf(messages[0])) ?? [];
+      if (candidate_id)
+        return json({
+          verifications: [{ candidate_id, verdict: 'confirmed', severity: 'Block', evidence_grade: 'B' }],
+        });
+      if (!textOf(messages[0]).includes('You are the bugs lens')) return json({ findings: [] });
+      if (messages.length === 1)
+        return [new vscode.LanguageModelToolCallPart('call', 'search', { text: 'discount' })];
+      toolResults.push(textOf(messages.at(-1)));
+      return json({ findings: [WRONG_SIGN] });
+    };
+    await repository.click('reviewStaged');
+    await repository.expectMarkers('cart.js', [3]);
+    assert.match(toolResults[0], /^cart\.js:2: /);
+    const [{ usage, aggregated_verdict }] = repository.audits();
+    assert.deepEqual(
+      [usage.models, usage.cost_usd, aggregated_verdict.complete],
+      [['scripted/model'], null, true],
+    );
+    assert.equal(api.requests.length, 0);
+  });
+
+  it('are never a pass when the user refuses them', async () => {
+    script.answer = () => Promise.reject(vscode.LanguageModelError.NoPermissions('Refused'));
+    await repository.click('reviewStaged');
+    const [{ lens_verdicts, aggregated_verdict }] = repository.audits();
+    assert.deepEqual([lens_verdicts[0].failure_reason, aggregated_verdict.complete], ['auth', false]);
+  });
+});
+
+describe('Other ways to review', () => {
+  it('sends style alone to a local server, without the key', async () => {
+    const local = await startFakeApi();
+    const repository = await openRepository(BEFORE, AFTER);
+    await configure({ 'localStyle.url': local.url });
+    await repository.click('reviewStaged');
+    await local.close();
+    assert.deepEqual(
+      local.requests.map(({ task, headers }) => [task, headers.authorization]),
+      [['lens:style', 'Bearer no-key']],
+    );
+  });
+
+  it('reviews the files of a context menu, each in its own repository or worktree', async () => {
+    const [first, second] = [
+      await openRepository(BEFORE, AFTER),
+      await openRepository({ 'a.js': 'run();\n' }, {}),
+    ];
+    const worktree = `${first.root}-worktree`;
+    first.git('worktree', 'add', '-q', '-b', 'other', worktree);
+    const inWorktree = vscode.Uri.joinPath(vscode.Uri.file(worktree), 'cart.js');
+    const reviewing = vscode.commands.executeCommand('reviewDeep.reviewFiles', first.uri('cart.js'), [
+      first.uri('cart.js'),
+      second.uri('a.js'),
+      inWorktree,
+    ]);
+    // The worktree has no commit message, so its intent is asked for.
+    let ended = false;
+    void reviewing.then(() => (ended = true));
+    await eventually(async () => {
+      await vscode.commands.executeCommand('workbench.action.acceptSelectedQuickOpenItem');
+      assert.ok(ended);
+    });
+    const scopes = [first.audits(), second.audits(), first.audits(`${worktree}/.review-deep`)].map(
+      ([{ scope }]) => [scope.mode, scope.branch, scope.changed_files],
+    );
+    assert.deepEqual(scopes, [
+      ['files', 'main', ['cart.js']],
+      ['files', 'main', ['a.js']],
+      ['files', 'other', ['cart.js']],
+    ]);
+    await vscode.commands.executeCommand('git.close', vscode.Uri.file(worktree));
+  });
+
+  it('lets an agent read the findings, of open repositories only', async () => {
+    const repository = await openRepository(BEFORE, AFTER);
+    api.answers['lens:bugs'] = { findings: [WRONG_SIGN] };
+    await repository.click('reviewStaged');
+    const invoke = (input) =>
+      vscode.lm.invokeTool('reviewDeep_review', { input: { scope: 'last-report', ...input } });
+    const { content } = await invoke({ repository: repository.root });
+    assert.match(content[0].value, /# review-deep: NEEDS-WORK.*\*\*cart\.js:3\*\* \(bugs\)/s);
+    await assert.rejects(invoke({ repository: __dirname }), /is not valid/);
+  });
+});

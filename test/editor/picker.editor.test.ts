@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { FAKE_KEY } from '../support/fake-api';
+import { projectRoot } from '../support/packaged';
+import { Repository } from '../support/repository';
+import { useWorkbench } from '../support/workbench';
+import { AFTER, BEFORE, WRONG_SIGN } from './cart';
+
+const PLAN =
+  '### Step 2: Discounts\n\n- Done when: totals take a discount; a total is never negative\n- Files: `cart.js`\n';
+const ESLINT =
+  "export default [{ rules: { 'no-restricted-syntax': ['error', 'BinaryExpression[operator=\"*\"]'] } }];\n";
+
+describe('"Review…", as a user', function () {
+  this.timeout(180_000);
+  let editor;
+  useWorkbench((workbench) => (editor = workbench));
+
+  it('reviews a chosen commit against a chosen plan step, then offers the linters and runs them', async () => {
+    const before = {
+      ...BEFORE,
+      'plan.md': PLAN,
+      'eslint.config.mjs': ESLINT,
+      '.gitignore': 'node_modules\n',
+    };
+    const repository = new Repository().commit(before).commit(AFTER, 'Apply the discount');
+    symlinkSync(join(projectRoot, 'node_modules'), repository.path('node_modules'), 'junction');
+    editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN] };
+    editor.api.answers['lens:plan-conformance'] = {
+      plan_clauses: [
+        { clause: 'totals take a discount', met: true, file: 'cart.js', line: 2 },
+        { clause: 'a total is never negative', met: false },
+      ],
+    };
+    await editor.open(repository.root);
+    await editor.setKey(FAKE_KEY);
+
+    await editor.command('Review Deep: Review…');
+    await editor.row('A commit…').waitFor();
+    await editor.screenshot('picker');
+    for (const label of [
+      'A commit…',
+      'Apply the discount',
+      'Plan step…',
+      'plan.md',
+      'Step 2',
+      'Start the review',
+    ])
+      await editor.row(label).click();
+    const clauses = editor.panel.getByText('Done when: 1 of 2 met');
+    await clauses.scrollIntoViewIfNeeded();
+    await editor.screenshot('plan');
+    assert.match(editor.api.asked('lens:bugs')[0].material, /^<intent id="\w+">\nApply the discount\n/);
+
+    await editor
+      .notification('Their configs can run code')
+      .getByRole('button', { name: 'Run linters' })
+      .click();
+    repository.stage({ 'rate.js': 'export const rate = 2 * 3;\n' });
+    await editor.review();
+    await editor.panel
+      .getByText(/Already-flagged by eslint no-restricted-syntax/)
+      .first()
+      .waitFor();
+    await editor.command('Review Deep: Clear API key');
+  });
+});
