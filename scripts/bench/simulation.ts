@@ -58,12 +58,13 @@ export function runPackaged(folder: string, api, args: string[], onStart?: (chil
   const env = cleanEnv({ ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url });
   api.requests.length = 0;
   const startedAt = performance.now();
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
     const child = execFile(
       process.execPath,
       command,
       { cwd: folder, env, maxBuffer: Infinity },
-      (_, stdout) => {
+      (_, stdout, stderr) => {
+        if (!stdout && !onStart) return reject(new Error(stderr));
         const [endedAt, requests] = [performance.now(), [...api.requests]];
         resolve({
           startedAt,

@@ -36,7 +36,13 @@ const STOPS: Record<string, ModelReply['stop']> = {
 };
 
 /** The Anthropic Messages API, or any endpoint that speaks it. */
-export function anthropicModel({ apiKey, baseUrl, modelIds, stallMs = 180_000 }: AnthropicOptions): Model {
+export function anthropicModel({
+  apiKey,
+  baseUrl,
+  modelIds,
+  stallMs = 180_000,
+  withoutCustomHeaders,
+}: AnthropicOptions): Model {
   const endpoint = baseUrl || 'https://api.anthropic.com';
   if (!/^https?:\/\//i.test(endpoint) || !URL.canParse(endpoint)) {
     throw reviewError(
