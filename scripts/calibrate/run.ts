@@ -1,0 +1,48 @@
+import { ModelFailure } from '../../src/model/failure';
+import { NO_USAGE, type Model } from '../../src/model/model';
+import type { Audit } from '../../src/report/audit';
+import { review } from '../../src/review/review';
+import { scratchFolder, stagedChange } from '../../test/support/repository';
+import type { Fixture, Recording } from './files';
+
+/** A standard review of the fixture, staged in a new repository, with no reply cache. */
+export async function reviewFixture(fixture: Fixture, model?: Model): Promise<Audit> {
+  const { audit } = await review(
+    {
+      folder: stagedChange(fixture.before, fixture.after).root,
+      scope: { kind: 'staged' },
+      intent: fixture.intent,
+      planStep: fixture.plan_step,
+      outputDir: scratchFolder(),
+    },
+    { model, signal: new AbortController().signal, emit: () => {} },
+  );
+  return audit;
+}
+
+export function gapsOf(audit: Audit): string[] {
+  return audit.gaps.map(({ message }) => `The review is incomplete: ${message}`);
+}
+
+/** Reviews the fixture with recorded replies. Where there are `faults`, its verdict proves nothing. */
+export async function replay(
+  fixture: Fixture,
+  replies: Recording['replies'],
+): Promise<{ audit: Audit; faults: string[] }> {
+  // A review forgives a failed classifier or Nit verifier, so its gaps do not show every missing reply.
+  const unanswered = new Set<string>();
+  const audit = await reviewFixture(fixture, {
+    endpoint: 'recording',
+    modelId: () => 'recording',
+    async send({ task }, _signal, onStart) {
+      if (!Object.hasOwn(replies, task)) {
+        unanswered.add(task);
+        throw new ModelFailure('invalid_reply', { permanent: true });
+      }
+      onStart();
+      return { stop: 'done', text: JSON.stringify(replies[task]), toolCalls: [], usage: NO_USAGE };
+    },
+  });
+  const missing = `No reply is recorded for ${[...unanswered].sort().join(', ')}. Record it again.`;
+  return { audit, faults: unanswered.size > 0 ? [missing] : gapsOf(audit) };
+}
