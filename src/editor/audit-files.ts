@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Audit } from '../report/audit';
 import { gitApi } from './git-extension';
@@ -37,5 +38,5 @@ export async function exportSarif(audit: Audit, root?: vscode.Uri): Promise<void
   });
   if (!uri) return;
   await vscode.workspace.fs.writeFile(uri, Buffer.from((await loadEngine()).renderSarif(audit)));
-  void vscode.window.showInformationMessage(plain(`Exported the report to ${uri.fsPath}.`));
+  void vscode.window.showInformationMessage(plain(`Exported the report to ${basename(uri.fsPath)}.`));
 }

@@ -37,12 +37,14 @@ export function Coverage({ audit }: { audit: Audit }): JSX.Element {
   });
   return (
     <>
-      <FoldedSection
-        title="Coverage by file"
-        hint={`${reviewed} of ${plural(files.length, 'file')} reviewed`}
-      >
-        <FileTable files={files} />
-      </FoldedSection>
+      {audit.coverage.files.length > 0 && (
+        <FoldedSection
+          title="Coverage by file"
+          hint={`${reviewed} of ${plural(files.length, 'file')} reviewed`}
+        >
+          <FileTable files={files} />
+        </FoldedSection>
+      )}
       <FoldedSection title="Coverage by lens" hint={`${answered} of ${chips.length} gave a verdict`}>
         <Table columns={['Lens', 'Result', 'Reason and remit']} rows={lenses} />
       </FoldedSection>

@@ -37,7 +37,7 @@ export function FindingActions({ finding }: { finding: Finding }): JSX.Element |
       )}
       {button('copyPrompt', 'Copy as prompt', 'copy')}
       {button('dismiss', 'Dismiss', 'eye-closed')}
-      {button('dismissForTeam', 'Dismiss for the team', 'organization')}
+      {button('dismissForTeam', 'Dismiss for team', 'organization')}
     </div>
   );
 }

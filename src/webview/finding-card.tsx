@@ -6,7 +6,7 @@ import { Diff, Quote } from './code';
 import { PlaceLink } from './controls';
 import { FindingActions } from './finding-actions';
 import { Facts, Fold, Meta } from './layout';
-import { noveltyOf } from './looks';
+import { isV3, noveltyOf } from './looks';
 import { ReportContext } from './report-context';
 import { capitalize, Prose, words } from './text';
 
@@ -31,6 +31,7 @@ function FindingCard({ finding }: Props): JSX.Element {
   const isOpen = status === 'open';
   const report = useContext(ReportContext);
   const novelty = report && noveltyOf(finding, report.audit);
+  const isRated = isOpen && !(report && isV3(report.audit));
   const others = [...(finding.also_flagged_by ?? []), finding.also_flagged_by_linter].filter(Boolean);
   return (
     <article class="card" data-severity={isOpen ? severity : undefined}>
@@ -48,8 +49,9 @@ function FindingCard({ finding }: Props): JSX.Element {
           items={[
             place ? <PlaceLink place={place} message={{ type: 'reveal', findingId: id }} /> : 'No location',
             finding.lens_id,
-            isOpen ? `${finding.impact} impact` : `${status} ${severity}`,
-            isOpen && finding.confidence,
+            !isOpen && `${status} ${severity}`,
+            isRated && `${finding.impact} impact`,
+            isRated && finding.confidence,
             others.length > 0 && `also flagged by ${others.join(', ')}`,
           ]}
         />
@@ -59,9 +61,11 @@ function FindingCard({ finding }: Props): JSX.Element {
           <strong>{capitalize(status)}:</strong> <Prose text={finding.reason} />
         </p>
       )}
-      <p>
-        <Prose text={finding.rationale} />
-      </p>
+      {finding.rationale !== finding.title && (
+        <p>
+          <Prose text={finding.rationale} />
+        </p>
+      )}
       <Excerpt finding={finding} />
       <Facts
         rows={{

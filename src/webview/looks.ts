@@ -30,6 +30,11 @@ export function verdictLook(audit: Audit): Look & { title: string } {
   };
 }
 
+/** A v3 file records no scope, run, impact or confidence, so none is shown for it. */
+export function isV3(audit: Audit): boolean {
+  return audit.scope.fingerprint === '';
+}
+
 /** Such as "1 Block, 2 Nit". Empty when nothing is open. */
 export function countsInWords(audit: Audit): string {
   return SEVERITIES.flatMap((severity) => {

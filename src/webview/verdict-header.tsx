@@ -8,7 +8,7 @@ import { comparisonInWords } from './comparison';
 import { Button, Icon } from './controls';
 import { Facts, Meta } from './layout';
 import { LensChips, lensChips } from './lens-chips';
-import { SEVERITY_LOOKS, verdictLook, type Look } from './looks';
+import { isV3, SEVERITY_LOOKS, verdictLook, type Look } from './looks';
 import type { Report } from './report-context';
 import { capitalize, Prose } from './text';
 
@@ -71,8 +71,7 @@ export function VerdictHeader({ audit, repository, stale, saved, repeatable, pas
               ]}
             />
           ),
-          // A v3 file records none of this.
-          Run: scope.fingerprint !== '' && (
+          Run: !isV3(audit) && (
             <Meta
               items={[
                 `${capitalize(audit.mode)} review`,

@@ -93,6 +93,9 @@ describe('A morning with the packaged extension', function () {
     await code('amount - discount').waitFor();
     await editor.notification('not staged yet').waitFor();
     await inPanel('Fix applied').waitFor();
+    await eventually(async () =>
+      assert.equal(await editor.page.locator('.comment-range-glyph.comment-thread').count(), 1),
+    );
     await editor.screenshot('morning-fixed');
     await editor.page.keyboard.press('ControlOrMeta+z');
     await code('amount + discount').waitFor();

@@ -95,7 +95,7 @@ describe('the report panel', () => {
       [`Apply fix: ${title}`]: { type: 'applyFix', findingId },
       [`Copy as prompt: ${title}`]: { type: 'copyPrompt', findingId },
       [`Dismiss: ${title}`]: { type: 'dismiss', findingId },
-      [`Dismiss for the team: ${title}`]: { type: 'dismissForTeam', findingId },
+      [`Dismiss for team: ${title}`]: { type: 'dismissForTeam', findingId },
       'Failed: M1': { type: 'markUat', uatId: 'M1', result: 'failed' },
       'src/billing/refund.ts:42-44': { type: 'reveal', findingId },
       'src/api/orders.ts:77': { type: 'revealEvidence', findingId, list: 'related', index: 0 },

@@ -39,9 +39,7 @@ export async function applyFix(
   editor.selection = new vscode.Selection(range.start, range.start);
   editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   if (wasStaged) {
-    void vscode.window.showInformationMessage(
-      'The fix is applied, but not staged yet. Save the file and stage it before you commit.',
-    );
+    void vscode.window.showInformationMessage('The fix is not staged yet. Save the file and stage it.');
   }
 }
 

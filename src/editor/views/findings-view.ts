@@ -119,5 +119,5 @@ function shortPlace({ file_line }: Finding): string {
 
 function statusOf({ progress, report }: RepositoryReview): string {
   if (progress || !report) return 'Reviewing…';
-  return report.stale ? 'Out of date' : verdictLook(report.audit).title;
+  return report.stale ? 'Out of date' : countsInWords(report.audit) || verdictLook(report.audit).title;
 }
