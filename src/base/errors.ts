@@ -35,6 +35,14 @@ const MESSAGES = {
   bad_proxy: (variable: string) =>
     `${variable} does not name an http or https proxy. Set it to one, such as http://proxy.example.com:8080, or unset it.`,
   no_key: () => 'The provider anthropic needs a key. Set ANTHROPIC_API_KEY, or use `--provider none`.',
+  needs_model: (what: string) =>
+    `${what} needs a model. Run "Review Deep: Choose a model", or set ANTHROPIC_API_KEY.`,
+  foreign_change: (verb: string) =>
+    `Review Deep does not ${verb} the code of a pull request or patch. Check it out, and review its branch.`,
+  stale_review: () =>
+    'The code has changed since this review, or the scope is another. Review it again first.',
+  no_test: (why: string) => `No test was drafted. ${why}`,
+  unfinished_round: (gap: string) => `A review did not finish. ${gap}`,
   cancelled: () => 'The review was cancelled.',
 };
 

@@ -30,3 +30,8 @@ export async function isWithin(folders: string[], path: string): Promise<boolean
     return false;
   }
 }
+
+/** The path itself, or the nearest folder above it that exists. */
+export function existingAncestor(path: string): string {
+  return existsSync(path) || dirname(path) === path ? path : existingAncestor(dirname(path));
+}

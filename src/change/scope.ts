@@ -31,6 +31,14 @@ export type Scope =
   | { kind: 'patch'; name: string; text: string }
   /** Files or folders: absolute, or from the repository root. */
   | { kind: 'files'; paths: string[] }
+  /** For review and fix: whole texts by path, before and after one round's edits, over another scope's new side. */
+  | {
+      kind: 'edits';
+      over: Scope;
+      round: number;
+      before: Record<string, string>;
+      after: Record<string, string>;
+    }
   /** The review fills in `last` from the branch's audit files. */
   | { kind: 'since-last'; last?: ReviewedContent };
 
@@ -52,7 +60,7 @@ export interface Comparison {
   limitations?: string[];
 }
 
-/** Someone else's change. Nothing of it may run, and it is no part of this branch's history of reviews. */
+/** Someone else's change, or a model's. Nothing of it may run, and it is no part of this branch's history of reviews. */
 export function isForeign({ kind }: { kind: string }): boolean {
-  return kind === 'pr' || kind === 'patch';
+  return kind === 'pr' || kind === 'patch' || kind === 'edits';
 }

@@ -1,17 +1,20 @@
 import { CommanderError } from 'commander';
 import { reviewError, ReviewError } from '../base/errors';
 import { DEFAULT_MODEL_IDS } from '../model/tiers';
-import { renderMarkdown } from '../report/markdown';
+import { renderMarkdown, renderProof } from '../report/markdown';
 import { renderEmptySarif, renderSarif } from '../report/sarif';
 import { headline } from '../report/summary';
 import { dryRun } from '../review/dry-run';
-import type { ReviewRequest } from '../review/request';
+import { reviewAndFix } from '../review/fix';
+import type { ReviewHost, ReviewRequest } from '../review/request';
 import { review } from '../review/review';
 import { EXIT, exitCodeOf } from './exit-code';
+import { makeFixes } from './fix-command';
 import { renderForecast } from './forecast';
 import { modelsFor } from './models';
 import { commandLine, requestOf, type Options } from './options';
 import { Progress } from './progress';
+import { proveFinding } from './prove-command';
 
 // Standard output is the report alone.
 const progress = new Progress(process.stderr);
@@ -23,7 +26,11 @@ async function main(): Promise<number> {
   const interrupt = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort());
   try {
-    return await (options.dryRun ? printForecast : printReview)(request, options, interrupt.signal);
+    return await (options.dryRun ? printForecast : options.prove ? printProof : printReview)(
+      request,
+      options,
+      interrupt.signal,
+    );
   } catch (error) {
     if (interrupt.signal.aborted) throw reviewError('cancelled');
     if (error instanceof ReviewError && error.code === 'empty_change' && options.format === 'sarif')
@@ -32,13 +39,15 @@ async function main(): Promise<number> {
   }
 }
 
-async function printReview(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
+async function hostFor(options: Options, signal: AbortSignal): Promise<ReviewHost> {
   const models = await modelsFor(options, (message) => progress.say(message));
-  const { audit, saved } = await review(request, {
-    ...models,
-    signal,
-    emit: (event) => progress.show(event),
-  });
+  return { ...models, signal, emit: (event) => progress.show(event) };
+}
+
+async function printReview(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
+  const host = await hostFor(options, signal);
+  const fixing = options.fix ? await reviewAndFix(request, host) : undefined;
+  const { audit, saved } = fixing?.review ?? (await review(request, host));
   if (!saved) progress.say(audit.limitations.at(-1) ?? '');
   if (options.format === 'markdown') print(renderMarkdown(audit, saved?.json));
   else {
@@ -46,7 +55,26 @@ async function printReview(request: ReviewRequest, options: Options, signal: Abo
     // The report is bound for a file or a program, so this is all that a job's log shows of it.
     progress.say(`${headline(audit)}: ${audit.aggregated_verdict.rationale}`);
   }
+  if (fixing) {
+    const summary = await makeFixes(fixing);
+    if (options.format === 'markdown') print(`\n${summary}`);
+    else progress.say(summary);
+  }
+  // Fixes are not staged, so the verdict on what was reviewed stands.
   return exitCodeOf(audit, options.failOn);
+}
+
+async function printProof(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
+  const proof = await proveFinding(
+    request,
+    options.prove ?? '',
+    options.testCmd ?? '',
+    await hostFor(options, signal),
+  );
+  print(options.format === 'json' ? asJson(proof) : renderProof(proof));
+  return { reproduced: EXIT.findings, not_reproduced: EXIT.pass, inconclusive: EXIT.incomplete }[
+    proof.result
+  ];
 }
 
 async function printForecast(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {

@@ -27,6 +27,9 @@ export interface Options {
   cache: boolean;
   lint?: boolean;
   dryRun?: boolean;
+  fix?: boolean;
+  prove?: string;
+  testCmd?: string;
   localStyleUrl?: string;
   localStyleModel?: string;
 }
@@ -95,6 +98,16 @@ export function commandLine(): Command {
     .option('--no-cache', 'neither read nor write cached replies')
     .option('--lint', "run the repository's eslint, ruff and mypy first; their configs run code")
     .option('--dry-run', 'list the files, lenses and estimated cost; make no request')
+    .addOption(
+      new Option('--fix', 'fix what is verified and safe to fix, in the working tree').conflicts('dryRun'),
+    )
+    .addOption(
+      new Option(
+        '--prove <id>',
+        'draft a test for a finding of the last review and, if you agree, run it',
+      ).conflicts(['dryRun', 'fix']),
+    )
+    .option('--test-cmd <command>', 'how --prove runs one test; {file}, {dir} and {name} stand for it')
     .action(refuseClashes)
     .addHelpText('after', EXIT_CODES)
     .showHelpAfterError('Run review-deep --help for the options.')
@@ -119,6 +132,12 @@ export async function requestOf(options: Options): Promise<ReviewRequest> {
 function refuseClashes(options: Options, command: Command): void {
   if (options.dryRun && options.format === 'sarif')
     command.error('error: a dry run has no findings to write as SARIF. Use --format markdown or json.');
+  if (Boolean(options.prove) !== Boolean(options.testCmd))
+    command.error(
+      'error: --prove and --test-cmd go together, as in --prove ID --test-cmd "node --test {file}".',
+    );
+  if (options.prove && options.format === 'sarif')
+    command.error('error: a proof is written as markdown or json.');
   if (options.localStyleModel && !options.localStyleUrl)
     command.error('error: --local-style-model needs --local-style-url.');
 }

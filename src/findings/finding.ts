@@ -5,6 +5,24 @@ import { ACTIONABILITIES, CATEGORIES, IMPACTS, SEVERITIES } from '../base/severi
 const evidenceSchema = z.object({ file_line: z.string(), excerpt: z.string() });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
+const testRunSchema = z.object({
+  outcome: z.enum(['passed', 'failed_assertion', 'failed_otherwise', 'timed_out', 'used_live_tree']),
+  exit_code: z.number().nullable(),
+  output: z.string(),
+});
+export type TestRun = z.infer<typeof testRunSchema>;
+
+const proofSchema = z.object({
+  result: z.enum(['reproduced', 'not_reproduced', 'inconclusive']),
+  explanation: z.string(),
+  test_path: z.string(),
+  test_content: z.string(),
+  command: z.string(),
+  change: testRunSchema,
+  base: testRunSchema,
+});
+export type Proof = z.infer<typeof proofSchema>;
+
 export const findingSchema = z.object({
   severity: z.enum(SEVERITIES),
   file_line: z.string().describe('`path:12` or `path:12-15` on the new side; empty when none was given.'),
@@ -45,6 +63,7 @@ export const findingSchema = z.object({
   actual: z.string(),
   related: z.array(evidenceSchema).describe('Checked evidence elsewhere, such as a broken caller.'),
   verification: z.object({ explanation: z.string(), evidence: z.array(evidenceSchema) }).optional(),
+  proof: proofSchema.optional().describe('A test that was run on both sides.'),
   fix: z.object({
     description: z.string(),
     edit: z.object({ file_line: z.string(), original: z.string(), replacement: z.string() }).optional(),

@@ -33,12 +33,12 @@ function candidateBlock({ finding, claims, lacks }: Issue): string {
     `<candidate id="${finding.id}" severity="${finding.severity}">`,
     ...(lacks ? [MUST_QUOTE[lacks]] : []),
     ...(finding.source === 'carried' ? [CARRIED] : []),
-    ...claims.map((claim) => section('claim', describe(claim))),
+    ...claims.map((claim) => section('claim', describeClaim(claim))),
     '</candidate>',
   ].join('\n');
 }
 
-function describe(claim: Finding): string {
+export function describeClaim(claim: Finding): string {
   const fields = {
     title: claim.title,
     place: claim.file_line + (claim.side === 'old' ? ' (removed code)' : ''),

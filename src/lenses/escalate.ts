@@ -20,7 +20,7 @@ export interface Escalation {
 export function escalate(
   runs: LensRun[],
   before: Decision[],
-  { settings, files }: RouteFacts,
+  { settings, files, onlyLens }: RouteFacts,
   round: number,
 ): { decisions: Decision[]; escalations: Escalation[] } {
   const decisions = before.map((decision) => ({ ...decision }));
@@ -39,7 +39,7 @@ export function escalate(
     if (decision.run) return { outcome: 'repeated', detail: 'the lens was already chosen' };
     if (settings.mode === 'quick') return refuse('quick mode takes no escalations');
     const { id, gate } = decision.lens;
-    if (settings.lenses[id] === false || id === 'plan-conformance' || gate === 'components')
+    if (onlyLens || settings.lenses[id] === false || id === 'plan-conformance' || gate === 'components')
       return refuse(decision.reason);
     if (!reason || !files.some(({ path }) => path === file))
       return refuse('it gave no reason or no changed file');

@@ -109,7 +109,7 @@ async function readPartition(
     runAll(route(lenses, facts, undefined)),
     (async () => {
       const classified =
-        facts.settings.mode === 'quick'
+        facts.settings.mode === 'quick' || facts.onlyLens
           ? undefined
           : await classify(partition, reader.catalog, reader.session);
       const decisions = route(lenses, facts, classified instanceof ModelFailure ? 'failed' : classified);

@@ -11,6 +11,7 @@ export interface RouteFacts {
   settings: Settings;
   specialists: boolean;
   thorough: boolean;
+  onlyLens?: string;
   hasPlanStep: boolean;
 }
 
@@ -49,6 +50,7 @@ const run = (reason: string): Ruling => ({ run: true, reason });
 const skip = (reason: string): Ruling => ({ run: false, reason });
 
 function decide(lens: Lens, facts: RouteFacts, classification: Classification): Ruling {
+  if (facts.onlyLens) return { run: lens.id === facts.onlyLens, reason: `${facts.onlyLens} runs alone` };
   const choice = facts.settings.lenses[lens.id];
   if (lens.id === 'plan-conformance')
     return facts.hasPlanStep ? run('a plan step was given') : skip('no plan step was given');

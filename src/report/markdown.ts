@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections';
 import { SEVERITIES } from '../base/severity';
 import { plural, showControls } from '../base/text';
-import type { Evidence, Finding } from '../findings/finding';
+import type { Evidence, Finding, Proof } from '../findings/finding';
 import type { Audit } from './audit';
 import { fenced, inline } from './markdown-text';
 import { formatCost, formatDuration, funnel, headline, openFindings } from './summary';
@@ -30,6 +30,24 @@ export function renderMarkdown(audit: Audit, jsonPath?: string): string {
     titled('## Coverage', coverage(audit)),
     titled('## Limitations', bullets(audit.limitations.map(inline))),
     `Audit-trail JSON: ${jsonPath ? showControls(jsonPath) : 'not written'}`,
+  ])}\n`;
+}
+
+export function renderProof({
+  result,
+  explanation,
+  test_path,
+  test_content,
+  command,
+  change,
+  base,
+}: Proof): string {
+  return `${join([
+    `# review-deep: ${result.replace('_', ' ')}`,
+    inline(explanation),
+    titled(`## The test: ${inline(test_path)}`, join([fenced(test_content), fenced(command, 'sh')])),
+    titled('## On the change', fenced(change.output)),
+    titled('## On the base', fenced(base.output)),
   ])}\n`;
 }
 
@@ -87,7 +105,9 @@ function findingItem(finding: Finding): string {
     verification && `Verifier (grade ${finding.evidence_grade}): ${inline(verification.explanation)}`,
     ...(verification?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),
     finding.also_flagged_by && `Also flagged by: ${inline(finding.also_flagged_by.join(', '))}`,
+    finding.proof && `Proof: ${inline(finding.proof.explanation)}`,
     fix.description && `Fix: ${inline(fix.description)}`,
+    `Id: ${inline(finding.id)}`,
   ];
   const diff =
     fix.edit &&

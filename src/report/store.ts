@@ -5,6 +5,7 @@ import { messageOf, reviewError } from '../base/errors';
 import { errorCode, readText, writeAtomically } from '../base/files';
 import { firstIssue } from '../base/jsonc';
 import type { LintReport } from '../context/linters/lint-report';
+import type { Proof } from '../findings/finding';
 import { timestampOf } from './assemble';
 import { auditSchema, type Audit } from './audit';
 import { renderMarkdown } from './markdown';
@@ -54,6 +55,19 @@ export async function saveAudit(
       await rm(claim, { force: true });
     }
   }
+}
+
+/** Adds a proof to a stored review. Only one that reproduces the finding changes its grade, and never downwards. */
+export async function recordProof(path: string, findingId: string, proof: Proof): Promise<void> {
+  // Changed as it is stored, so that keys of a later release survive.
+  const stored = JSON.parse((await readText(path)) ?? '') as Audit;
+  for (const finding of stored.lens_verdicts.flatMap(({ findings }) => findings)) {
+    if (finding.id !== findingId || (finding.proof?.result === 'reproduced' && proof.result !== 'reproduced'))
+      continue;
+    Object.assign(finding, { proof }, proof.result === 'reproduced' && { evidence_grade: 'A' });
+  }
+  await writeAtomically(path, `${JSON.stringify(stored, null, 2)}\n`);
+  await writeAtomically(path.replace(/(\.json)?$/, '.md'), renderMarkdown(await readAudit(path), path));
 }
 
 export function dateOf(timestamp: string): Date {

@@ -1,6 +1,7 @@
 import { reviewError } from '../base/errors';
 import type { Reader } from '../lenses/run-lens';
-import { ModelSession, type SessionOptions } from '../model/session';
+import type { Model } from '../model/model';
+import { ModelSession } from '../model/session';
 import { estimateCost } from './estimate';
 import type { Prepared } from './prepare';
 import type { ReviewHost, ReviewRequest } from './request';
@@ -14,15 +15,27 @@ export async function connect(
   request: ReviewRequest,
   host: ReviewHost,
 ): Promise<Reader | undefined> {
-  const { model, styleModel, signal, emit, confirmCost } = host;
+  const { model, styleModel, confirmCost } = host;
   if (!model) return undefined;
   const estimate = estimateCost(prepared, (tier) => model.modelId(tier)) ?? 0;
   if (estimate > ASK_ABOVE_USD && confirmCost && !(await confirmCost(estimate)))
     throw reviewError('cancelled');
+  return {
+    session: sessionFor(model, prepared, request, host),
+    styleSession: styleModel && sessionFor(styleModel, prepared, request, host),
+    catalog: prepared.catalog,
+    toolbox: prepared.context.toolbox,
+  };
+}
 
-  const { catalog, context, settings } = prepared;
+export function sessionFor(
+  model: Model,
+  { context, settings }: Prepared,
+  request: ReviewRequest,
+  { signal, emit }: ReviewHost,
+): ModelSession {
   const { redact } = context.redactor;
-  const options: SessionOptions = {
+  return new ModelSession(model, {
     signal,
     redact,
     limit: settings.budgets,
@@ -30,7 +43,5 @@ export async function connect(
     retryDelayMs: 1000 * (request.retryDelaySeconds ?? DEFAULT_RETRY_DELAY_SECONDS),
     cacheDir: request.cacheDir,
     log: (message) => emit({ type: 'log', message: redact(message) }),
-  };
-  const styleSession = styleModel && new ModelSession(styleModel, { ...options, retryDelayMs: 0 });
-  return { session: new ModelSession(model, options), styleSession, catalog, toolbox: context.toolbox };
+  });
 }

@@ -110,13 +110,13 @@ async function prepare(
         : runLinters({ root, change, signal })
       : undefined,
   ]);
-  const { specialists = false, thorough = false } = request;
+  const { specialists = false, thorough = false, onlyLens } = request;
   return {
     settings,
     catalog: withTiers(shipped, settings.lenses, request.modelOverrides),
     context,
     intentSource: stated?.source ?? 'inferred',
-    routing: { settings, specialists, thorough, hasPlanStep: plan?.step !== undefined },
+    routing: { settings, specialists, thorough, onlyLens, hasPlanStep: plan?.step !== undefined },
     hits: await detect(context),
     lint: context.redactor.redact(lint),
     priorFindings: prior ? allFindings(prior) : [],

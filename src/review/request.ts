@@ -16,6 +16,8 @@ export interface ReviewRequest {
   mode?: Mode;
   specialists?: boolean;
   thorough?: boolean;
+  /** Runs this lens alone, as the later rounds of review and fix do. */
+  onlyLens?: string;
   /** Lens id to tier. */
   modelOverrides?: Record<string, string>;
   exclude?: string[];

@@ -1,4 +1,4 @@
-import { reviewError } from '../base/errors';
+import { cancellable } from '../base/cancellable';
 import { parsePlace } from '../base/place';
 import { changedPaths } from '../change/change';
 import { reviewedContent } from '../change/snapshot';
@@ -18,21 +18,12 @@ import type { ReviewHost, ReviewRequest, ReviewResult } from './request';
 import { save } from './save';
 
 /** Reviews a change. The editor and the command line are both shells over this. */
-export async function review(request: ReviewRequest, host: ReviewHost): Promise<ReviewResult> {
+export function review(request: ReviewRequest, host: ReviewHost): Promise<ReviewResult> {
   const startedAt = new Date();
-  // However the review ends, no request or child process outlives it.
-  const ended = new AbortController();
-  const signal = AbortSignal.any([host.signal, ended.signal]);
-  try {
+  return cancellable(host.signal, (signal) =>
     // The change, its context, the linters and the local checks.
-    return await withPrepared(request, signal, (prepared) =>
-      runStages(prepared, request, { ...host, signal }, startedAt),
-    );
-  } catch (error) {
-    throw host.signal.aborted ? reviewError('cancelled') : error;
-  } finally {
-    ended.abort();
-  }
+    withPrepared(request, signal, (prepared) => runStages(prepared, request, { ...host, signal }, startedAt)),
+  );
 }
 
 async function runStages(

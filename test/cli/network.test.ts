@@ -70,7 +70,7 @@ describe("the command line's connections", () => {
     ];
     const { code, stdout, stderr } = await runCli(cartChange().root, args, {
       api,
-      env: { http_proxy: proxy.host },
+      env: { http_proxy: proxy.host, ANTHROPIC_CUSTOM_HEADERS: `x-gateway-key: ${FAKE_KEY}` },
     });
     assert.deepEqual([code, [...proxy.hosts]], [0, [new URL(api.url).host]], stderr);
     assert.doesNotMatch(stderr, /Warning/);

@@ -1,6 +1,7 @@
 import type { ObjectStore } from '../object-store';
 import type { Comparison, Scope } from '../scope';
 import { branchChanges, commitChanges, rangeChanges } from './commits';
+import { editChanges } from './edits';
 import { fileChanges } from './files';
 import { patchChanges } from './patch';
 import { pullRequestChanges } from './pull-request';
@@ -25,6 +26,8 @@ export function resolveScope(scope: Scope, store: ObjectStore): Promise<Comparis
       return patchChanges(scope, store);
     case 'files':
       return fileChanges(scope.paths, store);
+    case 'edits':
+      return resolveScope(scope.over, store).then((reviewed) => editChanges(scope, reviewed, store));
     case 'since-last':
       return changesSince(scope.last, store);
   }

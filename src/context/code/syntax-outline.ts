@@ -111,7 +111,7 @@ function define(
     language === 'java' ? childrenOf(declaration).find(({ type }) => type === 'modifiers') : undefined;
   const decorators = [...new Set([outer, node])]
     .flatMap((holder) => childrenOf(modifiers ?? holder))
-    .filter(({ type }) => /^decorator$|annotation$/.test(type));
+    .filter(({ type }) => /^(decorator|(marker_)?annotation)$/.test(type));
   for (
     let above = node.previousNamedSibling;
     language === 'script' && above?.type === 'decorator';
