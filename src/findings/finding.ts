@@ -23,6 +23,15 @@ const proofSchema = z.object({
 });
 export type Proof = z.infer<typeof proofSchema>;
 
+const observationSchema = z.object({
+  source: z
+    .enum(['screenshots', 'server_log', 'console', 'network'])
+    .describe("A key of the audit file's `runtime`."),
+  index: z.number().int().nonnegative().describe('Which screenshot, log line or row, from 0.'),
+  excerpt: z.string(),
+});
+export type Observation = z.infer<typeof observationSchema>;
+
 export const findingSchema = z.object({
   severity: z.enum(SEVERITIES),
   file_line: z.string().describe('`path:12` or `path:12-15` on the new side; empty when none was given.'),
@@ -62,6 +71,7 @@ export const findingSchema = z.object({
   expected: z.string(),
   actual: z.string(),
   related: z.array(evidenceSchema).describe('Checked evidence elsewhere, such as a broken caller.'),
+  observed: z.array(observationSchema).optional().describe('Checked quotes from the running app.'),
   verification: z.object({ explanation: z.string(), evidence: z.array(evidenceSchema) }).optional(),
   proof: proofSchema.optional().describe('A test that was run on both sides.'),
   fix: z.object({

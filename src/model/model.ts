@@ -28,6 +28,8 @@ export interface ModelRequest {
   system: string;
   /** The diff and its context. Requests share it, so a provider should cache it. */
   material: string;
+  /** PNGs in base64, shown between the material and the instruction. */
+  images?: string[];
   instruction: string;
   /** Earlier replies that called tools, each with one result per call. */
   rounds: { reply: ModelReply; results: string[] }[];
@@ -57,6 +59,8 @@ export interface ModelReply {
 export interface Model {
   /** Tells endpoints apart in the reply cache. */
   readonly endpoint: string;
+  /** Without it, no request holds images, and the lens that needs them is a gap. */
+  readonly takesImages?: boolean;
   modelId(tier: Tier): string;
   /** Calls `onStart` at the first content block, from when the material can be read from the cache. */
   send(request: ModelRequest, signal: AbortSignal, onStart: () => void): Promise<ModelReply>;

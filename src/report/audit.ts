@@ -6,6 +6,7 @@ import { deferredItemSchema, findingSchema } from '../findings/finding';
 import { planConformanceSchema } from '../findings/plan-conformance';
 import { aggregatedVerdictSchema, gapSchema, lensVerdictSchema } from '../findings/verdict';
 import { changeMapSchema } from '../lenses/change-map';
+import { runtimeEvidenceSchema } from '../runtime/lane/evidence';
 
 const count = z.number().int().nonnegative();
 
@@ -87,6 +88,7 @@ export const auditSchema = z.object({
   nit_threshold: count,
   comparison: comparisonSchema.nullable(),
   gaps: z.array(gapSchema).describe('Why the review is incomplete; empty when it is complete.'),
+  runtime: runtimeEvidenceSchema.optional().describe('Present when the app was started.'),
 });
 export type Audit = z.infer<typeof auditSchema>;
 

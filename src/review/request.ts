@@ -4,6 +4,7 @@ import type { Finding } from '../findings/finding';
 import type { LensVerdict } from '../findings/verdict';
 import type { Model } from '../model/model';
 import type { Audit } from '../report/audit';
+import type { Reviewers, RuntimeOptions } from '../runtime/lane/options';
 
 /** Plain data. What is left out comes from the team's config, else from the defaults. */
 export interface ReviewRequest {
@@ -16,6 +17,9 @@ export interface ReviewRequest {
   mode?: Mode;
   specialists?: boolean;
   thorough?: boolean;
+  /** Default: `code`. The other two start the app, and need `runtime`. */
+  reviewers?: Reviewers;
+  runtime?: RuntimeOptions;
   /** Runs this lens alone, as the later rounds of review and fix do. */
   onlyLens?: string;
   /** Lens id to tier. */
