@@ -29,7 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const markers = new Markers(reviews);
   const lintConsent = new LintConsent(context.globalState);
   const reviewer = new Reviewer(reviews, models, lintConsent, log);
-  const threads = new Threads(markers);
+  const threads = new Threads(reviews, markers);
   const checklist = new Checklist(context.workspaceState);
   const content = new PanelContent(reviews, markers, checklist, context.workspaceState, log);
   const actions = new PanelActions(reviewer, reviews, markers, checklist);

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Marker, Markers } from '../markers';
 import { plain } from '../plain-text';
+import type { Reviews } from '../reviews';
 import { findingMarkdown } from './wording';
 
 const { Collapsed, Expanded } = vscode.CommentThreadCollapsibleState;
@@ -12,7 +13,10 @@ export class Threads implements vscode.Disposable {
   /** Made with the first thread, since it brings the Comments view with it. */
   private controller?: vscode.CommentController;
 
-  constructor(private readonly markers: Markers) {
+  constructor(
+    private readonly reviews: Reviews,
+    private readonly markers: Markers,
+  ) {
     this.listener = markers.onDidMove(() => this.draw());
   }
 
@@ -27,7 +31,10 @@ export class Threads implements vscode.Disposable {
   }
 
   private draw(): void {
-    const wanted = this.markers.placed().filter(({ finding }) => finding.severity !== 'FYI');
+    // None while a review runs: a thread that is replaced just after it was made leaves its icon in the margin.
+    const wanted = this.markers
+      .placed()
+      .filter(({ root, finding }) => finding.severity !== 'FYI' && !this.reviews.of(root).progress);
     for (const [marker, thread] of this.threads) {
       if (wanted.some((one) => one === marker)) continue;
       thread.dispose();

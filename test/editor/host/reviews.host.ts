@@ -20,7 +20,8 @@ describe('A review', () => {
     const extension = vscode.extensions.getExtension('review-deep.review-deep');
     await extension.activate();
     const declared = extension.packageJSON.contributes.commands.map(({ command }) => command);
-    const registered = (await vscode.commands.getCommands()).filter((id) => id.startsWith('reviewDeep.'));
+    // The editor adds `<view>.focus` and the like for each view.
+    const registered = (await vscode.commands.getCommands()).filter((id) => /^reviewDeep\.\w+$/.test(id));
     assert.deepEqual(registered.sort(), declared.sort());
   });
 
