@@ -46,3 +46,17 @@ describe('a file that only moves', () => {
     );
   });
 });
+
+describe("a TypeScript function's return type", () => {
+  it('is no decorator, so it does not hide that only tests use the function', async () => {
+    const after = {
+      'links.ts': 'export function hasTooManyLinks(text: string): boolean {\n  return text.length > 3;\n}\n',
+      'links.test.ts': "import { hasTooManyLinks } from './links';\nhasTooManyLinks('a');\n",
+    };
+    const { all } = await reviewed(stagedChange({}, after), null);
+    assert.deepEqual(
+      all.map(({ anti_pattern }) => anti_pattern),
+      ['silent-wiring'],
+    );
+  });
+});

@@ -1,0 +1,152 @@
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { anthropicModel } from '../../src/model/anthropic';
+import { readAudit } from '../../src/report/store';
+import { openFindings } from '../../src/report/summary';
+import { prove } from '../../src/review/prove';
+import { eventually } from '../support/eventually';
+import { FAKE_KEY, startFakeApi } from '../support/fake-api';
+import { scratchFolder } from '../support/repository';
+import { reviewed, runCli } from '../support/review';
+import { AFTER, BEFORE, drafted, shop, stateOf, TEST_COMMAND, WRONG_SIGN } from './shop';
+
+describe('proving a finding', () => {
+  let api, temporary;
+  const saved = { ...process.env };
+
+  beforeEach(async () => {
+    api = await startFakeApi({ 'lens:bugs': { findings: [WRONG_SIGN] }, prove: drafted() });
+    temporary = scratchFolder();
+    Object.assign(process.env, { TMPDIR: temporary, ANTHROPIC_API_KEY: FAKE_KEY });
+  });
+
+  afterEach(async () => {
+    for (const name of ['TMPDIR', 'ANTHROPIC_API_KEY']) delete process.env[name];
+    if (saved.TMPDIR) process.env.TMPDIR = saved.TMPDIR;
+    await api.close();
+    assert.deepEqual(
+      readdirSync(temporary).filter((name) => name.startsWith('review-deep')),
+      [],
+      'A temporary copy is left.',
+    );
+  });
+
+  async function proved(repository, { testCommand = TEST_COMMAND, meanwhile, ...host } = {}) {
+    const { open, saved } = await reviewed(repository, null, {}, { api });
+    meanwhile?.();
+    const proof = await prove(
+      {
+        folder: repository.root,
+        scope: { kind: 'staged' },
+        auditPath: saved.json,
+        findingId: open[0].id,
+        testCommand,
+      },
+      {
+        model: anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url }),
+        signal: new AbortController().signal,
+        emit() {},
+        approveTest: async ({ content }) => content,
+        ...host,
+      },
+    );
+    return { proof, finding: openFindings(await readAudit(saved.json))[0] };
+  }
+
+  it('raises it to grade A when the test fails on the staged change and passes on the base', async () => {
+    const repository = shop().write({ 'cart.js': BEFORE });
+    const before = stateOf(repository);
+    api.answers.prove = drafted(undefined, 'if (process.env.ANTHROPIC_API_KEY) throw new Error("leak");\n');
+    const { proof, finding } = await proved(repository);
+    assert.deepEqual(
+      [proof.result, proof.change.outcome, proof.base.outcome],
+      ['reproduced', 'failed_assertion', 'passed'],
+    );
+    assert.deepEqual([finding.evidence_grade, finding.proof], ['A', proof]);
+    assert.deepEqual(stateOf(repository), before);
+  });
+
+  for (const [name, answer, testCommand, result, explanation] of [
+    ['passes', drafted('total(10, 0), 10'), undefined, 'not_reproduced', /does not clear/],
+    ['fails on both sides', drafted('total(10, 0), 11'), undefined, 'inconclusive', /same way before/],
+    [
+      'needs a missing package',
+      drafted(undefined, "require('absent');\n"),
+      undefined,
+      'inconclusive',
+      /not by its assertion/,
+    ],
+    ['does not compile', drafted('total(10, 2), ('), undefined, 'inconclusive', /not by its assertion/],
+    ['has no runner', drafted(), 'no-such-runner', 'inconclusive', /proves nothing/],
+  ]) {
+    it(`neither raises nor lowers it when the test ${name}`, async () => {
+      api.answers.prove = answer;
+      const { proof, finding } = await proved(shop(), { testCommand });
+      assert.deepEqual(
+        [proof.result, finding.status, finding.severity, finding.evidence_grade],
+        [result, 'open', 'Block', 'B'],
+      );
+      assert.match(proof.explanation, explanation);
+    });
+  }
+
+  it('leads a linked package into the copy, and proves nothing from the live tree', async () => {
+    const repository = shop(
+      { 'packages/sign/index.js': 'module.exports = -1;\n' },
+      { 'packages/sign/index.js': 'module.exports = 1;\n' },
+    );
+    symlinkSync(repository.path('packages/sign'), repository.path('node_modules/sign'), 'junction');
+    api.answers.prove = drafted("require('sign'), -1");
+    assert.equal((await proved(repository)).proof.result, 'reproduced');
+    api.answers.prove = drafted(
+      undefined,
+      `console.log(require.resolve(${JSON.stringify(repository.path('cart.js'))}));\n`,
+    );
+    assert.match((await proved(repository)).proof.explanation, /live working tree/);
+  });
+
+  it('runs nothing without approval, on changed code, or at a path that a shell would act on', async () => {
+    const ran = join(scratchFolder(), 'ran');
+    const testCommand = `echo {file} > "${ran}"`;
+    await assert.rejects(proved(shop(), { testCommand, approveTest: async () => undefined }), {
+      code: 'cancelled',
+    });
+    const repository = shop();
+    await assert.rejects(
+      proved(repository, { testCommand, meanwhile: () => repository.stage({ 'cart.js': `${AFTER}\n` }) }),
+      { code: 'stale_review' },
+    );
+    for (const path of ['test/a;id.test.js', '../a.test.js', 'cart.js']) {
+      api.answers.prove = { text: JSON.stringify({ explanation: '', path, content: 'x' }) };
+      await assert.rejects(proved(shop(), { testCommand }), { code: 'no_test' });
+    }
+    assert.ok(!existsSync(ran));
+  });
+
+  it('ends the test and its children on cancel', async () => {
+    const pidFile = join(scratchFolder(), 'pid');
+    api.answers.prove = drafted(
+      undefined,
+      `require('node:fs').writeFileSync(${JSON.stringify(pidFile)}, String(process.pid));\nsetInterval(() => {}, 1000);\n`,
+    );
+    const cancel = new AbortController();
+    const proving = proved(shop(), { signal: cancel.signal });
+    const pid = await eventually(() => Number(readFileSync(pidFile, 'utf8')) || assert.fail());
+    cancel.abort();
+    await assert.rejects(proving, { code: 'cancelled' });
+    await eventually(() => assert.throws(() => process.kill(pid, 0)));
+  });
+
+  it('works on the command line, which shows the test and the command first', async () => {
+    const repository = shop();
+    const { open } = await reviewed(repository, null, { outputDir: undefined }, { api });
+    const { code, stdout, stderr } = await runCli(
+      repository.root,
+      ['--prove', open[0].id, '--test-cmd', TEST_COMMAND],
+      { api, input: 'y\n' },
+    );
+    assert.match(stderr, /assert\.equal\(total.*--test test\/discount\.test\.js\nRun it\?/s);
+    assert.deepEqual([code, stdout.split('\n')[0]], [1, '# review-deep: reproduced']);
+  });
+});
