@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { eventually } from '../../test/support/eventually';
 
 // Runs inside a real VS Code. The fake API is in the benchmark's own process, so it costs this thread nothing.
 it('measures the extension host', async function () {
@@ -12,13 +13,16 @@ it('measures the extension host', async function () {
   // Lets the editor finish its own start.
   await sleep(8000);
 
-  const extension = vscode.extensions.getExtension('review-deep.review-deep');
-  if (extension.isActive) throw new Error('The extension was active before it was needed.');
+  // The editor's own record: loading the code, calling activate, and its promise.
+  await vscode.commands.executeCommand('perfview.show');
+  const row = /review-deep\.review-deep\s*\|\s*\w+\s*\|\s*(\d+)\s*\|\s*(\d+)\s*\|\s*(\d+)/;
+  const times = await eventually(() => row.exec(vscode.window.activeTextEditor.document.getText()).slice(1));
+  const activationMs = times.reduce((total, ms) => total + Number(ms), 0);
+  await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+  await sleep(2000);
+
   const delays = monitorEventLoopDelay({ resolution: 1 });
   delays.enable();
-  const start = performance.now();
-  await extension.activate();
-  const activationMs = performance.now() - start;
   await vscode.commands.executeCommand('reviewDeep.reviewStaged', { rootUri });
   await sleep(2000);
   const markers = vscode.languages

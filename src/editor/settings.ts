@@ -15,7 +15,9 @@ function chosen<T>(root: vscode.Uri, name: string): T | undefined {
   const settings = configuration(root);
   const levels = settings.inspect<T>(name);
   const value = levels?.workspaceFolderValue ?? levels?.workspaceValue ?? levels?.globalValue;
-  return value === undefined || value === '' ? undefined : (settings.get<T>(name) ?? undefined);
+  if (value === undefined || value === '') return undefined;
+  // An object comes as a proxy, which cannot be passed to the review's thread.
+  return (JSON.parse(JSON.stringify(settings.get(name) ?? null)) as T | null) ?? undefined;
 }
 
 export function requestSettings(root: vscode.Uri): Omit<ReviewRequest, 'folder' | 'scope'> {
