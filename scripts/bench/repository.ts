@@ -3,7 +3,7 @@ import { Repository } from '../../test/support/repository';
 const FILES = 5000;
 const FUNCTIONS_PER_FILE = 10;
 
-export const LINES_PER_CHANGED_FILE = 25;
+const LINES_PER_CHANGED_FILE = 25;
 
 const pathOf = (n: number): string => `src/area${n % 50}/module${n}.ts`;
 

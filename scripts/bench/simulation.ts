@@ -6,7 +6,7 @@ import { packagedExtension } from '../../test/support/packaged';
 import { cleanEnv, scratchFolder } from '../../test/support/repository';
 
 /** Simulated models: seconds to the first token, and tokens a second after it. The clock runs five times fast. */
-export const LATENCY = { sonnet: { first: 1.5, rate: 80 }, haiku: { first: 0.6, rate: 200 }, speedUp: 5 };
+const LATENCY = { sonnet: { first: 1.5, rate: 80 }, haiku: { first: 0.6, rate: 200 }, speedUp: 5 };
 
 /** Thinking included. A verifier is taken to write as much as a lens. */
 const REPLY_TOKENS = { lens: 1500, verify: 1500, classify: 300, group: 60 };

@@ -7,7 +7,7 @@ import type { Claimed } from './systems';
 export type Judged = Claimed & { judgement: Judgement };
 type Defect = Case['defects'][number];
 
-export type Fate =
+type Fate =
   | 'found'
   | 'never in context'
   | 'never raised'
@@ -27,7 +27,7 @@ export interface Score {
   tokens: number;
 }
 
-export function fateOf(defect: Defect, matches: Judged[], requests: ModelRequest[]): Fate {
+function fateOf(defect: Defect, matches: Judged[], requests: ModelRequest[]): Fate {
   const shown = matches.filter((match) => match.shown);
   if (shown.length > 0)
     return defect.evidence && !shown.some(({ judgement }) => judgement.names_broken_place)

@@ -4,7 +4,7 @@ import type { Decision, RouteFacts } from './route';
 import { OVER_BUDGET } from './route';
 import type { LensRun } from './run-lens';
 
-export const MAX_ESCALATION_ROUNDS = 2;
+const MAX_ESCALATION_ROUNDS = 2;
 
 /** A lens's request for another lens, and what the router made of it. */
 export interface Escalation {

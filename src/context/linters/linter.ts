@@ -25,7 +25,7 @@ export interface Job {
   run: (command: string, args: string[], options?: Pick<RunOptions, 'input' | 'env'>) => Promise<Outcome>;
 }
 
-export interface Skip {
+interface Skip {
   files: string[];
   /** The cause, then the remedy. */
   why: string;

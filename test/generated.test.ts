@@ -2,15 +2,15 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
-import { SCHEMAS } from '../../scripts/schemas';
-import { atLine, cartChange, reviewed } from '../support/review';
+import { GENERATED } from '../scripts/generate';
+import { atLine, cartChange, reviewed } from './support/review';
 
-const shipped = (name) => JSON.parse(readFileSync(join(__dirname, '../../media/schemas', name), 'utf8'));
+const read = (path) => readFileSync(join(__dirname, '..', path), 'utf8').replaceAll('\r\n', '\n');
+const shipped = (name) => JSON.parse(read(`media/schemas/${name}`));
 
-describe('the shipped JSON Schemas', () => {
-  it('match their definitions (run `npx tsx scripts/schemas.ts`)', () => {
-    for (const [name, schema] of Object.entries(SCHEMAS))
-      assert.deepEqual(shipped(name), JSON.parse(JSON.stringify(schema)));
+describe('the generated files', () => {
+  it('match the source (run `npm run generate`)', () => {
+    for (const [path, text] of Object.entries(GENERATED)) assert.equal(read(path), text);
   });
 
   it('accept a real audit file, and refuse a config that names an endpoint', async () => {
