@@ -21,6 +21,12 @@ export interface Tree {
   search(texts: string[], options?: SearchOptions): Promise<Match[]>;
 }
 
+/** Git must unpack a file to learn that it is binary, and these can be most of a repository's bytes. */
+const NEVER_SEARCHED =
+  '*.png *.jpg *.jpeg *.gif *.webp *.ico *.svg *.pdf *.woff *.woff2 *.ttf *.otf *.mp4 *.zip *.jar *.wasm *.map *.min.js *.lock *-lock.json *-lock.yaml'.split(
+    ' ',
+  );
+
 export class GitTree implements Tree {
   private listing?: Promise<Map<string, string>>;
 
@@ -41,10 +47,24 @@ export class GitTree implements Tree {
 
   async search(texts: string[], { wholeWord }: SearchOptions = {}): Promise<Match[]> {
     const literals = texts.filter((text) => /^[^\n\0]+$/.test(text));
+    const git = this.git.with({ env: { GIT_LITERAL_PATHSPECS: '0' } });
+    const unsearched = NEVER_SEARCHED.map((glob) => `:(exclude)${glob}`);
     const grep = async (syntax: string[], input: string): Promise<string> => {
       const unconfigured = ['--no-color', '--no-column', '--no-textconv', '--no-recurse-submodules'];
-      const args = ['grep', '-z', '-n', '-I', ...unconfigured, ...syntax, '-f', '-', this.id];
-      return (await this.git.bytes(args, { input, allowExit: [1] })).toString();
+      const args = [
+        'grep',
+        '-z',
+        '-n',
+        '-I',
+        ...unconfigured,
+        ...syntax,
+        '-f',
+        '-',
+        this.id,
+        '--',
+        ...unsearched,
+      ];
+      return (await git.bytes(args, { input, allowExit: [1] })).toString();
     };
     // Git tries a list of fixed strings one by one, ten times slower than one pattern. Not every git has -P.
     const anyOf = literals.map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')).join('|');

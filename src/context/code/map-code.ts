@@ -24,7 +24,10 @@ export async function readStructure({ files, head }: Change): Promise<Structure>
   let room = MAX_PARSED_CHARS;
   for (const file of files.toSorted((a, b) => Number(isTest(a.path)) - Number(isTest(b.path)))) {
     room -= file.oldLines.join('').length + file.newLines.join('').length;
-    const outline = room >= 0 ? outlineOf : textOutline;
+    const isGenerated = file.newLines
+      .slice(0, 5)
+      .some((line) => /generated.*DO NOT EDIT|@generated/.test(line));
+    const outline = room >= 0 && !isGenerated ? outlineOf : textOutline;
     outlines.set(file, {
       before: await outline(file.oldPath, file.oldLines),
       after: await outline(file.path, file.newLines),
