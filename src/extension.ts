@@ -12,10 +12,16 @@ import { Models } from './editor/models';
 import { ReportPanel } from './editor/panel';
 import { PanelActions } from './editor/panel-actions';
 import { PanelContent } from './editor/panel-content';
-import { pickReview } from './editor/pick-review';
+import { pickReview, pickReviewAndFix } from './editor/pick-review';
 import { reviewFiles } from './editor/review-files';
 import { Reviewer } from './editor/reviewer';
 import { Reviews } from './editor/reviews';
+import { AppUnderReview } from './editor/running/app-under-review';
+import { DraftEditor } from './editor/running/draft-editor';
+import { FixPreview } from './editor/running/fix-preview';
+import { Prover } from './editor/running/prover';
+import { ScratchFiles } from './editor/running/scratch-files';
+import { TestCommands } from './editor/running/test-commands';
 import { Staleness } from './editor/staleness';
 import { FindingsView } from './editor/views/findings-view';
 import { HistoryView } from './editor/views/history-view';
@@ -28,18 +34,27 @@ export function activate(context: vscode.ExtensionContext): void {
   const reviews = new Reviews(context.workspaceState, log);
   const markers = new Markers(reviews);
   const lintConsent = new LintConsent(context.globalState);
-  const reviewer = new Reviewer(reviews, models, lintConsent, log);
+  const app = new AppUnderReview(context.globalState);
+  const reviewer = new Reviewer(reviews, models, lintConsent, app, log);
+  const scratch = new ScratchFiles();
+  const drafts = new DraftEditor(scratch);
+  const testCommands = new TestCommands(context.globalState);
+  const prover = new Prover(reviewer, reviews, testCommands, drafts, log);
+  const fixPreview = new FixPreview(reviews, scratch);
   const threads = new Threads(reviews, markers);
   const checklist = new Checklist(context.workspaceState);
   const content = new PanelContent(reviews, markers, checklist, context.workspaceState, log);
-  const actions = new PanelActions(reviewer, reviews, markers, checklist);
+  const actions = new PanelActions(reviewer, reviews, markers, checklist, prover, fixPreview);
   const panel = new ReportPanel(context.extensionUri, reviews, markers, content, actions, log);
   const history = new HistoryView(reviews, log);
 
   const commands: Record<string, (clicked?: vscode.SourceControl) => unknown> = {
     reviewStaged: (clicked) => reviewer.start({ kind: 'staged' }, clicked?.rootUri),
     reviewWorkingTree: (clicked) => reviewer.start({ kind: 'uncommitted' }, clicked?.rootUri),
-    review: (clicked) => pickReview(reviewer, clicked?.rootUri),
+    review: (clicked) => pickReview(reviewer, app, clicked?.rootUri),
+    reviewAndFix: (clicked) => pickReviewAndFix(reviewer, clicked?.rootUri),
+    runDraftedTest: () => drafts.approve(),
+    setTestCommand: (clicked) => prover.changeCommand(clicked?.rootUri),
     reviewFiles: (...clicked) => reviewFiles(reviewer, clicked),
     cancel: (clicked) => reviewer.cancel(clicked?.rootUri),
     openReport: (clicked) => panel.open(clicked?.rootUri),
@@ -51,7 +66,7 @@ export function activate(context: vscode.ExtensionContext): void {
     exportSarif: () => panel.exportSarif(),
     refreshHistory: () => history.refresh(),
     openAuditFile: (clicked) => panel.openFile(clicked),
-    ...findingCommands(reviews, markers, threads),
+    ...findingCommands(reviews, markers, threads, prover),
   };
 
   context.subscriptions.push(
@@ -61,12 +76,21 @@ export function activate(context: vscode.ExtensionContext): void {
     panel,
     threads,
     history,
+    prover,
+    drafts,
+    fixPreview,
+    scratch,
     new FindingsView(reviews, markers),
     new StatusBar(reviews),
     registerQuickFixes(markers),
     registerAgentTool(reviewer, reviews),
     new Staleness(reviews, log),
-    reviewer.onDidFinish((review) => panel.announce(review)),
+    reviewer.onDidFinish(
+      reportingFailures(log, ({ root }) => {
+        panel.announce(reviews.of(root));
+        return fixPreview.show(root);
+      }),
+    ),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`reviewDeep.${name}`, reportingFailures(log, run)),
     ),

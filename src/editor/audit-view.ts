@@ -4,6 +4,7 @@ import type { Dismissal } from '../findings/dismissal';
 import type { Audit } from '../report/audit';
 import { gitPath } from './git-extension';
 import { loadEngine } from './load-engine';
+import { readScreenshots } from './running/screenshots';
 
 /** An audit record, with today's dismissals applied. */
 export interface AuditView {
@@ -13,6 +14,8 @@ export interface AuditView {
   stored: Audit;
   /** Absent when the audit file could not be written. */
   jsonPath?: string;
+  /** The runtime lane's, as data URLs. Null for one that cannot be shown. */
+  screenshots: (string | null)[];
 }
 
 /** Undefined when they cannot be read. A record is then shown as it was written. */
@@ -31,5 +34,6 @@ export async function readDismissals(
 
 export async function viewOf(stored: Audit, dismissals?: Dismissal[], jsonPath?: string): Promise<AuditView> {
   const { asDismissed } = await loadEngine();
-  return { audit: dismissals ? asDismissed(stored, dismissals) : stored, stored, jsonPath };
+  const audit = dismissals ? asDismissed(stored, dismissals) : stored;
+  return { audit, stored, jsonPath, screenshots: await readScreenshots(stored, jsonPath) };
 }

@@ -7,5 +7,7 @@ export { renderMarkdown } from '../report/markdown';
 export { renderSarif } from '../report/sarif';
 export { auditsIn, dateOf, readAudit } from '../report/store';
 export { outputDirOf } from '../review/prepare';
+export { fixedText } from '../runtime/fix/edits';
+export { writeNewFile } from '../runtime/proof/run-test';
 export { decodeText } from '../base/decode';
 export { parseSteps } from '../context/plan-parser';

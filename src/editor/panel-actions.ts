@@ -14,6 +14,10 @@ import type { Markers } from './markers';
 import { codeColumn, reveal, revealFinding } from './reveal';
 import type { Reviewer } from './reviewer';
 import type { Reviews } from './reviews';
+import { addTest } from './running/add-test';
+import type { FixPreview } from './running/fix-preview';
+import type { Prover } from './running/prover';
+import { openScreenshot } from './running/screenshots';
 
 /** What the panel is showing: a repository's review, or an audit file. */
 export interface Shown {
@@ -29,6 +33,8 @@ export class PanelActions {
     private readonly reviews: Reviews,
     private readonly markers: Markers,
     private readonly checklist: Checklist,
+    private readonly prover: Prover,
+    private readonly fixPreview: FixPreview,
   ) {}
 
   async handle(message: PanelMessage, shown: Shown): Promise<unknown> {
@@ -59,6 +65,8 @@ export class PanelActions {
         return copy(report && (await loadEngine()).renderMarkdown(report.audit, report.jsonPath), 'report');
       case 'exportSarif':
         return report && exportSarif(report.audit, root);
+      case 'openScreenshot':
+        return report && openScreenshot(report, message.index);
       case 'openJson':
         return (
           report?.jsonPath &&
@@ -86,6 +94,18 @@ export class PanelActions {
         return target && dismissFinding(target, this.reviews, message.type === 'dismissForTeam');
       case 'undoDismissal':
         return target && undoDismissal(target, this.reviews);
+      case 'prove':
+        return target && this.prover.prove(target);
+      case 'addTest':
+        return target && addTest(root, target.finding);
+      case 'setTestCommand':
+        return vscode.commands.executeCommand('reviewDeep.setTestCommand', { rootUri: root });
+      case 'previewFixes':
+        return this.fixPreview.show(root);
+      case 'applyFixes':
+        return this.fixPreview.apply(root);
+      case 'closeFixes':
+        return this.fixPreview.discard(root);
       case 'retry':
         return this.reviewer.retry(this.reviews.of(root));
       case 'cancel':

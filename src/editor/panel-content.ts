@@ -9,7 +9,8 @@ import { loadEngine } from './load-engine';
 import type { Markers } from './markers';
 import type { Shown } from './panel-actions';
 import { repositoryName } from './repositories';
-import type { Reviews } from './reviews';
+import { isProvable, type Reviews } from './reviews';
+import { summarizeFixLoop } from './running/fix-preview';
 
 const OPENED_FILE = 'openedAuditFile';
 
@@ -81,7 +82,7 @@ export class PanelContent {
     if (progress) return { view: 'running', repository, progress };
     if (!report) return { view: 'empty' };
 
-    const { audit, jsonPath } = report;
+    const { audit, jsonPath, screenshots } = report;
     const latest = root && this.reviews.of(root).report;
     const fixes = openFindings(audit).flatMap((finding) => {
       const state = this.markers.of(finding)?.fix?.state;
@@ -92,6 +93,7 @@ export class PanelContent {
       repository,
       reportId: audit.review_id,
       audit,
+      screenshots,
       saved: Boolean(jsonPath),
       fixes: Object.fromEntries(fixes),
       uat: this.checklist.of(audit.review_id),
@@ -100,6 +102,9 @@ export class PanelContent {
         : {
             stale: Boolean(latest?.stale),
             repeatable: latest?.scope.kind !== 'patch' || latest.scope.text !== '',
+            provable: latest && isProvable(latest),
+            proving: latest?.proving,
+            fixLoop: latest?.fixLoop && summarizeFixLoop(latest.fixLoop),
           }),
     };
   }

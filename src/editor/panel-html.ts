@@ -8,7 +8,7 @@ export function panelOptions(extension: vscode.Uri): vscode.WebviewOptions {
   return { enableScripts: true, enableForms: false, localResourceRoots };
 }
 
-/** The page may load its own script, styles and icon font, and nothing else. */
+/** The page may load its own script, styles and icon font, and show the images that it is handed. Nothing else. */
 export function panelHtml(webview: vscode.Webview, extension: vscode.Uri): string {
   const nonce = randomBytes(16).toString('hex');
   const url = (path: string): string => webview.asWebviewUri(vscode.Uri.joinPath(extension, path)).toString();
@@ -18,6 +18,7 @@ export function panelHtml(webview: vscode.Webview, extension: vscode.Uri): strin
     "form-action 'none'",
     `style-src ${webview.cspSource}`,
     `font-src ${webview.cspSource}`,
+    'img-src data:',
     `script-src 'nonce-${nonce}'`,
   ].join('; ');
   return `<!doctype html>

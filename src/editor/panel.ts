@@ -67,7 +67,11 @@ export class ReportPanel implements vscode.Disposable {
     if (!report) return;
     const { audit } = report;
     const when = whenToOpenReport(root);
-    if (when === 'always' || (when === 'unlessPass' && audit.aggregated_verdict.result !== 'PASS')) {
+    if (
+      report.fixLoop ||
+      when === 'always' ||
+      (when === 'unlessPass' && audit.aggregated_verdict.result !== 'PASS')
+    ) {
       return this.showLatest(root, true);
     }
     if (this.panel?.visible && this.content.isLatestOf(root)) return;

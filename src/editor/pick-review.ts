@@ -1,10 +1,12 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { Mode } from '../context/config';
+import type { Reviewers } from '../runtime/lane/options';
 import { loadEngine } from './load-engine';
 import { pickScope, withoutIcons } from './pick-scope';
 import { chooseRepository } from './repositories';
 import type { Choices, Reviewer } from './reviewer';
+import type { AppUnderReview } from './running/app-under-review';
 
 const MODES: (vscode.QuickPickItem & { mode: Mode })[] = [
   {
@@ -16,10 +18,24 @@ const MODES: (vscode.QuickPickItem & { mode: Mode })[] = [
   { mode: 'deep', label: 'Deep', description: 'every specialist, history, and two verifiers per Block' },
 ];
 
+const LANES: (vscode.QuickPickItem & { reviewers: Reviewers })[] = [
+  { reviewers: 'code', label: 'Code', description: 'reads the change, and runs nothing' },
+  {
+    reviewers: 'runtime',
+    label: 'Runtime',
+    description: 'starts your app, and reads its pages, log and console',
+  },
+  { reviewers: 'full', label: 'Full', description: 'both' },
+];
+
 const LIKELY_PLAN = /plan|roadmap|todo|spec|step|task/i;
 
-/** "Review…": any scope, then any mode and plan step. Enter on the second list starts with the usual settings. */
-export async function pickReview(reviewer: Reviewer, clicked?: vscode.Uri): Promise<void> {
+/** "Review…": any scope, then any mode, plan step and lane. Enter on the second list starts with the usual settings. */
+export async function pickReview(
+  reviewer: Reviewer,
+  app: AppUnderReview,
+  clicked?: vscode.Uri,
+): Promise<void> {
   const root = clicked ?? (await chooseRepository());
   const scope = root && (await pickScope(root));
   if (!root || !scope) return;
@@ -32,6 +48,7 @@ export async function pickReview(reviewer: Reviewer, clicked?: vscode.Uri): Prom
         { label: 'Options', kind: vscode.QuickPickItemKind.Separator },
         { label: 'Mode…', description: choices.mode ?? 'as configured', ask: askMode },
         { label: 'Plan step…', description: choices.planStep ?? 'as configured', ask: askPlanStep },
+        { label: 'Lane…', description: choices.reviewers ?? 'code', ask: () => askLane(root, app) },
       ],
       { title: 'How to review' },
     );
@@ -39,6 +56,20 @@ export async function pickReview(reviewer: Reviewer, clicked?: vscode.Uri): Prom
     if (!option.ask) return reviewer.start(scope, root, choices);
     choices = { ...choices, ...(await option.ask(root)) };
   }
+}
+
+/** "Review and fix": any scope that is the user's own work in progress. */
+export async function pickReviewAndFix(reviewer: Reviewer, clicked?: vscode.Uri): Promise<void> {
+  const root = clicked ?? (await chooseRepository());
+  const scope = root && (await pickScope(root, true));
+  if (scope) await reviewer.start(scope, root, { fix: true });
+}
+
+async function askLane(root: vscode.Uri, app: AppUnderReview): Promise<Choices | undefined> {
+  const item = await vscode.window.showQuickPick(LANES, { title: 'Lane' });
+  return item && (item.reviewers === 'code' || (await app.ask(root)))
+    ? { reviewers: item.reviewers }
+    : undefined;
 }
 
 async function askMode(): Promise<Choices | undefined> {

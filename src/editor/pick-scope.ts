@@ -5,6 +5,8 @@ import { gitRepositoryAt } from './git-extension';
 import { loadEngine } from './load-engine';
 
 interface ScopeItem extends vscode.QuickPickItem {
+  /** Its code need not be in the working tree, so it is not offered for fixing. */
+  isElsewhere?: true;
   ask: (root: vscode.Uri) => Promise<Scope | undefined> | Scope;
 }
 
@@ -26,23 +28,29 @@ const SCOPES: ScopeItem[] = [
     ask: () => ({ kind: 'since-last' }),
   },
   { label: 'This branch…', description: 'its commits, against a base', ask: askBase },
-  { label: 'A commit…', ask: askCommit },
-  { label: 'A range of commits…', description: 'A..B or A...B', ask: askRange },
-  { label: 'A pull request…', description: 'by number, through the GitHub CLI', ask: askPullRequest },
+  { label: 'A commit…', ask: askCommit, isElsewhere: true },
+  { label: 'A range of commits…', description: 'A..B or A...B', ask: askRange, isElsewhere: true },
+  {
+    label: 'A pull request…',
+    description: 'by number, through the GitHub CLI',
+    ask: askPullRequest,
+    isElsewhere: true,
+  },
   { label: 'Files…', description: 'their changes, or their whole text', ask: askFiles },
-  { label: 'A patch file…', ask: askPatchFile },
+  { label: 'A patch file…', ask: askPatchFile, isElsewhere: true },
   {
     label: 'A patch on the clipboard',
+    isElsewhere: true,
     ask: async () => ({ kind: 'patch', name: 'the clipboard', text: await vscode.env.clipboard.readText() }),
   },
 ];
 
 const RECENT_COMMITS = 100;
 
-export async function pickScope(root: vscode.Uri): Promise<Scope | undefined> {
-  return (
-    await vscode.window.showQuickPick(SCOPES, { title: 'What to review', matchOnDescription: true })
-  )?.ask(root);
+export async function pickScope(root: vscode.Uri, toFix = false): Promise<Scope | undefined> {
+  const items = SCOPES.filter(({ isElsewhere }) => !(toFix && isElsewhere));
+  const title = toFix ? 'What to review and fix' : 'What to review';
+  return (await vscode.window.showQuickPick(items, { title, matchOnDescription: true }))?.ask(root);
 }
 
 async function askBase(root: vscode.Uri): Promise<Scope | undefined> {

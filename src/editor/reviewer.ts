@@ -3,7 +3,8 @@ import { defined } from '../base/collections';
 import { reviewError } from '../base/errors';
 import type { Scope } from '../change/scope';
 import { headline } from '../report/summary';
-import type { ReviewEvent, ReviewRequest, ReviewResult } from '../review/request';
+import type { ReviewEvent, ReviewRequest } from '../review/request';
+import { REVIEWERS } from '../runtime/lane/options';
 import { gitPath, gitRepositoryAt } from './git-extension';
 import type { LintConsent } from './lint-consent';
 import { loadEngine } from './load-engine';
@@ -11,11 +12,16 @@ import type { Models } from './models';
 import { advance, describeProgress } from './progress';
 import { chooseAmong, chooseRepository, repositoryName } from './repositories';
 import type { RepositoryReview, Reviews } from './reviews';
+import type { AppUnderReview } from './running/app-under-review';
 import { requestSettings } from './settings';
+import type { Job, Jobs } from './thread/protocol';
 import { ReviewThread } from './thread/review-thread';
 
 /** What the user chose for one review. It wins over their settings. */
-export type Choices = Pick<ReviewRequest, 'intent' | 'mode' | 'planStep'>;
+export type Choices = Pick<ReviewRequest, 'intent' | 'mode' | 'planStep' | 'reviewers'> & {
+  /** Review and fix. */
+  fix?: boolean;
+};
 
 /** Starts and stops reviews. */
 export class Reviewer implements vscode.Disposable {
@@ -27,6 +33,7 @@ export class Reviewer implements vscode.Disposable {
     private readonly reviews: Reviews,
     private readonly models: Models,
     private readonly lintConsent: LintConsent,
+    private readonly app: AppUnderReview,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
@@ -41,9 +48,10 @@ export class Reviewer implements vscode.Disposable {
   /** The same review again. Cached replies make it repeat only what failed or changed. */
   async retry({ root, report }: RepositoryReview): Promise<void> {
     if (!report?.scope) return;
-    const { intent, intent_source, mode, plan_step } = report.audit;
+    const { intent, intent_source, mode, plan_step, invocation } = report.audit;
     await this.run(root, report.scope, {
       mode,
+      reviewers: REVIEWERS.find((lane) => lane === invocation.reviewers_flag),
       planStep: plan_step ?? undefined,
       intent: intent_source === 'prompt' ? intent : undefined,
     });
@@ -58,31 +66,42 @@ export class Reviewer implements vscode.Disposable {
   async run(
     root: vscode.Uri,
     scope: Scope,
-    choices: Choices,
+    { fix, ...choices }: Choices,
     caller?: vscode.CancellationToken,
   ): Promise<void> {
+    const startsApp = (choices.reviewers ?? 'code') !== 'code';
+    const runtime = startsApp ? await this.app.approve(root) : undefined;
+    if (startsApp && !runtime) return;
+
     const run = new AbortController();
     caller?.onCancellationRequested(() => run.abort());
     this.reviews.of(root).run?.abort();
     this.reviews.update(root, { run, progress: undefined });
     this.showRunning();
     try {
-      const { audit, saved } = await vscode.window.withProgress(
+      const result = await vscode.window.withProgress(
         { location: vscode.ProgressLocation.Notification, title: 'Review Deep', cancellable: true },
         (notification, token) => {
           token.onCancellationRequested(() => run.abort());
-          return this.callEngine(root, scope, choices, run.signal, (event) => {
-            if (event.type === 'log') return this.log.info(event.message);
+          let round = 0;
+          const emit = (event: ReviewEvent): void => {
             if (run.signal.aborted) return;
+            if (event.type === 'started') round++;
+            // Later rounds read edits that are not in the user's files, so they mark nothing.
+            if (fix && round > 1)
+              return notification.report({ message: `round ${round}: checking the fixes` });
             const progress = advance(this.reviews.of(root).progress, event);
             this.reviews.update(root, { progress });
             if (progress) notification.report({ message: describeProgress(progress) });
-          });
+          };
+          const job = fix ? 'reviewAndFix' : 'review';
+          return this.callEngine(job, root, { ...choices, scope, runtime }, { signal: run.signal, emit });
         },
       );
+      const [{ audit, saved }, fixResult] = 'review' in result ? [result.review, result] : [result];
       run.signal.throwIfAborted();
       this.log.info(`${repositoryName(root)}: ${headline(audit)}. Audit file: ${saved?.json ?? 'not saved'}`);
-      await this.reviews.finish(root, audit, scope, saved?.json);
+      await this.reviews.finish(root, audit, scope, saved?.json, fixResult);
       this.finished.fire(this.reviews.of(root));
       void this.lintConsent.offer(root);
     } catch (error) {
@@ -94,31 +113,31 @@ export class Reviewer implements vscode.Disposable {
     }
   }
 
-  private async callEngine(
+  /** Runs one of the engine's jobs with this repository's models and settings. */
+  async callEngine<J extends Job>(
+    job: J,
     root: vscode.Uri,
-    scope: Scope,
-    choices: Choices,
-    signal: AbortSignal,
-    emit: (event: ReviewEvent) => void,
-  ): Promise<ReviewResult> {
+    asked: Omit<Jobs[J]['request'], 'folder'>,
+    host: Jobs[J]['host'],
+  ): Promise<Jobs[J]['result']> {
     const [{ budgets, ...models }, git] = await Promise.all([this.models.forReview(root), gitPath()]);
     const settings = requestSettings(root);
     const request = {
       ...settings,
-      ...defined(choices),
+      ...defined(asked),
       budgets: { ...budgets, ...settings.budgets },
       folder: root.fsPath,
-      scope,
       gitPath: git,
       lint: this.lintConsent.isGiven(root),
-    };
-    return this.thread.review(request, {
+    } as Jobs[J]['request'];
+    return this.thread.run(job, request, {
+      ...host,
       ...models,
-      signal,
       confirmCost,
-      emit: (event) => {
+      emit: (event: ReviewEvent) => {
+        if (event.type === 'log') return this.log.info(event.message);
         if (event.type === 'started' && !models.model) void this.models.offer();
-        emit(event);
+        host.emit(event);
       },
     });
   }

@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import type { Scope } from '../change/scope';
 import type { Audit } from '../report/audit';
-import type { Progress } from '../webview/messages';
+import type { FixResult } from '../review/fix';
+import type { Progress, Proving } from '../webview/messages';
 import { readDismissals, viewOf, type AuditView } from './audit-view';
 import { loadEngine } from './load-engine';
 
@@ -12,6 +13,14 @@ export interface Report extends AuditView {
   stale: boolean;
   /** Another branch than the reviewed one is checked out. */
   offBranch: boolean;
+  proving?: Proving;
+  /** What review and fix made of this review, until the user closes it. */
+  fixLoop?: FixResult & { applied?: boolean };
+}
+
+/** A proof is added to the audit file, and runs the reviewed code, which must be the user's own. */
+export function isProvable({ jsonPath, scope }: Report): boolean {
+  return Boolean(jsonPath) && !['pr', 'patch'].includes(scope.kind);
 }
 
 /** What the editor knows of one repository. A report outlives a later review that fails or is cancelled. */
@@ -55,9 +64,22 @@ export class Reviews implements vscode.Disposable {
     this.changed.fire(review);
   }
 
-  async finish(root: vscode.Uri, audit: Audit, scope: Scope, jsonPath?: string): Promise<void> {
+  /** Changes a report, unless a later review has replaced it. */
+  amend(root: vscode.Uri, { audit }: Report, change: Partial<Report>): void {
+    const { report } = this.of(root);
+    if (report?.audit.review_id === audit.review_id && report.audit.timestamp === audit.timestamp)
+      this.update(root, { report: { ...report, ...change } });
+  }
+
+  async finish(
+    root: vscode.Uri,
+    audit: Audit,
+    scope: Scope,
+    jsonPath?: string,
+    fixLoop?: FixResult,
+  ): Promise<void> {
     const { run } = this.of(root);
-    const report = await this.reportOf(root, audit, scope, jsonPath);
+    const report = { ...(await this.reportOf(root, audit, scope, jsonPath)), fixLoop };
     const isOvertaken = this.of(root).run !== run;
     this.update(root, isOvertaken ? { report } : { run: undefined, progress: undefined, report });
     this.recordsChanged.fire();

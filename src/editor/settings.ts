@@ -67,6 +67,15 @@ export function providerSettings(): {
   };
 }
 
+export function browserPath(): string | undefined {
+  return (
+    vscode.workspace
+      .getConfiguration('reviewDeep')
+      .get('browserPath', '')
+      .replace(/^~(?=[\\/])/, homedir) || undefined
+  );
+}
+
 export function whenToOpenReport(root: vscode.Uri): 'unlessPass' | 'always' | 'never' {
   return configuration(root).get('openReport', 'unlessPass');
 }

@@ -32,6 +32,15 @@ export function Quote({ code, firstLine }: { code: string; firstLine?: number })
   return <Lines lines={lines} />;
 }
 
+/** What a program printed. Long output scrolls, so it takes the keyboard's focus. */
+export function Output({ text, label }: { text: string; label: string }): JSX.Element {
+  return (
+    <div class="output" tabIndex={0} role="group" aria-label={label}>
+      <Quote code={text.trimEnd() || '(no output)'} />
+    </div>
+  );
+}
+
 export function Diff({ original, replacement }: { original: string; replacement: string }): JSX.Element {
   const lines = diffArrays(splitLines(original), splitLines(replacement)).flatMap(
     ({ value, added, removed }) =>

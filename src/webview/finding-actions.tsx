@@ -7,12 +7,12 @@ import { ReportContext } from './report-context';
 
 export function FindingActions({ finding }: { finding: Finding }): JSX.Element | null {
   const report = useContext(ReportContext);
-  const { id, title, status, fix } = finding;
+  const { id, title, status, severity, fix, proof } = finding;
   if (!report || status === 'rejected' || status === 'duplicate' || finding.duplicate_of) return null;
 
-  const button = (type: FindingAction, label: string, icon: string): JSX.Element => (
+  const button = (type: FindingAction, label: string, icon: string, isPrimary = false): JSX.Element => (
     <Button
-      kind={type === 'applyFix' ? 'primary' : 'toolbar'}
+      kind={isPrimary ? 'primary' : 'toolbar'}
       {...{ label, icon }}
       subject={title}
       message={{ type, findingId: id }}
@@ -22,9 +22,16 @@ export function FindingActions({ finding }: { finding: Finding }): JSX.Element |
     return <div class="actions">{button('undoDismissal', 'Undo dismissal', 'discard')}</div>;
 
   const fixState = status === 'open' && fix.edit && (report.fixes[id] ?? 'ready');
+  const isProvable =
+    report.provable &&
+    status === 'open' &&
+    severity !== 'FYI' &&
+    proof?.result !== 'reproduced' &&
+    report.proving?.findingId !== id;
+  const invitesProof = report.audit.mode === 'deep' && severity === 'Block' && !proof;
   return (
     <div class="actions">
-      {fixState === 'ready' && button('applyFix', 'Apply fix', 'wand')}
+      {fixState === 'ready' && button('applyFix', 'Apply fix', 'wand', true)}
       {fixState === 'applied' && (
         <span class="outcome">
           <Icon icon="check" tone="success" /> Fix applied
@@ -35,6 +42,8 @@ export function FindingActions({ finding }: { finding: Finding }): JSX.Element |
           <Icon icon="edit" /> Code changed
         </span>
       )}
+      {isProvable &&
+        button('prove', proof ? 'Try another test' : 'Prove with a test', 'beaker', invitesProof)}
       {button('copyPrompt', 'Copy as prompt', 'copy')}
       {button('dismiss', 'Dismiss', 'eye-closed')}
       {button('dismissForTeam', 'Dismiss for team', 'organization')}

@@ -7,7 +7,9 @@ import { PlaceLink } from './controls';
 import { FindingActions } from './finding-actions';
 import { Facts, Fold, Meta } from './layout';
 import { isV3, noveltyOf } from './looks';
+import { ProofBox } from './proof';
 import { ReportContext } from './report-context';
+import { Observations } from './runtime-evidence';
 import { capitalize, Prose, words } from './text';
 
 const GRADES = { A: 'demonstrated', B: 'path and trigger clear', C: 'not established' };
@@ -73,6 +75,7 @@ function FindingCard({ finding }: Props): JSX.Element {
           Expected: finding.expected,
           Actual: finding.actual,
           'Root cause': finding.root_cause,
+          Observed: finding.observed?.length ? <Observations observed={finding.observed} /> : null,
           Related: related.length > 0 && <EvidenceList findingId={id} list="related" evidence={related} />,
           Verifier: verification && (
             <>
@@ -83,6 +86,7 @@ function FindingCard({ finding }: Props): JSX.Element {
           Fix: (fix.description || fix.edit) && <Fix finding={finding} />,
         }}
       />
+      <ProofBox finding={finding} />
       <footer>
         <FindingActions finding={finding} />
         <Fold summary="Audit trail">

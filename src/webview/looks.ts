@@ -1,5 +1,5 @@
 import { SEVERITIES, type Severity } from '../base/severity';
-import type { Finding } from '../findings/finding';
+import type { Finding, Proof } from '../findings/finding';
 import type { Audit } from '../report/audit';
 import { isOnlyIncomplete, openFindings } from '../report/summary';
 
@@ -48,3 +48,9 @@ export function noveltyOf({ id, status }: Finding, { comparison }: Audit): 'new'
   if (status !== 'open') return undefined;
   return (['new', 'persisting'] as const).find((novelty) => comparison?.[novelty].includes(id));
 }
+
+export const PROOF_LOOKS: Record<Proof['result'], Look & { title: string }> = {
+  reproduced: { title: 'Reproduced', icon: 'beaker', tone: 'error' },
+  not_reproduced: { title: 'Not reproduced', icon: 'beaker', tone: 'quiet' },
+  inconclusive: { title: 'Inconclusive', icon: 'question', tone: 'warning' },
+};

@@ -17,7 +17,26 @@ export type FixState = 'ready' | 'applied' | 'changed';
 
 export type UatResult = 'passed' | 'failed';
 
-export type FindingAction = 'applyFix' | 'copyPrompt' | 'dismiss' | 'dismissForTeam' | 'undoDismissal';
+/** A proof under way. */
+export interface Proving {
+  findingId: string;
+  stage: 'drafting' | 'approving' | 'running';
+}
+
+/** How review and fix ended. */
+export interface FixLoopSummary {
+  applied: boolean;
+  /** Why it stopped, and whether the last edits were reviewed. */
+  stop: string;
+  /** It stopped early, or its last edits went unreviewed. */
+  needsCare: boolean;
+  files: string[];
+  fixed: string[];
+  left: string[];
+}
+
+export type FindingAction =
+  'prove' | 'addTest' | 'applyFix' | 'copyPrompt' | 'dismiss' | 'dismissForTeam' | 'undoDismissal';
 
 /** All that the panel draws. The extension sends it whole on each change. */
 export type PanelState =
@@ -39,6 +58,11 @@ export type PanelState =
       /** By finding id, for the fixes that a marker follows. */
       fixes: Record<string, FixState>;
       uat: Record<string, UatResult>;
+      /** Data URLs, in the order of the audit's screenshots. */
+      screenshots: (string | null)[];
+      provable?: boolean;
+      proving?: Proving;
+      fixLoop?: FixLoopSummary;
     };
 
 /** Messages carry ids and indexes, never paths or commands: the extension looks those up in the audit record. */
@@ -47,8 +71,9 @@ export type PanelMessage =
   | { type: 'reveal' | FindingAction; findingId: string }
   | { type: 'revealEvidence'; findingId: string; list: 'related' | 'verification'; index: number }
   | { type: 'revealDeferral'; uatId: string }
-  | { type: 'revealClause'; index: number }
+  | { type: 'revealClause' | 'openScreenshot'; index: number }
   | { type: 'copyCommand' | 'typeCommand'; uatId: string; index: number }
   | { type: 'markUat'; uatId: string; result?: UatResult }
   | { type: 'copyMarkdown' | 'openJson' | 'exportSarif' | 'showLatest' }
+  | { type: 'setTestCommand' | 'previewFixes' | 'applyFixes' | 'closeFixes' }
   | { type: 'retry' | 'cancel' | 'setUpModel' | 'reviewStaged' };

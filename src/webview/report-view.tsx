@@ -7,10 +7,12 @@ import { Deferrals } from './deferrals';
 import { isFiltering, matches, NO_FILTER } from './filter';
 import { FilterBar } from './filter-bar';
 import { FindingGroups } from './finding-groups';
+import { FixLoop } from './fix-loop';
 import { FoldedSection } from './layout';
 import { PlanConformance } from './plan-conformance';
 import { ReportContext, type Report } from './report-context';
 import { ChangeSummary, RunDetails } from './run-details';
+import { RuntimeEvidence } from './runtime-evidence';
 import { Funnel, SetAside } from './set-aside';
 import { ProseList } from './text';
 import { VerdictHeader } from './verdict-header';
@@ -22,6 +24,7 @@ export function ReportView(report: Report): JSX.Element {
   const matching = candidates.filter((finding) => matches(finding, filter));
   return (
     <ReportContext.Provider value={report}>
+      {report.fixLoop && <FixLoop {...report.fixLoop} />}
       <VerdictHeader {...report} />
       {candidates.length > 0 && (
         <FilterBar candidates={candidates} matching={matching} filter={filter} onChange={setFilter} />
@@ -30,6 +33,7 @@ export function ReportView(report: Report): JSX.Element {
         findings={openFindings(audit).filter((finding) => matching.includes(finding))}
         unfold={isFiltering(filter)}
       />
+      <RuntimeEvidence {...report} />
       {audit.deferred_uat_items.length > 0 && (
         <Deferrals items={audit.deferred_uat_items} results={report.uat} />
       )}

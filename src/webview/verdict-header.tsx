@@ -10,6 +10,7 @@ import { Facts, Meta } from './layout';
 import { LensChips, lensChips } from './lens-chips';
 import { isV3, SEVERITY_LOOKS, verdictLook, type Look } from './looks';
 import type { Report } from './report-context';
+import { Downgrade } from './runtime-evidence';
 import { capitalize, Prose } from './text';
 
 const INTENT_SOURCES: Record<Audit['intent_source'], string> = {
@@ -58,6 +59,7 @@ export function VerdictHeader({ audit, repository, stale, saved, repeatable, pas
         <strong>{verdict.assessment}.</strong> <Prose text={verdict.rationale} />
       </p>
       {audit.gaps.length > 0 && <Gaps gaps={audit.gaps} repeatable={repeatable} />}
+      <Downgrade audit={audit} />
       <Counts audit={audit} />
       <Facts
         rows={{

@@ -15,7 +15,7 @@ describe('The settings in the manifest', () => {
       assert.equal(setting(`models.${tier}`).default, id);
   });
 
-  it('let no repository choose where the key or the reports go', () => {
-    for (const name of ['baseUrl', 'outputDir']) assert.equal(setting(name).scope, 'machine');
+  it('let no repository choose where the key or the reports go, or which program runs', () => {
+    for (const name of ['baseUrl', 'outputDir', 'browserPath']) assert.equal(setting(name).scope, 'machine');
   });
 });

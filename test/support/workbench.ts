@@ -119,6 +119,15 @@ class Workbench {
   screenshot(name) {
     return this.page.screenshot({ path: join(projectRoot, 'test-output', `${name}.png`) });
   }
+
+  /** With ALL_THEMES set, one in each theme. That is slow, and only for a person to look at. */
+  async screenshots(name) {
+    if (!process.env.ALL_THEMES) return this.screenshot(name);
+    for (const theme of ['dark', 'high-contrast', 'light']) {
+      await this.useTheme(theme);
+      await this.screenshot(`${name}-${theme}`);
+    }
+  }
 }
 
 let shared;

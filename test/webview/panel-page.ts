@@ -14,7 +14,7 @@ const FILES: Record<string, string> = {
   '/codicon.ttf': require.resolve('@vscode/codicons/dist/codicon.ttf'),
 };
 const HTML = `<!doctype html><html lang="en"><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src data:">
 <link rel="stylesheet" href="/codicon.css"><link rel="stylesheet" href="/panel.css">
 <div id="root"></div><script src="/webview.js"></script></html>`;
 const HOST = `window.posted = [];
@@ -31,6 +31,7 @@ export function report(audit: Audit, changes = {}): PanelState {
     repeatable: true,
     fixes: {},
     uat: {},
+    screenshots: [],
     ...changes,
   };
 }

@@ -48,11 +48,11 @@ function refuse(message: string): void {
 }
 
 /** Saving a file that was opened in the wrong encoding destroys every character that could not be read. */
-async function isMisread(document: vscode.TextDocument): Promise<boolean> {
+export async function isMisread(document: vscode.TextDocument): Promise<boolean> {
   return document.getText().includes('\ufffd') && !isUtf8(await vscode.workspace.fs.readFile(document.uri));
 }
 
-function offerEncoding(): void {
+export function offerEncoding(): void {
   void vscode.window
     .showWarningMessage(
       'The fix was not applied: this file is open in the wrong encoding, so saving would damage it. Reopen it in its own encoding, then apply the fix.',

@@ -7,6 +7,7 @@ import type { Markers } from '../markers';
 import { plain } from '../plain-text';
 import { revealFinding, showLocation } from '../reveal';
 import type { Reviews } from '../reviews';
+import type { Prover } from '../running/prover';
 import { applyFix } from './apply-fix';
 import { dismissFinding, undoDismissal } from './dismiss';
 import { chooseTarget, type Target } from './target';
@@ -20,6 +21,7 @@ export function findingCommands(
   reviews: Reviews,
   markers: Markers,
   threads: Threads,
+  prover: Prover,
 ): Record<string, (clicked?: unknown) => unknown> {
   const isOpen = ({ status }: Finding): boolean => status === 'open';
 
@@ -48,6 +50,11 @@ export function findingCommands(
       (finding) => isOpen(finding) && markers.of(finding)?.fix?.state === 'ready',
       'No open finding has a fix to apply.',
       (target) => applyFix(target, markers, reviews.of(target.root).report?.scope.kind === 'staged'),
+    ),
+    prove: on(
+      (finding) => isOpen(finding) && finding.severity !== 'FYI',
+      'There is no open Block or Nit to prove.',
+      (target) => prover.prove(target),
     ),
     dismiss: on(isOpen, NONE_OPEN, (target) => dismissFinding(target, reviews, false)),
     dismissForTeam: on(isOpen, NONE_OPEN, (target) => dismissFinding(target, reviews, true)),

@@ -14,6 +14,7 @@ export function registerQuickFixes(markers: Markers): vscode.Disposable {
 function actionsFor({ root, finding, fix, diagnostic }: Marker): vscode.CodeAction[] {
   const actions = {
     ...(fix?.state === 'ready' && { applyFix: 'Apply fix' }),
+    ...(finding.severity !== 'FYI' && { prove: 'Prove with a test' }),
     dismiss: 'Dismiss',
     dismissForTeam: 'Dismiss for the team',
     copyPrompt: 'Copy as prompt',

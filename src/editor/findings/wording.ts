@@ -16,11 +16,19 @@ function diffOf({ original, replacement }: Edit): string {
 }
 
 /** For a comment or a tooltip. What a model wrote stays text. */
-export function findingMarkdown({ title, rationale, scenario, verification, fix }: Finding): string {
+export function findingMarkdown({ title, rationale, scenario, verification, proof, fix }: Finding): string {
   return [
     `### ${inline(title)}`,
     inline(rationale),
-    ...labelled({ Scenario: scenario, Verifier: verification?.explanation, Fix: fix.description }, inline),
+    ...labelled(
+      {
+        Scenario: scenario,
+        Verifier: verification?.explanation,
+        Proof: proof?.explanation,
+        Fix: fix.description,
+      },
+      inline,
+    ),
     ...(fix.edit ? [diffOf(fix.edit)] : []),
   ].join('\n\n');
 }

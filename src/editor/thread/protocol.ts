@@ -1,11 +1,24 @@
 import type { ErrorCode } from '../../base/errors';
+import type { Proof } from '../../findings/finding';
 import type { ModelFailure } from '../../model/failure';
 import type { ModelReply, ModelRequest } from '../../model/model';
 import type { Tier } from '../../model/tiers';
-import type { ReviewEvent, ReviewRequest, ReviewResult } from '../../review/request';
+import type { FixResult } from '../../review/fix';
+import type { ProofHost, ProofRequest } from '../../review/prove';
+import type { ReviewEvent, ReviewHost, ReviewRequest, ReviewResult } from '../../review/request';
 
 // A review runs on its own thread, so that parsing never holds up typing. Models stay on the extension host's:
 // only there does the editor supply its language models and its proxy-aware `fetch`.
+
+/** The engine's entry points, each with what it takes and gives. */
+export interface Jobs {
+  review: { request: ReviewRequest; host: ReviewHost; result: ReviewResult };
+  reviewAndFix: { request: ReviewRequest; host: ReviewHost; result: FixResult };
+  prove: { request: ProofRequest; host: ProofHost; result: Proof };
+}
+export type Job = keyof Jobs;
+
+export type DraftedTest = Parameters<ProofHost['approveTest']>[0];
 
 export type Role = 'model' | 'styleModel';
 
@@ -15,15 +28,16 @@ export interface ModelDescription {
 }
 
 /** Errors lose their class between threads, so the expected ones cross as data. */
-export type ReviewOutcome = { result: ReviewResult } | { code: ErrorCode; message: string };
+export type JobOutcome = { result: Jobs[Job]['result'] } | { code: ErrorCode; message: string };
 export type SendOutcome = { reply: ModelReply } | Pick<ModelFailure, 'reason' | 'details'>;
 
 export interface ThreadSide {
-  review(
+  run(
     id: number,
-    request: ReviewRequest,
+    job: Job,
+    request: Jobs[Job]['request'],
     models: Partial<Record<Role, ModelDescription>>,
-  ): Promise<ReviewOutcome>;
+  ): Promise<JobOutcome>;
   cancel(id: number): void;
   started(sendId: number): void;
 }
@@ -31,5 +45,6 @@ export interface ThreadSide {
 export interface HostSide {
   emit(id: number, event: ReviewEvent): void;
   confirmCost(id: number, usd: number): Promise<boolean>;
+  approveTest(id: number, draft: DraftedTest): Promise<string | undefined>;
   send(id: number, sendId: number, role: Role, request: ModelRequest): Promise<SendOutcome>;
 }

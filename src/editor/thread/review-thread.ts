@@ -5,15 +5,16 @@ import { createBirpc, type BirpcReturn } from 'birpc';
 import { reviewError, ReviewError } from '../../base/errors';
 import type { ModelFailure } from '../../model/failure';
 import type { Model } from '../../model/model';
-import type { ReviewHost, ReviewRequest, ReviewResult } from '../../review/request';
-import type { HostSide, ModelDescription, ThreadSide } from './protocol';
+import type { ProofHost } from '../../review/prove';
+import type { ReviewHost } from '../../review/request';
+import type { HostSide, Job, Jobs, ModelDescription, ThreadSide } from './protocol';
 
 /** The thread keeps its grammars compiled between reviews, and gives its memory back after this long. */
 const IDLE_MS = 10 * 60_000;
 
-/** Runs the engine's `review` on a worker thread. */
+/** Runs the engine's jobs on a worker thread. */
 export class ReviewThread {
-  private readonly hosts = new Map<number, ReviewHost>();
+  private readonly hosts = new Map<number, ReviewHost & Partial<ProofHost>>();
   private thread?: { worker: Worker; calls: BirpcReturn<ThreadSide, HostSide> };
   private idle?: NodeJS.Timeout;
   private reviews = 0;
@@ -27,7 +28,11 @@ export class ReviewThread {
     return (this.thread ??= this.start()).calls;
   }
 
-  async review(request: ReviewRequest, host: ReviewHost): Promise<ReviewResult> {
+  async run<J extends Job>(
+    job: J,
+    request: Jobs[J]['request'],
+    host: Jobs[J]['host'],
+  ): Promise<Jobs[J]['result']> {
     if (host.signal.aborted) throw reviewError('cancelled');
     const [id, calls, ended] = [++this.reviews, this.warmUp(), new AbortController()];
     const signal = AbortSignal.any([host.signal, ended.signal]);
@@ -35,7 +40,7 @@ export class ReviewThread {
     this.hosts.set(id, { ...host, signal });
     host.signal.addEventListener('abort', () => void calls.cancel(id), { signal: ended.signal });
     try {
-      const outcome = await calls.review(id, request, {
+      const outcome = await calls.run(id, job, request, {
         model: describe(host.model),
         styleModel: describe(host.styleModel),
       });
@@ -53,6 +58,7 @@ export class ReviewThread {
       {
         emit: (id, event) => this.hosts.get(id)?.emit(event),
         confirmCost: async (id, usd) => (await this.hosts.get(id)?.confirmCost?.(usd)) ?? true,
+        approveTest: async (id, draft) => this.hosts.get(id)?.approveTest?.(draft),
         send: async (id, sendId, role, request) => {
           const host = this.hosts.get(id);
           if (!host?.[role]) throw reviewError('cancelled');

@@ -4,8 +4,12 @@ import { createBirpc } from 'birpc';
 import { ReviewError } from '../../base/errors';
 import { ModelFailure } from '../../model/failure';
 import type { Model } from '../../model/model';
+import { reviewAndFix } from '../../review/fix';
+import { prove, type ProofRequest } from '../../review/prove';
 import { review } from '../../review/review';
-import type { HostSide, ModelDescription, Role, ThreadSide } from './protocol';
+import type { HostSide, JobOutcome, ModelDescription, Role, ThreadSide } from './protocol';
+
+const JOBS = { review, reviewAndFix, prove };
 
 const running = new Map<number, AbortController>();
 const awaitingStart = new Map<number, () => void>();
@@ -13,16 +17,17 @@ let sends = 0;
 
 const host = createBirpc<HostSide, ThreadSide>(
   {
-    async review(id, request, models) {
+    async run(id, job, request, models): Promise<JobOutcome> {
       const run = new AbortController();
       running.set(id, run);
       try {
-        const result = await review(request, {
+        const result = await JOBS[job](request as ProofRequest, {
           model: models.model && remoteModel(id, 'model', models.model),
           styleModel: models.styleModel && remoteModel(id, 'styleModel', models.styleModel),
           signal: run.signal,
           emit: (event) => void host.emit(id, event),
           confirmCost: (usd) => host.confirmCost(id, usd),
+          approveTest: (draft) => host.approveTest(id, draft),
         });
         return { result };
       } catch (error) {

@@ -93,7 +93,11 @@ export class FindingsView implements vscode.Disposable {
     return {
       ...target,
       label: plain(finding.title),
-      description: plain([state, shortPlace(finding)].filter(Boolean).join(' · ')),
+      description: plain(
+        [state, finding.proof?.result === 'reproduced' && 'reproduced', shortPlace(finding)]
+          .filter(Boolean)
+          .join(' · '),
+      ),
       tooltip: new vscode.MarkdownString(findingMarkdown(finding)),
       accessibilityInformation: {
         label: plain([finding.severity, finding.title, finding.file_line, state].filter(Boolean).join(', ')),
@@ -103,7 +107,11 @@ export class FindingsView implements vscode.Disposable {
           ? { icon: isFixed ? 'check' : 'eye-closed', tone: 'quiet' }
           : SEVERITY_LOOKS[finding.severity],
       ),
-      contextValue: isDismissed ? 'dismissed' : marker?.fix?.state === 'ready' ? 'fixable' : 'open',
+      contextValue: isDismissed
+        ? 'dismissed'
+        : ['open', marker?.fix?.state === 'ready' && 'fixable', finding.severity !== 'FYI' && 'provable']
+            .filter(Boolean)
+            .join(' '),
       command: { title: 'Show finding', command: 'reviewDeep.showFinding', arguments: [target] },
     };
   }

@@ -1,0 +1,120 @@
+import * as vscode from 'vscode';
+import { reviewError } from '../../base/errors';
+import { parsePlace } from '../../base/place';
+import type { Proof } from '../../findings/finding';
+import { PROOF_LOOKS } from '../../webview/looks';
+import type { Proving } from '../../webview/messages';
+import { readDismissals, viewOf } from '../audit-view';
+import { reportingFailures } from '../failures';
+import type { Target } from '../findings/target';
+import { loadEngine } from '../load-engine';
+import { plain, withoutLinks } from '../plain-text';
+import { chooseRepository } from '../repositories';
+import type { Reviewer } from '../reviewer';
+import type { Report, Reviews } from '../reviews';
+import { addTest } from './add-test';
+import type { DraftEditor } from './draft-editor';
+import type { TestCommands } from './test-commands';
+
+const [ADD_TEST, OPEN_REPORT] = ['Add test to project', 'Open report'];
+
+/** Turns a finding into a test, one at a time, since tests may share a port or a database. */
+export class Prover implements vscode.Disposable {
+  private current?: { target: Target; run: AbortController; ended: Promise<unknown> };
+
+  constructor(
+    private readonly reviewer: Reviewer,
+    private readonly reviews: Reviews,
+    private readonly commands: TestCommands,
+    private readonly drafts: DraftEditor,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  async prove(target: Target): Promise<void> {
+    const { root, finding } = target;
+    const { report, run: review } = this.reviews.of(root);
+    if (!report || review) return inform('A finding can be proved once its review has ended.');
+    if (['pr', 'patch'].includes(report.scope.kind)) throw reviewError('foreign_change', 'run');
+    const { jsonPath } = report;
+    if (!jsonPath) return inform('A proof is added to the audit file, and this review could not write one.');
+    if (report.stale) throw reviewError('stale_review');
+    const command =
+      this.commands.of(root) ?? (await this.commands.ask(root, parsePlace(finding.file_line).file));
+    if (!command) return;
+    if (this.current) return inform('Another proof is under way. Finish or cancel it first.');
+
+    const run = new AbortController();
+    const proving = this.callEngine(target, { ...report, jsonPath }, command, run).finally(() => {
+      this.current = undefined;
+      this.reviews.amend(root, report, { proving: undefined });
+    });
+    this.current = { target, run, ended: Promise.allSettled([proving]) };
+    const proof = await proving;
+    const stored = await (await loadEngine()).readAudit(jsonPath);
+    this.reviews.amend(root, report, await viewOf(stored, await readDismissals(root, this.log), jsonPath));
+    void reportingFailures(this.log, () => announce(target, proof))();
+  }
+
+  /** A test is drafted for its runner, so a proof under way starts again with the new command. */
+  async changeCommand(clicked?: vscode.Uri): Promise<void> {
+    const root = clicked ?? this.current?.target.root ?? (await chooseRepository());
+    if (!root) return;
+    const [before, after] = [this.commands.of(root), await this.commands.ask(root)];
+    const { current } = this;
+    if (!after || after === before || current?.target.root.toString() !== root.toString()) return;
+    current.run.abort();
+    await current.ended;
+    await this.prove(current.target);
+  }
+
+  private async callEngine(
+    { root, finding }: Target,
+    report: Report & { jsonPath: string },
+    testCommand: string,
+    run: AbortController,
+  ): Promise<Proof> {
+    const options = { location: vscode.ProgressLocation.Notification, cancellable: true };
+    return vscode.window.withProgress(options, (notification, token) => {
+      token.onCancellationRequested(() => run.abort());
+      const enter = (stage: Proving['stage'], message: string): void => {
+        this.reviews.amend(root, report, { proving: { findingId: finding.id, stage } });
+        notification.report({ message });
+      };
+      enter('drafting', 'Drafting a test for the finding…');
+      const { scope, jsonPath: auditPath, audit } = report;
+      const request = { scope, auditPath, testCommand, findingId: finding.id, intent: audit.intent };
+      return this.reviewer.callEngine('prove', root, request, {
+        signal: run.signal,
+        emit: () => undefined,
+        approveTest: async (draft) => {
+          const command = withoutLinks(draft.command);
+          enter(
+            'approving',
+            `Read the test, and edit it if you like. It will run on throwaway copies of your project, with “${command}”. [Run the test](command:reviewDeep.runDraftedTest)`,
+          );
+          const approved = await this.drafts.ask(draft, run.signal);
+          if (approved !== undefined) enter('running', `Running “${command}” with and without the change…`);
+          return approved;
+        },
+      });
+    });
+  }
+
+  dispose(): void {
+    this.current?.run.abort();
+  }
+}
+
+function inform(message: string): void {
+  void vscode.window.showInformationMessage(message);
+}
+
+async function announce({ root, finding }: Target, proof: Proof): Promise<void> {
+  const chosen = await vscode.window.showInformationMessage(
+    plain(`${PROOF_LOOKS[proof.result].title}. ${proof.explanation}`),
+    ...(proof.result === 'reproduced' ? [ADD_TEST, OPEN_REPORT] : [OPEN_REPORT]),
+  );
+  if (chosen === ADD_TEST) await addTest(root, { ...finding, proof });
+  if (chosen === OPEN_REPORT)
+    await vscode.commands.executeCommand('reviewDeep.openReport', { rootUri: root });
+}

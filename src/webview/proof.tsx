@@ -1,0 +1,83 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Finding, TestRun } from '../findings/finding';
+import { Output, Quote } from './code';
+import { Button, Icon } from './controls';
+import { Fold } from './layout';
+import { PROOF_LOOKS } from './looks';
+import type { Proving } from './messages';
+import { ReportContext } from './report-context';
+import { Prose } from './text';
+
+const STAGES: Record<Proving['stage'], string> = {
+  drafting: 'Drafting a test…',
+  approving: 'The drafted test is open in the editor. It runs only when you say so.',
+  running: 'Running the test with and without the change…',
+};
+
+const OUTCOMES: Record<TestRun['outcome'], string> = {
+  passed: 'passed',
+  failed_assertion: 'failed by its assertion',
+  failed_otherwise: 'failed for another reason',
+  timed_out: 'timed out',
+  used_live_tree: 'loaded the live working tree',
+};
+
+/** A finding's proof, or how far it has come. */
+export function ProofBox({ finding: { id, title, proof } }: { finding: Finding }): JSX.Element | null {
+  const report = useContext(ReportContext);
+  if (report?.proving?.findingId === id) {
+    const { stage } = report.proving;
+    return (
+      <div class="result" role="status">
+        <div class="check">
+          <Icon icon={stage === 'approving' ? 'beaker' : 'loading codicon-modifier-spin'} />
+          <p>{STAGES[stage]}</p>
+        </div>
+      </div>
+    );
+  }
+  if (!proof) return null;
+
+  const { title: result, ...look } = PROOF_LOOKS[proof.result];
+  return (
+    <div class="result">
+      <div class="check">
+        <Icon {...look} />
+        <p>
+          <strong>
+            {result}
+            {proof.result === 'reproduced' && ': evidence grade A'}.
+          </strong>{' '}
+          <Prose text={proof.explanation} />
+        </p>
+      </div>
+      <Fold summary={<Prose text={`The test: ${proof.test_path}`} />}>
+        <Quote code={proof.test_content.trimEnd()} firstLine={1} />
+        <Quote code={`$ ${proof.command}`} />
+      </Fold>
+      {Object.entries({ 'With the change': proof.change, 'Before the change': proof.base }).map(
+        ([side, run]) => (
+          <Fold summary={`${side}: ${OUTCOMES[run.outcome]}`}>
+            <Output text={run.output} label={side} />
+          </Fold>
+        ),
+      )}
+      {report?.provable && (
+        <div class="actions">
+          {proof.result === 'inconclusive' ? (
+            <Button kind="secondary" label="Change test command" message={{ type: 'setTestCommand' }} />
+          ) : (
+            <Button
+              kind="secondary"
+              icon="new-file"
+              label="Add test to project"
+              subject={title}
+              message={{ type: 'addTest', findingId: id }}
+            />
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

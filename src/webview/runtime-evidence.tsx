@@ -1,0 +1,114 @@
+import type { JSX } from 'preact';
+import { plural, showControls, splitLines } from '../base/text';
+import type { Observation } from '../findings/finding';
+import type { Audit } from '../report/audit';
+import { Output, Quote } from './code';
+import { Icon } from './controls';
+import { host } from './host';
+import { Fold, Meta, Section } from './layout';
+import type { Report } from './report-context';
+
+const SOURCES: Record<Observation['source'], string> = {
+  screenshots: 'Screenshot',
+  server_log: 'Server log, line',
+  console: 'Console message',
+  network: 'Failed request',
+};
+
+const GATES: Record<string, string> = {
+  status_401: 'The page answered 401, so it needs a login.',
+  redirect_to_login: 'The page redirects to a login.',
+  login_form_in_200_body: 'The page shows a login form.',
+  timeout: 'The page did not answer in time.',
+};
+
+/** What the running app showed. */
+export function RuntimeEvidence({ audit: { runtime, invocation }, screenshots }: Report): JSX.Element | null {
+  if (!runtime) return null;
+  const logs = {
+    'Server log': runtime.server_log.trim() ? splitLines(runtime.server_log.trimEnd()) : [],
+    Console: runtime.console.map(
+      ({ level, text, location }) => `${level}: ${text}${location && ` (${location})`}`,
+    ),
+    'Failed requests': runtime.network.map(({ method, url, status, error }) =>
+      [method, url, '→', status, error].filter(Boolean).join(' '),
+    ),
+  };
+  // With no page loaded, an empty console would read as a clean one.
+  const shown = Object.entries(logs).filter(
+    ([name, lines]) => name === 'Server log' || lines.length > 0 || runtime.screenshots.length > 0,
+  );
+  return (
+    <Section
+      title="The running app"
+      hint={showControls(invocation.url ?? '')}
+      look={{ icon: 'browser', tone: 'quiet' }}
+    >
+      {runtime.screenshots.length > 0 && (
+        <div class="screenshots">
+          {runtime.screenshots.map(({ label, url }, index) => (
+            <figure>
+              {screenshots[index] ? (
+                <button
+                  type="button"
+                  title="Open at full size"
+                  onClick={() => host.postMessage({ type: 'openScreenshot', index })}
+                >
+                  <img src={screenshots[index]} alt={`Screenshot: ${showControls(label)}`} />
+                </button>
+              ) : (
+                <p class="reason">This screenshot is missing from the audit folder, or too large to show.</p>
+              )}
+              <figcaption class="muted">
+                <Meta items={[`${index + 1}. ${label}`, url !== invocation.url && url]} />
+              </figcaption>
+            </figure>
+          ))}
+        </div>
+      )}
+      {shown.map(([name, lines]) => (
+        <Fold
+          summary={
+            <>
+              {name}
+              <span class="muted">
+                {name === 'Server log' ? plural(lines.length, 'line') : lines.length || 'none'}
+              </span>
+            </>
+          }
+        >
+          <Output text={lines.join('\n')} label={name} />
+        </Fold>
+      ))}
+    </Section>
+  );
+}
+
+export function Observations({ observed }: { observed: Observation[] }): JSX.Element {
+  return (
+    <>
+      {observed.map(({ source, index, excerpt }) => (
+        <div>
+          <span class="muted">
+            {SOURCES[source]} {index + 1}
+          </span>
+          {excerpt && <Quote code={excerpt} />}
+        </div>
+      ))}
+    </>
+  );
+}
+
+export function Downgrade({ audit: { invocation } }: { audit: Audit }): JSX.Element | null {
+  if (!invocation.runtime_downgraded) return null;
+  const [kind = ''] = invocation.runtime_downgrade_reason?.split(':') ?? [];
+  return (
+    <div class="notice" data-kind="downgrade">
+      <Icon icon="lock" tone="warning" />
+      <p>
+        <strong>The running app was not reviewed.</strong> {GATES[kind]} Check it by hand, or give an exercise
+        script that signs in and skip the login probe.
+      </p>
+    </div>
+  );
+}
