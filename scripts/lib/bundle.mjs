@@ -1,9 +1,47 @@
 import { build } from 'esbuild';
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  copyFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { root } from './project.mjs';
 
-const NODE = { platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
+// Playwright finds its own files by their paths, so it is copied, not bundled. These are all that drive an installed browser.
+const PLAYWRIGHT_FILES = [
+  'package.json',
+  'browsers.json',
+  'index.js',
+  'index.mjs',
+  'lib/bootstrap.js',
+  'lib/coreBundle.js',
+  'lib/utilsBundle.js',
+  'lib/utilsBundle.js.LICENSE',
+  'LICENSE',
+  'NOTICE',
+  'ThirdPartyNotices.txt',
+];
+
+const copiedPlaywright = {
+  name: 'copied-playwright',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^playwright-core$/ }, () => ({
+      path: './playwright-core/index.mjs',
+      external: true,
+    })),
+};
+
+const NODE = {
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  plugins: [copiedPlaywright],
+};
 
 const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python', 'go', 'java'];
 
@@ -26,7 +64,7 @@ const BUNDLES = {
   },
 };
 
-/** Writes every bundle, the icon font, the grammars and the licences of bundled packages into a folder. */
+/** Writes every bundle, the icon font, the grammars, Playwright and the licences of bundled packages into a folder. */
 export async function bundle(dist = join(root, 'dist')) {
   const shared = { absWorkingDir: root, bundle: true, minify: true, keepNames: true, sourcemap: true };
   const results = await Promise.all(
@@ -49,6 +87,9 @@ export async function bundle(dist = join(root, 'dist')) {
   mkdirSync(join(dist, 'grammars'), { recursive: true });
   for (const file of ['tree-sitter.wasm', ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`)])
     copyFileSync(join(grammars, file), join(dist, 'grammars', file));
+
+  for (const file of PLAYWRIGHT_FILES)
+    cpSync(join(root, 'node_modules/playwright-core', file), join(dist, 'playwright-core', file));
 
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const packages = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);

@@ -39,6 +39,10 @@ const MESSAGES = {
     `${what} needs a model. Run "Review Deep: Choose a model", or set ANTHROPIC_API_KEY.`,
   foreign_change: (verb: string) =>
     `Review Deep does not ${verb} the code of a pull request or patch. Check it out, and review its branch.`,
+  no_app: () =>
+    'A runtime review needs the address of the app and the command that starts it. Give both `--url` and `--start-cmd`.',
+  port_in_use: (host: string) =>
+    `Something already answers on ${host}, so it would be reviewed in place of your app. Stop it, or use another port.`,
   stale_review: () =>
     'The code has changed since this review, or the scope is another. Review it again first.',
   no_test: (why: string) => `No test was drafted. ${why}`,

@@ -15,6 +15,9 @@ export interface RunOptions {
   maxOutputBytes?: number;
   /** Only for a command line that the user wrote. */
   shell?: boolean;
+  keepInputOpen?: boolean;
+  /** Gets stdout and stderr as they come. */
+  onOutput?: (part: Buffer) => void;
 }
 
 export interface Outcome {
@@ -41,17 +44,25 @@ export async function findProgram(name: string, folders: string[] = []): Promise
   return found.find((file) => !WINDOWS || join(file, '..') !== process.cwd());
 }
 
+/** This process's environment without the API key. */
+export function childEnvironment(added?: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const variables = Object.entries({ ...process.env, ...added });
+  return Object.fromEntries(variables.filter(([name]) => !WITHHELD.test(name)));
+}
+
 /** Runs a program and ends all that it started. Rejects only if it cannot start, or with an abort's reason. */
 export async function runProgram(command: string, args: string[], options: RunOptions): Promise<Outcome> {
   const { cwd, timeoutMs, signal, input, shell, maxOutputBytes = MAX_OUTPUT_BYTES } = options;
   signal?.throwIfAborted();
-  const variables = Object.entries({ ...process.env, ...options.env });
-  const env = Object.fromEntries(variables.filter(([name]) => !WITHHELD.test(name)));
+  const env = childEnvironment(options.env);
   // Detached, it leads a process group, which can be ended as one.
   const child = spawn(command, args, { cwd, env, shell, detached: !WINDOWS, windowsHide: true });
   const [stdout, stderr] = [keepEnd(child.stdout, maxOutputBytes), keepEnd(child.stderr, maxOutputBytes)];
   // A program may end without reading its input.
-  child.stdin?.on('error', () => {}).end(input);
+  child.stdin?.on('error', () => {});
+  if (!options.keepInputOpen) child.stdin?.end(input);
+  if (options.onOutput)
+    for (const stream of [child.stdout, child.stderr]) stream?.on('data', options.onOutput);
 
   const end = (): void => endTree(child);
   let timedOut = false;

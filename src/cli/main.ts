@@ -24,7 +24,7 @@ async function main(): Promise<number> {
   const request = await requestOf(options);
   // Until here there is nothing to clean up, so Ctrl-C simply ends the process, as does a second one.
   const interrupt = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort());
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => interrupt.abort());
   try {
     return await (options.dryRun ? printForecast : options.prove ? printProof : printReview)(
       request,

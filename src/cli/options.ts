@@ -5,6 +5,7 @@ import { defaultCacheDir, packagePath } from '../base/locations';
 import { MODES, type Mode } from '../context/config';
 import { TIERS, type Tier } from '../model/tiers';
 import type { ReviewRequest } from '../review/request';
+import { REVIEWERS, type Reviewers } from '../runtime/lane/options';
 import { SCOPE_FORMS, scopeOf } from './scope-argument';
 
 export interface Options {
@@ -14,6 +15,13 @@ export interface Options {
   mode?: Mode;
   specialists?: boolean;
   thorough?: boolean;
+  reviewers: Reviewers;
+  url?: string;
+  startCmd?: string;
+  startTimeout?: number;
+  forceRuntime?: boolean;
+  browser?: string;
+  exercise?: string;
   modelOverride?: Record<string, string>;
   modelId?: Partial<Record<Tier, string>>;
   provider?: 'anthropic' | 'none';
@@ -58,6 +66,21 @@ export function commandLine(): Command {
     .addOption(new Option('--mode <mode>', 'depth (default: standard)').choices(MODES))
     .option('--specialists', 'run every specialist whose gate is open')
     .option('--thorough', 'add the adversarial lens')
+    .addOption(
+      new Option('--reviewers <lane>', 'read the code, run the app, or both')
+        .choices(REVIEWERS)
+        .default('code'),
+    )
+    .option('--url <url>', 'the page that a runtime review opens')
+    .option('--start-cmd <command>', 'starts the app, at the repository root')
+    .option(
+      '--start-timeout <seconds>',
+      'how long the app may take to listen (default: 60)',
+      number('seconds from 1 to 1800', (n) => n >= 1 && n <= 1800),
+    )
+    .option('--force-runtime', 'skip the check for a login gate')
+    .option('--browser <path>', 'the Chrome, Edge or Chromium to use (default: the installed one)')
+    .option('--exercise <file>', 'a module of yours whose default export is given the page')
     .option('--model-override <lens=tier>', `run a lens on ${TIERS.join(', ')}; repeatable`, collectPair)
     .option('--model-id <tier=id>', 'the model id of a tier; repeatable', collectModelId)
     .addOption(
@@ -121,6 +144,15 @@ export async function requestOf(options: Options): Promise<ReviewRequest> {
     folder: process.cwd(),
     scope: await scopeOf(options.diff, process.cwd()),
     intent: options.prompt,
+    reviewers: options.reviewers,
+    runtime: {
+      url: options.url ?? '',
+      startCommand: options.startCmd ?? '',
+      force: options.forceRuntime,
+      browserPath: options.browser,
+      exerciseScript: options.exercise,
+      startTimeoutSeconds: options.startTimeout,
+    },
     modelOverrides: options.modelOverride,
     budgets: { costUsd: options.maxCost },
     outputDir: options.outputDir && resolve(options.outputDir),
@@ -138,6 +170,12 @@ function refuseClashes(options: Options, command: Command): void {
     );
   if (options.prove && options.format === 'sarif')
     command.error('error: a proof is written as markdown or json.');
+  const { url, startCmd, startTimeout, forceRuntime, browser, exercise } = options;
+  if (
+    options.reviewers === 'code' &&
+    [url, startCmd, startTimeout, forceRuntime, browser, exercise].some(Boolean)
+  )
+    command.error('error: the options for running the app need --reviewers runtime or --reviewers full.');
   if (options.localStyleModel && !options.localStyleUrl)
     command.error('error: --local-style-model needs --local-style-url.');
 }

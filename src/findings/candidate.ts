@@ -1,4 +1,5 @@
 import type { Severity } from '../base/severity';
+import type { Exhibit } from '../lenses/exhibit';
 import type { Claim } from '../lenses/reply';
 import type { Tier } from '../model/tiers';
 import type { Finding } from './finding';
@@ -19,6 +20,8 @@ export interface Raised {
   uncommitted?: boolean;
   /** Why it is listed as unverified whatever its quote shows. */
   setAside?: string;
+  /** What its lens saw of the running app, and so must quote. */
+  exhibit?: Exhibit;
 }
 
 /** A finding on its way through the gates. */
@@ -28,6 +31,8 @@ export interface Candidate extends Pick<Raised, 'partition' | 'tier' | 'ceiling'
   lacks?: 'quote' | 'cause';
   /** Which occurrence of its code in the file it is about. */
   occurrence: number;
+  /** What its verifier must see of the running app. */
+  exhibits?: Exhibit[];
 }
 
 /** One problem: the finding that stands for it, and what became of the other lenses' findings of it. */

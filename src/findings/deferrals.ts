@@ -8,6 +8,7 @@ import { shareHalfTheirWords } from './similarity';
 export function collectDeferrals(
   deferrals: { lensId: string; deferral: Deferral }[],
   changedPaths: string[],
+  ofRuntimeLane: Omit<DeferredItem, 'uat_id'>[] = [],
 ): { items: DeferredItem[]; limitations: string[] } {
   const items: DeferredItem[] = [];
   const limitations: string[] = [];
@@ -41,5 +42,6 @@ export function collectDeferrals(
       });
     }
   }
+  for (const item of ofRuntimeLane) items.push({ ...item, uat_id: `M${items.length + 1}` });
   return { items, limitations };
 }

@@ -1,6 +1,7 @@
 import '../base/zod';
 import * as z from 'zod';
 import { ACTIONABILITIES, CATEGORIES, IMPACTS, SEVERITIES } from '../base/severity';
+import { EXHIBIT_SOURCES } from '../lenses/exhibit';
 
 const evidenceSchema = z.object({ file_line: z.string(), excerpt: z.string() });
 export type Evidence = z.infer<typeof evidenceSchema>;
@@ -24,9 +25,7 @@ const proofSchema = z.object({
 export type Proof = z.infer<typeof proofSchema>;
 
 const observationSchema = z.object({
-  source: z
-    .enum(['screenshots', 'server_log', 'console', 'network'])
-    .describe("A key of the audit file's `runtime`."),
+  source: z.enum(EXHIBIT_SOURCES).describe("A key of the audit file's `runtime`."),
   index: z.number().int().nonnegative().describe('Which screenshot, log line or row, from 0.'),
   excerpt: z.string(),
 });

@@ -98,12 +98,14 @@ function issueOf(members: Cluster, ownerOfTag: (tag: string) => string | undefin
     (lensId) => lensId !== owner.finding.lens_id,
   );
   const { file_line, excerpt, code, side, status, reason, snippet_check } = grounded.finding;
+  const observed = claims.flatMap((claim) => claim.observed ?? []);
 
   const finding: Finding = {
     ...strongest.finding,
     ...{ file_line, excerpt, code, side, status, reason, snippet_check },
     lens_id: owner.finding.lens_id,
     anti_pattern: tag,
+    ...(observed.length > 0 && { observed }),
     also_flagged_by: others.length > 0 ? others : undefined,
     confidence:
       strongest.finding.confidence === 'uncertain' && others.length > 0
@@ -125,6 +127,7 @@ function issueOf(members: Cluster, ownerOfTag: (tag: string) => string | undefin
     ...grounded,
     finding,
     proven: strongest.proven,
+    exhibits: members.flatMap(({ exhibits = [] }) => exhibits),
     tier: members.map(({ tier }) => tier).reduce(higherTier),
     ceiling: SEVERITIES.find((severity) => members.some(({ ceiling }) => ceiling === severity)) ?? 'Block',
     claims,

@@ -3,9 +3,11 @@ import { distance, formatPlace, type Place } from '../base/place';
 import { atMost, SEVERITIES } from '../base/severity';
 import { changedPlaces } from '../change/change';
 import { REDACTED } from '../context/redaction';
+import type { Exhibit } from '../lenses/exhibit';
 import type { Claim } from '../lenses/reply';
 import type { Candidate, Raised } from './candidate';
 import type { Finding } from './finding';
+import { observe } from './observed';
 import { evidenceOf, squash, type Located, type Sources } from './quotes';
 
 export interface GateFacts {
@@ -17,6 +19,7 @@ export interface GateFacts {
 
 /** Checks a claim's quote against the code, and places the finding on it. */
 export function quoteGate(raised: Raised, facts: GateFacts): Candidate {
+  if (raised.exhibit) return gateWithExhibit(raised, raised.exhibit, facts);
   const { partition, tier, ceiling, proven } = raised;
   const gated = judge(
     { finding: findingOf(raised, facts), partition, tier, ceiling, proven, occurrence: 0 },
@@ -24,6 +27,17 @@ export function quoteGate(raised: Raised, facts: GateFacts): Candidate {
     facts,
   );
   return raised.setAside ? { ...unverified(gated, raised.setAside), lacks: undefined } : gated;
+}
+
+/** A runtime lens must quote its evidence as well as the code. */
+function gateWithExhibit(raised: Raised, exhibit: Exhibit, facts: GateFacts): Candidate {
+  const { claim, observed } = observe(raised.claim, exhibit, facts.sources);
+  const gated = quoteGate({ ...raised, claim, exhibit: undefined }, facts);
+  if (observed.length > 0) return { ...gated, exhibits: [exhibit], finding: { ...gated.finding, observed } };
+  return {
+    ...unverified(gated, 'It quotes nothing that the running app showed.', 'not_found'),
+    lacks: undefined,
+  };
 }
 
 function judge(

@@ -24,7 +24,7 @@ export function squash(text: string): string {
 }
 
 /** A text searched without regard to whitespace. */
-class Haystack {
+export class Haystack {
   private readonly text: string;
   /** For each line, the offset just past it. */
   private readonly ends: number[];

@@ -16,7 +16,10 @@ import { Sources } from './quotes';
 
 const LOCAL = { partition: 0, tier: 'sonnet', ceiling: 'Block' } as const;
 
-export function raisedByLens({ lens, partition, outcome, local }: LensRun, budget: number): Raised[] {
+export function raisedByLens(
+  { lens, partition, outcome, local, exhibit }: LensRun,
+  budget: number,
+): Raised[] {
   if (outcome instanceof ModelFailure) return [];
   const rank = ({ severity, impact }: Claim): number =>
     IMPACTS.length * SEVERITIES.indexOf(severity) + IMPACTS.indexOf(impact);
@@ -25,6 +28,7 @@ export function raisedByLens({ lens, partition, outcome, local }: LensRun, budge
     claim,
     lensId: lens.id,
     source: 'model',
+    exhibit,
     partition: partition.index,
     tier: lens.tier,
     ceiling: local === 'answered' ? atMost(lens.max_severity, 'Nit') : lens.max_severity,

@@ -1,5 +1,6 @@
 import { joinSections, section } from '../context/material';
 import { ownerOfTag, type Catalog } from '../lenses/catalog';
+import { renderExhibit, type Exhibit } from '../lenses/exhibit';
 import type { Issue } from './candidate';
 import type { Finding } from './finding';
 
@@ -19,13 +20,19 @@ export function verifierTask(issues: Issue[], catalog: Catalog, brief?: string):
   const patterns = catalog.patterns
     .filter(({ id }) => tags.includes(id))
     .map(({ id, body }) => `### The pattern ${id}\n\n${body}`);
+  const exhibits = exhibitsOf(issues).map(renderExhibit);
   return joinSections(
     `<task>\n${catalog.prompts.verify}`,
     ...patterns,
+    exhibits.length > 0 && joinSections(catalog.prompts.verifyRuntime, ...exhibits),
     brief,
     ...issues.map(candidateBlock),
     '</task>',
   );
+}
+
+export function exhibitsOf(issues: Issue[]): Exhibit[] {
+  return [...new Set(issues.flatMap(({ exhibits = [] }) => exhibits))];
 }
 
 function candidateBlock({ finding, claims, lacks }: Issue): string {
@@ -48,6 +55,7 @@ export function describeClaim(claim: Finding): string {
     scenario: claim.scenario,
     expected: claim.expected,
     actual: claim.actual,
+    observed: claim.observed?.map(({ source, excerpt }) => `${source}: ${excerpt}`).join('\n'),
     pattern: claim.anti_pattern,
     related: claim.related.map(({ file_line, excerpt }) => `${file_line}: ${excerpt}`).join('\n'),
   };

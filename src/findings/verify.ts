@@ -10,7 +10,7 @@ import { isAlive, type Issue } from './candidate';
 import { bySeverity } from './order';
 import { Sources } from './quotes';
 import { applyVerification } from './ruling';
-import { verifierTask } from './verifier-task';
+import { exhibitsOf, verifierTask } from './verifier-task';
 
 export interface VerifyJob {
   context: Context;
@@ -109,6 +109,7 @@ async function ask(batch: Issue[], job: VerifyJob, brief?: string): Promise<Issu
     ...sharedQuestion(reader, partition, batch.map(({ tier }) => tier).reduce<Tier>(higherTier, 'sonnet')),
     task: `verify:${ids.join(',')}`,
     instruction: verifierTask(batch, reader.catalog, brief),
+    images: exhibitsOf(batch).flatMap(({ images = [] }) => images),
     read: (json) => {
       const given = readReply(json, 'verifications')?.verifications ?? [];
       const found = ids.map(

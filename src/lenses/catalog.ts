@@ -12,6 +12,7 @@ import { TEAM_FILE_REMEDY } from '../context/team';
 import { looseEnum } from '../model/json';
 import { TIERS } from '../model/tiers';
 import { RISK_SIGNALS } from './change-map';
+import { RUNTIME_LENSES } from './exhibit';
 import { parseFrontMatter } from './front-matter';
 
 const id = z
@@ -31,7 +32,7 @@ const regex = z.string().refine((source) => {
 
 const lensSchema = z.strictObject({
   id,
-  kind: looseEnum(['standing', 'specialist']).default('specialist'),
+  kind: looseEnum(['standing', 'runtime', 'specialist']).default('specialist'),
   order: z.number().default(100),
   tier: looseEnum(TIERS).default('sonnet'),
   authority: z.string(),
@@ -62,30 +63,44 @@ const patternSchema = z.strictObject({
 });
 export type Pattern = z.infer<typeof patternSchema> & { body: string };
 
-const PROMPTS = ['system', 'verify', 'classify', 'group'] as const;
+const PROMPTS = {
+  system: 'prompts/system.md',
+  verify: 'prompts/verify.md',
+  classify: 'prompts/classify.md',
+  group: 'prompts/group.md',
+  runtime: 'runtime/prompts/evidence.md',
+  verifyRuntime: 'runtime/prompts/verify.md',
+};
 
 export interface Catalog {
-  /** The six standing lenses in their order, then the others. */
+  /** The six standing lenses in their order, then the runtime lenses, then the others. */
   lenses: Lens[];
   patterns: Pattern[];
-  prompts: Record<(typeof PROMPTS)[number], string>;
+  prompts: Record<keyof typeof PROMPTS, string>;
 }
 
-export const SECURITY_TAGS = ['injection-as-data', 'unsafe-config-without-startup-guard', 'secret-dump'];
+const SECURITY_TAGS = ['injection-as-data', 'unsafe-config-without-startup-guard', 'secret-dump'];
 
 /** The shipped lenses and patterns, with those that the team adds or overrides in `.review/`. */
 export async function loadCatalog(committed?: Tree): Promise<Catalog> {
   const [shipped, shippedPatterns, prompts] = await Promise.all([
-    readShipped('', lensSchema),
+    Promise.all(['', 'runtime'].map((folder) => readShipped(folder, lensSchema))).then((all) => all.flat()),
     readShipped('patterns', patternSchema),
     Promise.all(
-      PROMPTS.map(async (name) => [
+      Object.entries(PROMPTS).map(async ([name, path]) => [
         name,
-        (await readFile(packagePath('lenses', 'prompts', `${name}.md`), 'utf8')).trim(),
+        (await readFile(packagePath('lenses', path), 'utf8')).trim(),
       ]),
     ),
   ]);
-  const team = await readTeam(committed, '.review/lenses', inheriting(shipped, lensSchema));
+  const teamLens = lensSchema.refine(
+    ({ id, kind }) => kind !== 'runtime' || RUNTIME_LENSES.some((known) => known === id),
+    {
+      path: ['kind'],
+      error: `the runtime lenses are ${RUNTIME_LENSES.join(', ')}`,
+    },
+  );
+  const team = await readTeam(committed, '.review/lenses', inheriting(shipped, teamLens));
   // An override keeps the place of the lens that it replaces, because the audit format fixes the first six.
   const placed = team.map((lens): Lens => {
     const original = shipped.find((other) => other.id === lens.id);
@@ -108,6 +123,10 @@ export async function loadCatalog(committed?: Tree): Promise<Catalog> {
     patterns: lastOfEachId([...shippedPatterns, ...teamPatterns]),
     prompts: Object.fromEntries(prompts) as Catalog['prompts'],
   };
+}
+
+export function withoutRuntimeLenses(catalog: Catalog): Catalog {
+  return { ...catalog, lenses: catalog.lenses.filter(({ kind }) => kind !== 'runtime') };
 }
 
 export function patternsFor({ pattern_areas: areas }: Lens, { patterns }: Catalog): Pattern[] {

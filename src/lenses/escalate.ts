@@ -1,7 +1,7 @@
 import { formatPlace } from '../base/place';
 import { ModelFailure } from '../model/failure';
 import type { Decision, RouteFacts } from './route';
-import { OVER_BUDGET } from './route';
+import { budgeted, OVER_BUDGET } from './route';
 import type { LensRun } from './run-lens';
 
 const MAX_ESCALATION_ROUNDS = 2;
@@ -20,7 +20,7 @@ export interface Escalation {
 export function escalate(
   runs: LensRun[],
   before: Decision[],
-  { settings, files, onlyLens }: RouteFacts,
+  { settings, files, onlyLens, runtimeOnly }: RouteFacts,
   round: number,
 ): { decisions: Decision[]; escalations: Escalation[] } {
   const decisions = before.map((decision) => ({ ...decision }));
@@ -38,13 +38,14 @@ export function escalate(
     if (!decision) return refuse('there is no such lens');
     if (decision.run) return { outcome: 'repeated', detail: 'the lens was already chosen' };
     if (settings.mode === 'quick') return refuse('quick mode takes no escalations');
-    const { id, gate } = decision.lens;
+    const { id, gate, kind } = decision.lens;
+    if (runtimeOnly || kind === 'runtime') return refuse(decision.reason);
     if (onlyLens || settings.lenses[id] === false || id === 'plan-conformance' || gate === 'components')
       return refuse(decision.reason);
     if (!reason || !files.some(({ path }) => path === file))
       return refuse('it gave no reason or no changed file');
     if (round > MAX_ESCALATION_ROUNDS) return refuse(`only ${MAX_ESCALATION_ROUNDS} rounds are allowed`);
-    if (decisions.filter(({ run }) => run).length >= settings.budgets.lenses) return refuse(OVER_BUDGET);
+    if (budgeted(decisions) >= settings.budgets.lenses) return refuse(OVER_BUDGET);
     return { outcome: 'granted', detail: `round ${round}` };
   };
 

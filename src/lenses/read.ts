@@ -57,16 +57,15 @@ export async function readWithLenses(reader: Reader, job: ReadingJob): Promise<R
   const start: StartLens = async (lens, partition, brief) => {
     running.set(lens.id, (running.get(lens.id) ?? 0) + 1);
     job.onLens(lens.id, 'running');
-    const run = await runLens(
-      reader,
-      lens,
-      partition,
-      lensTask(lens, reader.catalog, partition, job.evidence, brief),
-    );
+    const exhibit = job.evidence.exhibits?.[lens.id];
+    const run = await runLens(reader, lens, partition, {
+      instruction: lensTask(lens, reader.catalog, partition, job.evidence, brief),
+      images: exhibit?.images,
+    });
     running.set(lens.id, (running.get(lens.id) ?? 1) - 1);
     if (run.outcome instanceof ModelFailure) failed.add(lens.id);
     if (running.get(lens.id) === 0) job.onLens(lens.id, failed.has(lens.id) ? 'FAILED' : 'answered');
-    return run;
+    return { ...run, exhibit };
   };
 
   const parts = await pLimit(PARTITIONS_AT_ONCE).map(job.partitions, (partition) =>
@@ -109,7 +108,7 @@ async function readPartition(
     runAll(route(lenses, facts, undefined)),
     (async () => {
       const classified =
-        facts.settings.mode === 'quick' || facts.onlyLens
+        facts.settings.mode === 'quick' || facts.onlyLens || facts.runtimeOnly
           ? undefined
           : await classify(partition, reader.catalog, reader.session);
       const decisions = route(lenses, facts, classified instanceof ModelFailure ? 'failed' : classified);
@@ -153,7 +152,7 @@ async function readAcrossComponents(
   const { mode, lenses: choices } = job.facts.settings;
   const files = job.partitions.flatMap((partition) => partition.files);
   const isSpread = job.partitions.length > 1 || unique(files.map(({ path }) => componentOf(path))).length > 1;
-  if (!first || mode !== 'deep' || !isSpread || isProseOnly(files)) return [];
+  if (!first || job.facts.runtimeOnly || mode !== 'deep' || !isSpread || isProseOnly(files)) return [];
   const changes = [...(changeMap?.changed_behaviour ?? []), ...(changeMap?.changed_contracts ?? [])];
   const brief =
     job.partitions.length > 1

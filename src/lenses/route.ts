@@ -12,6 +12,9 @@ export interface RouteFacts {
   specialists: boolean;
   thorough: boolean;
   onlyLens?: string;
+  runtimeOnly?: boolean;
+  /** The runtime lenses that have nothing to look at, each with the reason. */
+  idle?: Record<string, string>;
   hasPlanStep: boolean;
 }
 
@@ -37,12 +40,17 @@ export const OVER_BUDGET = 'over the lens budget';
 /** Decides each lens, with the reason. A lens that runs without a classification also runs with any. */
 export function route(lenses: Lens[], facts: RouteFacts, classification: Classification): Decision[] {
   const decisions = lenses.map((lens) => ({ lens, ...decide(lens, facts, classification) }));
-  let room = facts.settings.budgets.lenses - decisions.filter(({ run, soft }) => run && !soft).length;
+  let room = facts.settings.budgets.lenses - budgeted(decisions.filter(({ soft }) => !soft));
   return decisions.map((decision) =>
     decision.soft && room-- <= 0
       ? { ...decision, run: false, reason: `${decision.reason}, but ${OVER_BUDGET}` }
       : decision,
   );
+}
+
+/** How much of the lens budget is used. The runtime lenses were asked for, so they take none. */
+export function budgeted(decisions: Decision[]): number {
+  return decisions.filter(({ run, lens }) => run && lens.kind !== 'runtime').length;
 }
 
 type Ruling = Omit<Decision, 'lens'>;
@@ -51,6 +59,11 @@ const skip = (reason: string): Ruling => ({ run: false, reason });
 
 function decide(lens: Lens, facts: RouteFacts, classification: Classification): Ruling {
   if (facts.onlyLens) return { run: lens.id === facts.onlyLens, reason: `${facts.onlyLens} runs alone` };
+  if (lens.kind === 'runtime') {
+    const idle = facts.idle?.[lens.id];
+    return idle ? skip(idle) : run('a runtime review was asked for');
+  }
+  if (facts.runtimeOnly) return skip('the runtime lenses run alone');
   const choice = facts.settings.lenses[lens.id];
   if (lens.id === 'plan-conformance')
     return facts.hasPlanStep ? run('a plan step was given') : skip('no plan step was given');

@@ -6,6 +6,7 @@ import { ModelFailure } from '../model/failure';
 import type { ModelSession, Question, Toolbox } from '../model/session';
 import type { Tier } from '../model/tiers';
 import type { Catalog, Lens } from './catalog';
+import type { Exhibit } from './exhibit';
 import { readReply, REPLY_SCHEMA, type Reply } from './reply';
 
 /** What lenses and verifiers need in order to ask. */
@@ -22,11 +23,15 @@ export interface LensRun {
   lens: Lens;
   partition: Partition;
   outcome: Reply | ModelFailure;
+  /** What a runtime lens was shown. */
+  exhibit?: Exhibit;
   /** Set when only a narrower request got an answer: the files that it left out. */
   narrowed?: string[];
   /** How the local style server did, if it was tried. */
   local?: 'answered' | ModelFailure;
 }
+
+type Task = Pick<Question<never>, 'instruction' | 'images'>;
 
 const rendered = new WeakMap<Material, string>();
 
@@ -52,26 +57,26 @@ export async function runLens(
   reader: Reader,
   lens: Lens,
   partition: Partition,
-  instruction: string,
+  task: Task,
 ): Promise<LensRun> {
-  if (lens.id !== 'style' || !reader.styleSession) return runOnItsModel(reader, lens, partition, instruction);
-  const outcome = await askLens({ ...reader, session: reader.styleSession }, lens, partition, instruction, 1);
+  if (lens.id !== 'style' || !reader.styleSession) return runOnItsModel(reader, lens, partition, task);
+  const outcome = await askLens({ ...reader, session: reader.styleSession }, lens, partition, task, 1);
   if (!(outcome instanceof ModelFailure)) return { lens, partition, outcome, local: 'answered' };
-  return { ...(await runOnItsModel(reader, lens, partition, instruction)), local: outcome };
+  return { ...(await runOnItsModel(reader, lens, partition, task)), local: outcome };
 }
 
 function askLens(
   reader: Reader,
   lens: Lens,
   material: Material,
-  instruction: string,
+  task: Task,
   attempts: number,
 ): Promise<Reply | ModelFailure> {
   return reader.session.ask({
     ...sharedQuestion(reader, material, lens.tier),
     ...(lens.id === 'style' && { effort: 'low' }),
     task: `lens:${lens.id}`,
-    instruction,
+    ...task,
     attempts,
     read: (json) => {
       const reply = readReply(json, 'findings');
@@ -82,13 +87,8 @@ function askLens(
   });
 }
 
-async function runOnItsModel(
-  reader: Reader,
-  lens: Lens,
-  partition: Partition,
-  instruction: string,
-): Promise<LensRun> {
-  const outcome = await askLens(reader, lens, partition, instruction, 2);
+async function runOnItsModel(reader: Reader, lens: Lens, partition: Partition, task: Task): Promise<LensRun> {
+  const outcome = await askLens(reader, lens, partition, task, 2);
   if (!(outcome instanceof ModelFailure) || outcome.reason !== 'invalid_reply' || outcome.details.permanent) {
     return { lens, partition, outcome };
   }
@@ -99,7 +99,7 @@ async function runOnItsModel(
     reader,
     lens,
     { ...partition, pieces, related: undefined, history: undefined, instructions: [] },
-    instruction,
+    task,
     1,
   );
   if (narrower instanceof ModelFailure) return { lens, partition, outcome: narrower };

@@ -6,12 +6,15 @@ import { joinSections, section } from '../context/material';
 import type { Plan } from '../context/plan';
 import type { Hit } from '../detectors/detector';
 import { patternsFor, type Catalog, type Lens } from './catalog';
+import { renderExhibit, type Exhibit } from './exhibit';
 
 /** What a program already knows of the change. */
 export interface LocalEvidence {
   hits: Hit[];
   lint: LintResult[];
   plan?: Plan;
+  /** By runtime lens. */
+  exhibits?: Record<string, Exhibit>;
 }
 
 const MAX_ROWS = 40;
@@ -37,10 +40,12 @@ export function lensTask(
     hits.filter((hit) => hit.strength === strength).map(describeHit);
   const lint = evidence.lint.filter((result) => here(result.file) && SEES_LINT[lens.id]?.(result));
   const clauses = lens.id === 'plan-conformance' ? (evidence.plan?.step?.doneWhen ?? []) : [];
+  const exhibit = evidence.exhibits?.[lens.id];
 
   return joinSections(
     `<task>\nYou are the ${lens.id} lens. ${lens.authority}`,
     lens.body,
+    exhibit && joinSections(catalog.prompts.runtime, renderExhibit(exhibit)),
     patterns.length > 0 && joinSections('## The pattern catalog', ...patterns),
     listed(
       'leads',

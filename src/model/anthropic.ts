@@ -101,11 +101,11 @@ export function anthropicModel({
     }
   }
 
-  return { endpoint, modelId: (tier) => ids[tier], send };
+  return { endpoint, takesImages: true, modelId: (tier) => ids[tier], send };
 }
 
 function paramsOf(request: ModelRequest, model: string, features: Feature[]): Anthropic.MessageStreamParams {
-  const { system, material, instruction, rounds, tools, replySchema } = request;
+  const { system, material, images = [], instruction, rounds, tools, replySchema } = request;
   const cached = features.includes('caching') ? { cache_control: { type: 'ephemeral' as const } } : {};
   const output: Anthropic.OutputConfig = {
     ...(features.includes('effort') && { effort: request.effort }),
@@ -130,6 +130,10 @@ function paramsOf(request: ModelRequest, model: string, features: Feature[]): An
         role: 'user',
         content: [
           { type: 'text', text: material, ...shared },
+          ...images.map((data): Anthropic.ImageBlockParam => ({
+            type: 'image',
+            source: { type: 'base64', media_type: 'image/png', data },
+          })),
           { type: 'text', text: instruction },
         ],
       },

@@ -16,6 +16,9 @@ export interface DispatchOptions {
 const MAX_RETRY_AFTER_MS = 60_000;
 const MAX_RATE_LIMIT_WAITS = 3;
 
+/** An image is billed by its area, not its bytes. This covers the largest screenshot. */
+const IMAGE_TOKENS = 3000;
+
 /** Below this many tokens of material, waiting for the prompt cache costs more time than it saves money. */
 const WORTH_CACHING_TOKENS = 2000;
 const MAX_CACHE_WAIT_MS = 20_000;
@@ -74,7 +77,9 @@ export class Dispatcher {
 
   private async sendWithinLimit(request: ModelRequest, onStart: () => void): Promise<ModelReply> {
     const { signal } = this.options;
-    const input = Math.ceil(Buffer.byteLength(JSON.stringify(request)) / CHARS_PER_TOKEN);
+    const { images = [], ...words } = request;
+    const input =
+      Math.ceil(Buffer.byteLength(JSON.stringify(words)) / CHARS_PER_TOKEN) + images.length * IMAGE_TOKENS;
     const impatience = setTimeout(onStart, MAX_CACHE_WAIT_MS);
     let settle;
     let usage = NO_USAGE;

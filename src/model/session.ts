@@ -69,6 +69,7 @@ export class ModelSession {
     } = question;
     const request: ModelRequest = {
       ...this.options.redact({ system, material, instruction }),
+      ...(question.images?.length && { images: question.images }),
       ...{
         task,
         tier,

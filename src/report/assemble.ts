@@ -18,6 +18,7 @@ import type { Reading } from '../lenses/read';
 import { OVER_BUDGET } from '../lenses/route';
 import { ModelFailure } from '../model/failure';
 import type { Spent } from '../model/spend';
+import type { Lane } from '../runtime/lane/lane';
 import { CODE_ONLY, type Audit } from './audit';
 import { accountForLens, fileCoverage, gapsOf, type LensAccount } from './coverage';
 
@@ -29,6 +30,8 @@ export interface Outcome {
   catalog: Catalog;
   context: Context;
   lint?: LintReport;
+  /** Absent when no app was run. */
+  lane?: Lane;
   reading: Reading;
   conformance: PlanConformance | null;
   issues: Issue[];
@@ -48,19 +51,21 @@ export function timestampOf(date: Date): string {
 
 /** The audit record. Pure but for its id and duration. */
 export function assembleAudit(outcome: Outcome): Audit {
-  const { request, snapshot, settings, context, reading, spent } = outcome;
+  const { request, snapshot, settings, context, reading, lane, spent } = outcome;
   const paths = changedPaths(context.change);
   const findings = withFolding(
     withPersistentDisagreement(outcome.issues.flatMap(findingsOf), outcome.priorFindings).sort(bySeverity),
     settings,
   );
-  const accounts = outcome.catalog.lenses.map((lens) => accountForLens(lens, findings, reading, context));
+  const accounts = outcome.catalog.lenses.map((lens) =>
+    accountForLens(lens, findings, reading, context, lane),
+  );
   const listed = accounts.filter(
     ({ lens, verdict }) =>
-      lens.kind === 'standing' || verdict.overall_verdict !== 'SKIPPED' || verdict.findings.length > 0,
+      lens.kind !== 'specialist' || verdict.overall_verdict !== 'SKIPPED' || verdict.findings.length > 0,
   );
   const files = fileCoverage(context, reading);
-  const gaps = gapsOf(accounts, files, findings, context, spent !== undefined);
+  const gaps = gapsOf(accounts, files, findings, context, spent !== undefined, lane);
   const replies = accounts.flatMap(({ lens }) =>
     reading.runs.flatMap((run) =>
       run.lens.id === lens.id && !(run.outcome instanceof ModelFailure)
@@ -71,13 +76,14 @@ export function assembleAudit(outcome: Outcome): Audit {
   const deferred = collectDeferrals(
     replies.flatMap(({ lensId, deferrals }) => deferrals.map((deferral) => ({ lensId, deferral }))),
     paths,
+    lane?.deferrals,
   );
 
   return context.redactor.redact({
     timestamp: timestampOf(outcome.startedAt),
     plan_step: request.planStep ?? null,
     skill_version: 'v3',
-    invocation: { ...CODE_ONLY, model_overrides: request.modelOverrides ?? {} },
+    invocation: { ...invocationOf(lane), model_overrides: request.modelOverrides ?? {} },
     lens_verdicts: listed.map(({ verdict }) => verdict),
     aggregated_verdict: reachVerdict(findings, gaps, deferred.items.length, settings.nitThreshold),
     model_tiers_used: Object.fromEntries(listed.map(({ lens }) => [lens.id, lens.tier])),
@@ -111,13 +117,28 @@ export function assembleAudit(outcome: Outcome): Audit {
     limitations: unique([
       ...(snapshot.limitations ?? []),
       ...context.limitations,
+      ...(lane?.limitations ?? []),
       ...limitationsOf(outcome, accounts, findings),
       ...deferred.limitations,
     ]),
     nit_threshold: settings.nitThreshold,
     comparison: outcome.comparison,
     gaps,
+    ...(lane && { runtime: lane.evidence }),
   } satisfies Audit);
+}
+
+function invocationOf(lane?: Lane): Audit['invocation'] {
+  if (!lane) return CODE_ONLY;
+  return {
+    ...CODE_ONLY,
+    reviewers_flag: lane.reviewers,
+    force_runtime: lane.force,
+    url: lane.url,
+    start_cmd: lane.startCommand,
+    runtime_downgraded: lane.downgrade !== undefined,
+    runtime_downgrade_reason: lane.downgrade ?? null,
+  };
 }
 
 /** Marks the open findings past the display budget. They must come most severe first. */

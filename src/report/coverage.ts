@@ -9,6 +9,7 @@ import { lensResult, undecidedBlockGap, type Gap, type LensVerdict } from '../fi
 import type { Lens } from '../lenses/catalog';
 import type { Reading } from '../lenses/read';
 import { ModelFailure } from '../model/failure';
+import type { Lane } from '../runtime/lane/lane';
 import type { Audit } from './audit';
 
 // The account of what was and was not reviewed.
@@ -26,6 +27,7 @@ export function accountForLens(
   findings: Finding[],
   reading: Reading,
   context: Context,
+  lane?: Lane,
 ): LensAccount {
   const { plan, change, partitions } = context;
   const runs = reading.runs.filter((run) => run.lens.id === lens.id);
@@ -35,12 +37,14 @@ export function accountForLens(
     ({ lens_id, status }) => lens_id === lens.id && (status === 'open' || status === 'duplicate'),
   );
   const unclear = lens.id === PLAN_LENS && plan && !plan.step ? plan.problem : undefined;
+  const blind = lane?.blind[lens.id];
   const hadWork =
     lens.id === PLAN_LENS ? plan !== undefined : change.leftOut.some(({ status }) => status === 'unreviewed');
 
   let result: LensVerdict['overall_verdict'] = lensResult(own);
   if (unclear) result = 'NEEDS-CLARIFICATION';
   else if (failure) result = 'FAILED';
+  else if (blind) result = 'NO-EVIDENCE';
   else if (partitions.length === 0 && lens.kind === 'standing' && hadWork) result = 'NO-EVIDENCE';
   else if (runs.length === 0 && result === 'PASS') result = 'SKIPPED';
 
@@ -51,7 +55,7 @@ export function accountForLens(
     lens,
     failure,
     ran: runs.some(({ outcome }) => !(outcome instanceof ModelFailure)),
-    reason: unclear ?? failure?.message ?? routed,
+    reason: unclear ?? failure?.message ?? blind ?? routed,
     verdict: {
       lens_id: id,
       model_tier: tier,
@@ -94,8 +98,10 @@ export function gapsOf(
   findings: Finding[],
   context: Context,
   hasModel: boolean,
+  lane?: Lane,
 ): Gap[] {
   const gaps: Gap[] = hasModel ? [] : [{ kind: 'no_model', message: new ModelFailure('no_model').message }];
+  gaps.push(...(lane?.gaps ?? []));
 
   const unfinished = accounts.filter(
     ({ verdict, failure }) =>
@@ -104,7 +110,7 @@ export function gapsOf(
   );
   for (const [reason, lenses] of groupBy(unfinished, (account) => account.reason)) {
     gaps.push({
-      kind: 'lens',
+      kind: lenses.every(({ lens }) => lane?.blind[lens.id]) ? 'runtime' : 'lens',
       message: `${listNames(
         lenses.map(({ lens }) => lens.id),
         8,
@@ -113,7 +119,8 @@ export function gapsOf(
   }
 
   // Files that no model read because a lens failed are already covered by that failure.
-  const explained = accounts.some(({ failure }) => failure);
+  const explained =
+    accounts.some(({ failure }) => failure) || (lane?.reviewers === 'runtime' && gaps.length > 0);
   const unreviewed = files.filter(
     ({ status, reason }) => status === 'unreviewed' && !(explained && reason === 'no model read it'),
   );

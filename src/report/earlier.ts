@@ -22,13 +22,18 @@ export async function earlierReviews(
       ? scope.label === label
       : scope.branch === branch && scope.fingerprint !== '' && !isForeign({ kind: scope.mode });
     if (isOurs) reviews.push(audit);
-    if ((isOurs && audit.aggregated_verdict.complete) || ++read >= MAX_FILES_READ) break;
+    if ((isOurs && readAllCode(audit)) || ++read >= MAX_FILES_READ) break;
   }
   return reviews;
 }
 
+/** A runtime review alone may be complete, but no code lens has read its change. */
+function readAllCode({ aggregated_verdict, invocation }: Audit): boolean {
+  return aggregated_verdict.complete && invocation.reviewers_flag !== 'runtime';
+}
+
 export function lastReviewedContent(reviews: Audit[]): ReviewedContent | undefined {
-  return reviews.find(({ aggregated_verdict }) => aggregated_verdict.complete)?.scope.content ?? undefined;
+  return reviews.find(readAllCode)?.scope.content ?? undefined;
 }
 
 /** The Blocks that still stand. An incomplete review settles only those that it ruled on. */

@@ -4,6 +4,7 @@ import { plural, showControls } from '../base/text';
 import type { Evidence, Finding, Proof } from '../findings/finding';
 import type { Audit } from './audit';
 import { fenced, inline } from './markdown-text';
+import { downgradeLine, observationLine, runtimeEvidence } from './runtime-markdown';
 import { formatCost, formatDuration, funnel, headline, openFindings } from './summary';
 
 type Block = string | false | undefined;
@@ -19,6 +20,7 @@ export function renderMarkdown(audit: Audit, jsonPath?: string): string {
     bullets(audit.gaps.map(({ message }) => inline(message))),
     `Reviewed ${inline(audit.scope.label)} in ${audit.mode} mode.${audit.intent && ` Intent${inferred}: ${inline(audit.intent)}`}`,
     titled('## Lens verdicts', lensVerdicts(audit)),
+    downgradeLine(audit),
     titled('## Findings', findings(audit) || 'None.'),
     titled('## Plan conformance', planConformance(audit)),
     titled('## Unverified findings', setAside(audit, 'unverified')),
@@ -26,6 +28,7 @@ export function renderMarkdown(audit: Audit, jsonPath?: string): string {
     titled('## Dismissed findings', setAside(audit, 'dismissed')),
     titled('## Test gaps', bullets(audit.test_gaps.map(inline))),
     titled('## Deferred to operator UAT', deferrals(audit)),
+    titled('## Runtime evidence', runtimeEvidence(audit)),
     titled('## Execution', execution(audit)),
     titled('## Coverage', coverage(audit)),
     titled('## Limitations', bullets(audit.limitations.map(inline))),
@@ -101,6 +104,7 @@ function findingItem(finding: Finding): string {
     scenario && `Scenario: ${inline(scenario)}`,
     expected && `Expected: ${inline(expected)}`,
     actual && `Actual: ${inline(actual)}`,
+    ...(finding.observed ?? []).map(observationLine),
     ...related.map((evidence) => `Related: ${quoted(evidence)}`),
     verification && `Verifier (grade ${finding.evidence_grade}): ${inline(verification.explanation)}`,
     ...(verification?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),

@@ -6,6 +6,7 @@ import { errorCode, readText, writeAtomically } from '../base/files';
 import { firstIssue } from '../base/jsonc';
 import type { LintReport } from '../context/linters/lint-report';
 import type { Proof } from '../findings/finding';
+import type { RuntimeEvidence } from '../runtime/lane/evidence';
 import { timestampOf } from './assemble';
 import { auditSchema, type Audit } from './audit';
 import { renderMarkdown } from './markdown';
@@ -32,6 +33,7 @@ export async function saveAudit(
   draft: Audit,
   folder: string,
   lint?: LintReport,
+  pictures: Buffer[] = [],
 ): Promise<{ audit: Audit; saved: Saved }> {
   await mkdir(folder, { recursive: true });
   for (let time = dateOf(draft.timestamp).getTime(); ; time += 1000) {
@@ -43,6 +45,8 @@ export async function saveAudit(
     try {
       if (existsSync(json) || existsSync(markdown)) continue;
       const audit = { ...draft, timestamp };
+      if (draft.runtime)
+        audit.runtime = await saveEvidence(draft.runtime, pictures, folder, `${timestamp}.evidence`);
       await writeAtomically(json, `${JSON.stringify(audit, null, 2)}\n`);
       await writeAtomically(markdown, renderMarkdown(audit, json));
       if (lint)
@@ -55,6 +59,25 @@ export async function saveAudit(
       await rm(claim, { force: true });
     }
   }
+}
+
+/** Writes the evidence into a folder of its own, and returns it with the screenshots' places. */
+async function saveEvidence(
+  evidence: RuntimeEvidence,
+  pictures: Buffer[],
+  folder: string,
+  name: string,
+): Promise<RuntimeEvidence> {
+  const { server_log, console, network, screenshots } = evidence;
+  const write = (file: string, content: string | Buffer): Promise<void> =>
+    writeFile(join(folder, name, file), content);
+  await mkdir(join(folder, name), { recursive: true });
+  await Promise.all([
+    write('server.log', server_log),
+    write('browser.json', `${JSON.stringify({ console, network }, null, 2)}\n`),
+    ...screenshots.map(({ file }, i) => write(file, pictures[i] ?? '')),
+  ]);
+  return { ...evidence, screenshots: screenshots.map((shot) => ({ ...shot, file: `${name}/${shot.file}` })) };
 }
 
 /** Adds a proof to a stored review. Only one that reproduces the finding changes its grade, and never downwards. */

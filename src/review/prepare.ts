@@ -15,7 +15,7 @@ import { detect } from '../detectors/detect';
 import type { Hit } from '../detectors/detector';
 import type { Dismissal } from '../findings/dismissal';
 import type { Finding } from '../findings/finding';
-import { loadCatalog, type Catalog } from '../lenses/catalog';
+import { loadCatalog, withoutRuntimeLenses, type Catalog } from '../lenses/catalog';
 import type { ReadingJob } from '../lenses/read';
 import { withTiers } from '../lenses/tiers';
 import type { Audit } from '../report/audit';
@@ -110,14 +110,23 @@ async function prepare(
         : runLinters({ root, change, signal })
       : undefined,
   ]);
-  const { specialists = false, thorough = false, onlyLens } = request;
+  const { specialists = false, thorough = false, onlyLens, reviewers = 'code' } = request;
+  const catalog = withTiers(shipped, settings.lenses, request.modelOverrides);
+  const runtimeOnly = reviewers === 'runtime';
   return {
     settings,
-    catalog: withTiers(shipped, settings.lenses, request.modelOverrides),
+    catalog: reviewers === 'code' ? withoutRuntimeLenses(catalog) : catalog,
     context,
     intentSource: stated?.source ?? 'inferred',
-    routing: { settings, specialists, thorough, onlyLens, hasPlanStep: plan?.step !== undefined },
-    hits: await detect(context),
+    routing: {
+      settings,
+      specialists,
+      thorough,
+      onlyLens,
+      runtimeOnly,
+      hasPlanStep: plan?.step !== undefined,
+    },
+    hits: runtimeOnly ? [] : await detect(context),
     lint: context.redactor.redact(lint),
     priorFindings: prior ? allFindings(prior) : [],
     dismissals,

@@ -15,6 +15,7 @@ import { previousOf, standingBlocks } from '../report/earlier';
 import { connect } from './connect';
 import { withPrepared, type Prepared } from './prepare';
 import type { ReviewHost, ReviewRequest, ReviewResult } from './request';
+import { runApp } from './run-app';
 import { save } from './save';
 
 /** Reviews a change. The editor and the command line are both shells over this. */
@@ -39,16 +40,20 @@ async function runStages(
   const files = changedPaths(context.change);
   emit({ type: 'started', label: snapshot.label, intent: context.intent, files });
 
-  // Routing, and the lenses in parallel.
+  // Once the cost is agreed, the app runs if a runtime review was asked for.
   const reader = await connect(prepared, request, host);
+  const lane = await runApp(prepared, request, host);
+
+  // Routing, and the lenses in parallel.
+  const facts = { ...routing, idle: lane?.idle };
   const reading = reader
     ? await readWithLenses(reader, {
         partitions,
-        facts: routing,
-        evidence: { hits, lint, plan },
+        facts,
+        evidence: { hits, lint, plan, exhibits: lane?.exhibits },
         onLens: (lensId, state) => emit({ type: 'lens', lensId, state }),
       })
-    : readWithoutModel(catalog.lenses, partitions, routing);
+    : readWithoutModel(catalog.lenses, partitions, facts);
   const conformance = planConformance(plan, reading.runs, files);
 
   // The quote gate and the merge.
@@ -88,6 +93,7 @@ async function runStages(
   const audit = assembleAudit({
     ...prepared,
     request,
+    lane,
     reading,
     conformance,
     issues,
@@ -97,5 +103,5 @@ async function runStages(
     startedAt,
   });
   signal.throwIfAborted();
-  return save(audit, snapshot.repository.root, request.outputDir, prepared.lint);
+  return save(audit, snapshot.repository.root, request.outputDir, prepared.lint, lane?.pictures);
 }

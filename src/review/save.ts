@@ -11,11 +11,12 @@ export async function save(
   root: string,
   outputDir?: string,
   lint?: LintReport,
+  pictures?: Buffer[],
 ): Promise<ReviewResult> {
   const folder = outputDirOf(root, outputDir);
   try {
     if (folder === outputDirOf(root)) await makeDefaultFolder(folder);
-    return { root, ...(await saveAudit(audit, folder, lint)) };
+    return { root, ...(await saveAudit(audit, folder, lint, pictures)) };
   } catch (error) {
     const remedy = 'Make it writable, or choose another (`reviewDeep.outputDir`, `--output-dir`).';
     const limitation = `The audit files could not be written to ${folder}: ${messageOf(error)}. ${remedy}`;

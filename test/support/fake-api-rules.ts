@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 
 const MODELS = /^claude-(haiku-5-5|sonnet-5-6|opus-5-6|haiku-4-5-20251001|sonnet-4-6|opus-4-7)$|^custom-/;
 const SMALLEST_CACHED_PREFIX = 1024;
+const IMAGE_TOKENS = 1500;
 
 export function tokensOf(value) {
   return Math.ceil((typeof value === 'string' ? value : JSON.stringify(value)).length / 4);
@@ -27,6 +28,7 @@ function bodyProblem(body) {
   if (body.messages.at(-1).role !== 'user') return 'prefill is not supported';
   const blocks = blocksOf(body);
   if (blocks.some((block) => block.type === 'text' && !block.text)) return 'text blocks must be non-empty';
+  if (blocks.some((block) => block.type === 'image' && !isPng(block.source))) return 'the image is not valid';
   if (blocks.some((block) => block.type === 'thinking' && !block.signature))
     return 'thinking needs its signature';
   if (blocks.filter((block) => block.cache_control).length > 4) return 'at most 4 cache_control blocks';
@@ -35,6 +37,15 @@ function bodyProblem(body) {
     return 'tool_use needs a tool_result';
   const schema = body.output_config?.format?.schema;
   return schema && schemaProblem(schema);
+}
+
+function isPng({ type, media_type, data }) {
+  return (
+    type === 'base64' &&
+    media_type === 'image/png' &&
+    data.startsWith('iVBORw0KGgo') &&
+    data.length <= 5 * 2 ** 20
+  );
 }
 
 function schemaProblem(schema) {
@@ -87,7 +98,7 @@ function prefixesOf(body) {
   const hash = createHash('sha256').update(JSON.stringify(settings));
   let tokens = tokensOf(settings);
   return blocksOf(body).map(({ cache_control, ...block }) => {
-    tokens += tokensOf(block.text ?? block);
+    tokens += block.type === 'image' ? IMAGE_TOKENS : tokensOf(block.text ?? block);
     const key = hash.update(JSON.stringify(block)).copy().digest('hex');
     return { key, tokens, marked: Boolean(cache_control) && tokens >= SMALLEST_CACHED_PREFIX };
   });

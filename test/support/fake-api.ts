@@ -116,6 +116,7 @@ function describe(headers, body) {
     at: performance.now(),
     candidateIds: kind === 'verify' ? subject.split(',') : [],
     material: blocks[0],
+    images: body.messages[0].content.filter(({ type }) => type === 'image').map(({ source }) => source.data),
     instruction: blocks.at(-1),
     toolResults: results.map(({ content }) => content),
   };

@@ -31,3 +31,11 @@ export const runtimeEvidenceSchema = z.object({
   ),
 });
 export type RuntimeEvidence = z.infer<typeof runtimeEvidenceSchema>;
+
+export function consoleLine({ level, text, location }: RuntimeEvidence['console'][number]): string {
+  return `${level}: ${text}${location && ` (${location})`}`;
+}
+
+export function networkLine({ method, url, status, error }: RuntimeEvidence['network'][number]): string {
+  return [method, url, status, error].filter(Boolean).join(' ');
+}

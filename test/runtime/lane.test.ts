@@ -1,0 +1,294 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { dirname, join } from 'node:path';
+import { anthropicModel } from '../../src/model/anthropic';
+import { readAudit } from '../../src/report/store';
+import { review } from '../../src/review/review';
+import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';
+import { scratchFolder } from '../support/repository';
+import { reviewed } from '../support/review';
+import { CREDENTIALS, FAULTY_LINE, isRunning, webApp } from '../support/web-app';
+
+const STANDING = ['correctness', 'bugs', 'security', 'test-quality', 'style', 'plan-conformance'];
+const RUNTIME = ['ui', 'backend', 'frontend'];
+
+const requestFor = ({ url, startCommand }, { path = '/', reviewers = 'runtime', ...runtime } = {}) => ({
+  reviewers,
+  runtime: { url: url + path, startCommand, ...runtime },
+});
+const run = (app, options, answers = {}, host = {}) =>
+  reviewed(app.repository, answers, requestFor(app, options), host);
+const verdicts = (result) => RUNTIME.map((id) => result.lens(id).overall_verdict);
+const seeing = (excerpt, fields) =>
+  finding({
+    file: 'total.js',
+    start_line: 2,
+    excerpt: FAULTY_LINE,
+    related: [{ file: 'evidence', excerpt }],
+    ...fields,
+  });
+
+function script(body) {
+  const path = join(scratchFolder(), 'exercise.mjs');
+  writeFileSync(path, `export default async (page, { screenshot }) => { ${body} };`);
+  return path;
+}
+
+function assertEnded(app) {
+  assert.equal(app.pids().length, 2);
+  assert.deepEqual(app.pids().filter(isRunning), []);
+}
+
+describe('the runtime lane', () => {
+  const outer = { ...process.env };
+  let temp;
+  beforeEach(() => {
+    temp = scratchFolder();
+    Object.assign(process.env, { TMPDIR: temp, TEMP: temp });
+  });
+  afterEach(() => {
+    for (const name of ['TMPDIR', 'TEMP']) {
+      if (name in outer) process.env[name] = outer[name];
+      else delete process.env[name];
+    }
+    assert.deepEqual(
+      readdirSync(temp).filter((name) => !name.startsWith('tsx-')),
+      [],
+    );
+  });
+
+  it('shows each lens its own evidence, checks its quotes, and keeps the evidence redacted', async () => {
+    const app = await webApp();
+    app.repository.write({ 'notes.txt': 'Not staged.\n' });
+    const exerciseScript = script(`await page.click('button');`);
+    const result = await run(
+      app,
+      { reviewers: 'full', exerciseScript },
+      {
+        'lens:ui': { findings: [seeing('Total: NaN', { title: 'Sum shown wrongly' })] },
+        'lens:backend': {
+          findings: [
+            finding({
+              title: 'Endpoint crashes',
+              file: 'total.js',
+              start_line: 30,
+              excerpt: 'TypeError: Cannot read properties of undefined',
+            }),
+          ],
+        },
+        'lens:frontend': {
+          findings: [
+            seeing('/api/total 500', { title: 'Request fails', severity: 'Nit' }),
+            seeing('Total: NaN', { title: 'Quotes what another lens saw', severity: 'Nit' }),
+          ],
+        },
+      },
+    );
+    const { audit, api, saved } = result;
+    assertEnded(app);
+    assert.deepEqual(
+      audit.lens_verdicts.slice(6, 9).map(({ lens_id }) => lens_id),
+      RUNTIME,
+    );
+    assert.deepEqual(audit.gaps, []);
+    assert.deepEqual(
+      result.open
+        .map(({ lens_id, file_line, confidence, observed }) => [
+          lens_id,
+          file_line,
+          confidence,
+          observed[0].source,
+        ])
+        .sort(),
+      [
+        ['backend', 'total.js:2', 'verified', 'server_log'],
+        ['frontend', 'total.js:2', 'verified', 'network'],
+        ['ui', 'total.js:2', 'verified', 'screenshots'],
+      ],
+    );
+    assert.match(
+      audit.runtime.server_log.split('\n')[result.lens('backend').findings[0].observed[0].index],
+      /^TypeError/,
+    );
+    assert.deepEqual(
+      audit.set_aside.map(({ reason }) => reason),
+      ['It quotes nothing that the running app showed.'],
+    );
+
+    const shown = (request) => [
+      request.images.length,
+      ...['Your cart', 'TypeError: Cannot', 'missingWidget is not'].map((text) =>
+        request.instruction.includes(text),
+      ),
+    ];
+    assert.deepEqual(
+      [...RUNTIME, 'bugs'].map((id) => shown(api.asked(`lens:${id}`)[0])),
+      [
+        [2, true, false, false],
+        [0, false, true, false],
+        [0, false, false, true],
+        [0, false, false, false],
+      ],
+    );
+    assert.deepEqual(shown(api.asked(`verify:${result.lens('ui').findings[0].id}`)[0]), [
+      2,
+      true,
+      false,
+      false,
+    ]);
+
+    const folder = dirname(saved.json);
+    const [, paid] = (await readAudit(saved.json)).runtime.screenshots;
+    assert.match(paid.text, /Paid with \[REDACTED:cookie\]/);
+    assert.equal(readFileSync(join(folder, paid.file), 'base64'), api.asked('lens:ui')[0].images[1]);
+    const markdown = readFileSync(saved.markdown, 'utf8');
+    const log = readFileSync(join(folder, dirname(paid.file), 'server.log'), 'utf8');
+    assert.match(log, /cookie: \[REDACTED:cookie\],\s+authorization: \[REDACTED:authorization\]/);
+    assert.doesNotMatch(JSON.stringify([audit, api.requests, markdown]), CREDENTIALS);
+    assert.match(
+      markdown,
+      /Seen in screenshot 1: `Total: NaN`[^]*## Runtime evidence[^]*error: cart is empty/,
+    );
+    assert.match(
+      audit.limitations.join(),
+      /working tree, which differs from the reviewed snapshot in notes\.txt/,
+    );
+  });
+
+  it('runs alone, asks again when the evidence changes, and is no start for since-last', async () => {
+    const app = await webApp();
+    const shared = { cacheDir: scratchFolder(), outputDir: scratchFolder() };
+    const exerciseScript = script('');
+    const again = () =>
+      reviewed(app.repository, {}, { ...requestFor(app, { exerciseScript }), ...shared }, { api });
+    const api = await startFakeApi();
+    try {
+      const first = await again();
+      assert.deepEqual([first.verdict.result, first.audit.limitations], ['PASS', []]);
+      assert.deepEqual(
+        STANDING.map((id) => first.lens(id).overall_verdict),
+        Array(6).fill('SKIPPED'),
+      );
+      assert.deepEqual(api.requests.map(({ task }) => task).sort(), [
+        'lens:backend',
+        'lens:frontend',
+        'lens:ui',
+      ]);
+
+      writeFileSync(
+        exerciseScript,
+        `export default async (page) => { await page.evaluate("document.body.style.color = 'red'"); };`,
+      );
+      await again();
+      assert.equal(api.asked('lens:ui').length, 2);
+    } finally {
+      await api.close();
+    }
+    await assert.rejects(reviewed(app.repository, null, { ...shared, scope: { kind: 'since-last' } }), {
+      code: 'no_last_review',
+    });
+  });
+
+  for (const [path, reason] of [
+    ['/401', 'status_401'],
+    ['/redirect?status=302&to=/Auth/start', 'redirect_to_login:URL/Auth/start'],
+    ['/form', 'login_form_in_200_body'],
+    ['/hang', 'timeout'],
+  ])
+    it(`defers ${reason} to a person`, async () => {
+      const app = await webApp();
+      const reviewers = path === '/401' ? 'full' : 'runtime';
+      const result = await run(app, {
+        path,
+        reviewers,
+        probeTimeoutSeconds: path === '/hang' ? 0.2 : undefined,
+      });
+      const { invocation, deferred_uat_items, gaps } = result.audit;
+      const token = reason.replace('URL', app.url);
+      assert.deepEqual(
+        [invocation.reviewers_flag, invocation.runtime_downgraded, invocation.runtime_downgrade_reason],
+        [reviewers, true, token],
+      );
+      assert.deepEqual(verdicts(result), Array(3).fill('SKIPPED'));
+      assert.deepEqual(
+        deferred_uat_items.map(({ covered_lenses }) => covered_lenses),
+        [RUNTIME],
+      );
+      assert.deepEqual(
+        [result.verdict.result, gaps.map(({ kind }) => kind), result.api.asked('lens:bugs').length],
+        reviewers === 'full' ? ['DEFERRED-TO-UAT', [], 1] : ['NEEDS-WORK', ['runtime'], 0],
+      );
+      assert(readFileSync(result.saved.markdown, 'utf8').includes(`\nRuntime downgrade: ${token} (`));
+      assertEnded(app);
+    });
+
+  it('has no evidence from a forced look at a login page, and reports a script that fails', async () => {
+    const result = await run(await webApp(), {
+      path: '/form',
+      force: true,
+      exerciseScript: script(`throw new Error('wrong pin');`),
+    });
+    assert.deepEqual(verdicts(result), Array(3).fill('NO-EVIDENCE'));
+    assert.equal(result.audit.invocation.runtime_downgraded, false);
+    assert.match(
+      result.audit.gaps.map(({ message }) => message).join(),
+      /script failed \(wrong pin\).*Only a login page/,
+    );
+  });
+
+  for (const [mode, cause, startTimeoutSeconds] of [
+    ['crash', /did not start: it exited with code 1/],
+    ['deaf', /did not start: nothing listened/, 2],
+  ])
+    it(`reports an app that never starts (${mode}), with its log`, async () => {
+      const app = await webApp(mode);
+      const { audit, api, verdict } = await run(app, { startTimeoutSeconds });
+      assert.deepEqual([verdict.complete, audit.gaps.length, api.requests.length], [false, 1, 0]);
+      assert.match(audit.gaps[0].message, cause);
+      assert.match(audit.runtime.server_log, mode === 'crash' ? /no database/ : /model variables/);
+      assertEnded(app);
+    });
+
+  it('records a gap where the browser does not start, and still reads the log', async () => {
+    const result = await run(await webApp(), { browserPath: process.execPath });
+    assert.deepEqual(verdicts(result), ['NO-EVIDENCE', 'PASS', 'NO-EVIDENCE']);
+    assert.match(result.audit.gaps[0].message, /did not start.*Install Chrome, Edge or Chromium/);
+  });
+
+  it('records a gap where the model takes no images', async () => {
+    const [app, api] = [await webApp(), await startFakeApi()];
+    const model = { ...anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url }), takesImages: false };
+    const { audit } = await review(
+      { ...requestFor(app), folder: app.repository.root, scope: { kind: 'staged' } },
+      { model, signal: new AbortController().signal, emit: () => {} },
+    ).finally(api.close);
+    assert.deepEqual(api.requests.map(({ task }) => task).sort(), ['lens:backend', 'lens:frontend']);
+    assert.match(audit.gaps[0].message, /^ui did not finish: This model cannot be shown screenshots/);
+  });
+
+  it('leaves nothing behind when it is cancelled with the browser open', async () => {
+    const [app, cancel] = [await webApp(), new AbortController()];
+    process.once('lane-test-cancel', () => cancel.abort());
+    const exerciseScript = script(`process.emit('lane-test-cancel'); await new Promise(() => {});`);
+    await assert.rejects(run(app, { exerciseScript }, {}, { signal: cancel.signal }), { code: 'cancelled' });
+    assertEnded(app);
+  });
+
+  it('refuses bad input before it starts anything', async () => {
+    const app = await webApp();
+    const refused = (request, code) => assert.rejects(reviewed(app.repository, null, request), { code });
+    await refused({ reviewers: 'full' }, 'no_app');
+    await refused(requestFor(app, { url: 'localhost:3000' }), 'bad_option');
+    await refused(requestFor(app, { browserPath: './no-browser' }), 'bad_option');
+    await refused(requestFor(app, { exerciseScript: 'none.mjs' }), 'bad_file');
+    await refused(
+      { ...requestFor(app), scope: { kind: 'patch', text: app.repository.git('diff', '--cached') } },
+      'foreign_change',
+    );
+    const other = createServer((socket) => socket.destroy());
+    await new Promise((resolve) => other.listen(app.port, '127.0.0.1', resolve));
+    await refused(requestFor(app), 'port_in_use').finally(() => other.close());
+    assert.deepEqual(app.pids(), []);
+  });
+});
