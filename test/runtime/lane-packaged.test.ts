@@ -40,7 +40,8 @@ describe('the runtime lane, as it is shipped', () => {
       new ReviewThread(join(unpacked, 'dist', 'worker.js')),
     ];
     const { audit } = await thread
-      .review(
+      .run(
+        'review',
         {
           folder: repository.root,
           scope: { kind: 'staged' },
