@@ -10,7 +10,7 @@ import { hasLoginForm, isLocal, isLoginAddress } from './login-gate';
 import type { RuntimeOptions } from './options';
 import type { Scrubber } from './scrubber';
 
-export interface Shot {
+interface Shot {
   label: string;
   url: string;
   text: string;
