@@ -96,6 +96,10 @@ export class PanelActions {
         return target && undoDismissal(target, this.reviews);
       case 'prove':
         return target && this.prover.prove(target);
+      case 'runTest':
+        return vscode.commands.executeCommand('reviewDeep.runDraftedTest');
+      case 'cancelProof':
+        return this.prover.cancel();
       case 'addTest':
         return target && addTest(root, target.finding);
       case 'setTestCommand':

@@ -21,6 +21,8 @@ export type UatResult = 'passed' | 'failed';
 export interface Proving {
   findingId: string;
   stage: 'drafting' | 'approving' | 'running';
+  /** While it awaits approval. */
+  draft?: { command: string; explanation: string };
 }
 
 /** How review and fix ended. */
@@ -75,5 +77,5 @@ export type PanelMessage =
   | { type: 'copyCommand' | 'typeCommand'; uatId: string; index: number }
   | { type: 'markUat'; uatId: string; result?: UatResult }
   | { type: 'copyMarkdown' | 'openJson' | 'exportSarif' | 'showLatest' }
-  | { type: 'setTestCommand' | 'previewFixes' | 'applyFixes' | 'closeFixes' }
+  | { type: 'runTest' | 'cancelProof' | 'setTestCommand' | 'previewFixes' | 'applyFixes' | 'closeFixes' }
   | { type: 'retry' | 'cancel' | 'setUpModel' | 'reviewStaged' };

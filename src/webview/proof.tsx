@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
+import { showControls } from '../base/text';
 import type { Finding, TestRun } from '../findings/finding';
 import { Output, Quote } from './code';
 import { Button, Icon } from './controls';
-import { Fold } from './layout';
+import { Facts, Fold } from './layout';
 import { PROOF_LOOKS } from './looks';
 import type { Proving } from './messages';
 import { ReportContext } from './report-context';
@@ -11,7 +12,8 @@ import { Prose } from './text';
 
 const STAGES: Record<Proving['stage'], string> = {
   drafting: 'Drafting a test…',
-  approving: 'The drafted test is open in the editor. It runs only when you say so.',
+  approving:
+    'Read the test in the editor, and change it if you like. It runs with your rights, on throwaway copies of the project.',
   running: 'Running the test with and without the change…',
 };
 
@@ -26,17 +28,7 @@ const OUTCOMES: Record<TestRun['outcome'], string> = {
 /** A finding's proof, or how far it has come. */
 export function ProofBox({ finding: { id, title, proof } }: { finding: Finding }): JSX.Element | null {
   const report = useContext(ReportContext);
-  if (report?.proving?.findingId === id) {
-    const { stage } = report.proving;
-    return (
-      <div class="result" role="status">
-        <div class="check">
-          <Icon icon={stage === 'approving' ? 'beaker' : 'loading codicon-modifier-spin'} />
-          <p>{STAGES[stage]}</p>
-        </div>
-      </div>
-    );
-  }
+  if (report?.proving?.findingId === id) return <UnderWay {...report.proving} />;
   if (!proof) return null;
 
   const { title: result, ...look } = PROOF_LOOKS[proof.result];
@@ -54,7 +46,7 @@ export function ProofBox({ finding: { id, title, proof } }: { finding: Finding }
       </div>
       <Fold summary={<Prose text={`The test: ${proof.test_path}`} />}>
         <Quote code={proof.test_content.trimEnd()} firstLine={1} />
-        <Quote code={`$ ${proof.command}`} />
+        <Command text={proof.command} />
       </Fold>
       {Object.entries({ 'With the change': proof.change, 'Before the change': proof.base }).map(
         ([side, run]) => (
@@ -78,6 +70,31 @@ export function ProofBox({ finding: { id, title, proof } }: { finding: Finding }
           )}
         </div>
       )}
+    </div>
+  );
+}
+
+function Command({ text }: { text: string }): JSX.Element {
+  return (
+    <div class="command">
+      <code>{showControls(text)}</code>
+    </div>
+  );
+}
+
+function UnderWay({ stage, draft }: Proving): JSX.Element {
+  return (
+    <div class="result">
+      <div class="check" role="status">
+        <Icon icon={draft ? 'beaker' : 'loading codicon-modifier-spin'} />
+        <p>{STAGES[stage]}</p>
+      </div>
+      {draft && <Facts rows={{ 'The test': draft.explanation, Command: <Command text={draft.command} /> }} />}
+      <div class="actions">
+        {draft && <Button kind="primary" icon="play" label="Run the test" message={{ type: 'runTest' }} />}
+        {draft && <Button kind="secondary" label="Change command" message={{ type: 'setTestCommand' }} />}
+        <Button kind="secondary" label="Cancel" message={{ type: 'cancelProof' }} />
+      </div>
     </div>
   );
 }

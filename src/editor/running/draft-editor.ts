@@ -1,20 +1,24 @@
 import * as vscode from 'vscode';
+import { plain } from '../plain-text';
 import { codeColumn } from '../reveal';
 import type { DraftedTest } from '../thread/protocol';
 import { openTabs, SCRATCH_SCHEME, type ScratchFiles } from './scratch-files';
 
 /** Shows a drafted test, to be read, edited and approved. Closing it says no. */
 export class DraftEditor implements vscode.Disposable {
-  private waiting?: { uri: vscode.Uri; approve: () => void };
+  private waiting?: { uri: vscode.Uri; command: string; approve: () => void };
   private readonly lenses = vscode.languages.registerCodeLensProvider(
     { scheme: SCRATCH_SCHEME },
-    { provideCodeLenses: ({ uri }) => (uri.toString() === this.waiting?.uri.toString() ? lenses() : []) },
+    {
+      provideCodeLenses: ({ uri }) =>
+        uri.toString() === this.waiting?.uri.toString() ? lenses(this.waiting.command) : [],
+    },
   );
 
   constructor(private readonly scratch: ScratchFiles) {}
 
   /** The test's text as the user approved it, or undefined. */
-  async ask({ path, content }: DraftedTest, signal: AbortSignal): Promise<string | undefined> {
+  async ask({ path, content, command }: DraftedTest, signal: AbortSignal): Promise<string | undefined> {
     const uri = this.scratch.add(path, content);
     const tabs = (): vscode.Tab[] =>
       openTabs().filter(
@@ -24,7 +28,7 @@ export class DraftEditor implements vscode.Disposable {
     let closing: vscode.Disposable | undefined;
     try {
       const isApproved = await new Promise<boolean>((resolve, reject) => {
-        this.setWaiting({ uri, approve: () => resolve(true) });
+        this.setWaiting({ uri, command, approve: () => resolve(true) });
         if (signal.aborted) return resolve(false);
         signal.addEventListener('abort', () => resolve(false));
         closing = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
@@ -59,9 +63,9 @@ export class DraftEditor implements vscode.Disposable {
   }
 }
 
-function lenses(): vscode.CodeLens[] {
+function lenses(testCommand: string): vscode.CodeLens[] {
   return [
-    { title: '$(play) Run this test', command: 'reviewDeep.runDraftedTest' },
-    { title: 'Change the command…', command: 'reviewDeep.setTestCommand' },
+    { title: '$(play)\u00a0Run this test', tooltip: testCommand, command: 'reviewDeep.runDraftedTest' },
+    { title: plain(testCommand), tooltip: 'Change the command', command: 'reviewDeep.setTestCommand' },
   ].map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command));
 }

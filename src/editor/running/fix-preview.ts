@@ -16,7 +16,6 @@ const TITLE = 'Proposed fixes';
 
 /** A document's text now, and with the fixes. */
 interface Change {
-  path: string;
   document: vscode.TextDocument;
   present: string;
   fixed: string;
@@ -37,8 +36,9 @@ export class FixPreview implements vscode.Disposable {
     const [first] = changes;
     if (!first) return;
     await this.close();
-    const rows = changes.map(({ path, document: { uri }, fixed }) => {
-      const preview = this.scratch.add(path, fixed, vscode.FilePermission.Readonly);
+    const rows = changes.map(({ document: { uri }, fixed }) => {
+      // With any other path, the diff would show a rename.
+      const preview = this.scratch.add(uri.path, fixed, vscode.FilePermission.Readonly);
       this.previews.push(preview);
       return [uri, uri, preview];
     });
@@ -59,6 +59,8 @@ export class FixPreview implements vscode.Disposable {
       return offerEncoding();
     }
 
+    // The other files open beside this one, not in the report's group.
+    await vscode.window.showTextDocument(first.document, { viewColumn: codeColumn(), preview: false });
     const edit = new vscode.WorkspaceEdit();
     for (const change of changes) edit.set(change.document.uri, editsOf(change));
     const isCurrent = changes.every(({ document, present }) => document.getText() === present);
@@ -68,7 +70,6 @@ export class FixPreview implements vscode.Disposable {
       );
     this.followUndo(root, report, first);
     await this.close();
-    await vscode.window.showTextDocument(first.document, { viewColumn: codeColumn(), preview: false });
   }
 
   async discard(root: vscode.Uri): Promise<void> {
@@ -116,7 +117,7 @@ function changesFor(root: vscode.Uri, fixes: FileFix[]): Promise<Change[]> {
           'it has changed where a fix goes, so no fix was made',
           'Undo that change, or review and fix again.',
         );
-      return { path: fix.path, document, present, fixed };
+      return { document, present, fixed };
     }),
   );
 }

@@ -73,11 +73,15 @@ export class Prover implements vscode.Disposable {
     testCommand: string,
     run: AbortController,
   ): Promise<Proof> {
-    const options = { location: vscode.ProgressLocation.Notification, cancellable: true };
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: 'Review Deep',
+      cancellable: true,
+    };
     return vscode.window.withProgress(options, (notification, token) => {
       token.onCancellationRequested(() => run.abort());
-      const enter = (stage: Proving['stage'], message: string): void => {
-        this.reviews.amend(root, report, { proving: { findingId: finding.id, stage } });
+      const enter = (stage: Proving['stage'], message: string, draft?: Proving['draft']): void => {
+        this.reviews.amend(root, report, { proving: { findingId: finding.id, stage, draft } });
         notification.report({ message });
       };
       enter('drafting', 'Drafting a test for the finding…');
@@ -87,21 +91,23 @@ export class Prover implements vscode.Disposable {
         signal: run.signal,
         emit: () => undefined,
         approveTest: async (draft) => {
-          const command = withoutLinks(draft.command);
-          enter(
-            'approving',
-            `Read the test, and edit it if you like. It will run on throwaway copies of your project, with “${command}”. [Run the test](command:reviewDeep.runDraftedTest)`,
-          );
+          const { command, explanation } = draft;
+          const question = `Read the test, then [run it](command:reviewDeep.runDraftedTest) with: ${withoutLinks(command)}`;
+          enter('approving', question, { command, explanation });
           const approved = await this.drafts.ask(draft, run.signal);
-          if (approved !== undefined) enter('running', `Running “${command}” with and without the change…`);
+          if (approved !== undefined) enter('running', 'Running the test with and without the change…');
           return approved;
         },
       });
     });
   }
 
-  dispose(): void {
+  cancel(): void {
     this.current?.run.abort();
+  }
+
+  dispose(): void {
+    this.cancel();
   }
 }
 

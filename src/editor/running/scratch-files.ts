@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 
 export const SCRATCH_SCHEME = 'review-deep-scratch';
@@ -19,7 +20,11 @@ export class ScratchFiles implements vscode.FileSystemProvider, vscode.Disposabl
   private made = 0;
 
   add(path: string, text: string, permissions?: vscode.FilePermission): vscode.Uri {
-    const uri = vscode.Uri.from({ scheme: SCRATCH_SCHEME, path: `/${path}`, query: String(++this.made) });
+    const uri = vscode.Uri.from({
+      scheme: SCRATCH_SCHEME,
+      path: posix.join('/', path),
+      query: String(++this.made),
+    });
     this.files.set(uri.toString(), { content: Buffer.from(text), mtime: Date.now(), permissions });
     return uri;
   }
