@@ -17,7 +17,7 @@ import type { Reviews } from './reviews';
 import { addTest } from './running/add-test';
 import type { FixPreview } from './running/fix-preview';
 import type { Prover } from './running/prover';
-import { openScreenshot } from './running/screenshots';
+import { screenshotPath } from './running/screenshots';
 
 /** What the panel is showing: a repository's review, or an audit file. */
 export interface Shown {
@@ -124,6 +124,11 @@ function findingsOf({ progress, report }: Shown): Finding[] {
   if (!report) return [];
   const all = allFindings(report.audit);
   return [...openFindings(report.audit), ...all.filter(({ duplicate_of }) => !duplicate_of), ...all];
+}
+
+async function openScreenshot({ audit, jsonPath }: AuditView, index: number): Promise<void> {
+  const path = screenshotPath(audit.runtime?.screenshots[index]?.file, jsonPath);
+  if (path) await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), codeColumn());
 }
 
 async function typeInTerminal(root: vscode.Uri | undefined, command: string | undefined): Promise<void> {

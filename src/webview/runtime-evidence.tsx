@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { plural, showControls, splitLines } from '../base/text';
+import { showControls, splitLines } from '../base/text';
 import type { Observation } from '../findings/finding';
 import type { Audit } from '../report/audit';
 import { Output, Quote } from './code';
-import { Icon } from './controls';
+import { Button, Icon } from './controls';
 import { host } from './host';
 import { Fold, Meta, Section } from './layout';
 import type { Report } from './report-context';
@@ -60,7 +60,7 @@ export function RuntimeEvidence({ audit: { runtime, invocation }, screenshots }:
                 <p class="reason">This screenshot is missing from the audit folder, or too large to show.</p>
               )}
               <figcaption class="muted">
-                <Meta items={[`${index + 1}. ${label}`, url !== invocation.url && url]} />
+                <Meta items={[`${index + 1}. ${label}`, url]} />
               </figcaption>
             </figure>
           ))}
@@ -71,9 +71,7 @@ export function RuntimeEvidence({ audit: { runtime, invocation }, screenshots }:
           summary={
             <>
               {name}
-              <span class="muted">
-                {name === 'Server log' ? plural(lines.length, 'line') : lines.length || 'none'}
-              </span>
+              <span class="badge">{lines.length}</span>
             </>
           }
         >
@@ -99,16 +97,17 @@ export function Observations({ observed }: { observed: Observation[] }): JSX.Ele
   );
 }
 
-export function Downgrade({ audit: { invocation } }: { audit: Audit }): JSX.Element | null {
-  if (!invocation.runtime_downgraded) return null;
-  const [kind = ''] = invocation.runtime_downgrade_reason?.split(':') ?? [];
+export function Downgrade({ audit, repeatable }: { audit: Audit; repeatable: boolean }): JSX.Element | null {
+  const { runtime_downgraded: isDowngraded, runtime_downgrade_reason: reason } = audit.invocation;
+  if (!isDowngraded) return null;
   return (
     <div class="notice" data-kind="downgrade">
       <Icon icon="lock" tone="warning" />
       <p>
-        <strong>The running app was not reviewed.</strong> {GATES[kind]} Check it by hand, or give an exercise
-        script that signs in and skip the login probe.
+        <strong>The running app was not reviewed.</strong> {GATES[reason?.split(':')[0] ?? '']} Check it by
+        hand, or retry with the login probe skipped and an exercise script that signs in.
       </p>
+      {repeatable && <Button kind="secondary" label="Retry" message={{ type: 'retry' }} />}
     </div>
   );
 }

@@ -23,6 +23,10 @@ const INTENT_SOURCES: Record<Audit['intent_source'], string> = {
 export function VerdictHeader({ audit, repository, stale, saved, repeatable, past }: Report): JSX.Element {
   const { aggregated_verdict: verdict, scope, usage } = audit;
   const { title, ...look } = verdictLook(audit);
+  // The downgrade's own notice gives the editor's remedy in place of the command line's.
+  const gaps = audit.gaps.filter(
+    ({ message }) => !(audit.invocation.runtime_downgraded && message.includes('--force-runtime')),
+  );
   return (
     <header class="summary">
       {past && (
@@ -58,8 +62,8 @@ export function VerdictHeader({ audit, repository, stale, saved, repeatable, pas
       <p class="lede">
         <strong>{verdict.assessment}.</strong> <Prose text={verdict.rationale} />
       </p>
-      {audit.gaps.length > 0 && <Gaps gaps={audit.gaps} repeatable={repeatable} />}
-      <Downgrade audit={audit} />
+      {gaps.length > 0 && <Gaps gaps={gaps} repeatable={repeatable} />}
+      <Downgrade audit={audit} repeatable={repeatable} />
       <Counts audit={audit} />
       <Facts
         rows={{

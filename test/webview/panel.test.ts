@@ -164,9 +164,41 @@ describe('the report panel', () => {
     assert.deepEqual([paths.length, paths[0]], [2000, 'f1999.ts']);
   });
 
+  it('offers a proof where one can run, first of all for a Block in deep mode', async () => {
+    const finding = sampleFinding({ severity: 'Block' });
+    const offers = async (mode, changes) => {
+      await panel.open(report(sampleAudit([finding], { mode }), changes));
+      return button(`Prove with a test: ${finding.title}`).evaluateAll((all) =>
+        all.map((one) => one.className),
+      );
+    };
+    assert.deepEqual(await offers('deep', { provable: true }), ['button primary']);
+    assert.deepEqual(await offers('standard', { provable: true }), ['button toolbar']);
+    assert.deepEqual(await offers('deep', { provable: false }), []);
+  });
+
   it('keeps hostile text as text in every free field, and fits it in 320 pixels', async () => {
     const hostile = `<img src=x onerror=alert(1)>[a](b)\u202e\u001b${'w'.repeat(120)}`;
     const audit = richAudit();
+    const run = () => ({ outcome: 'passed', exit_code: 0, output: '' });
+    Object.assign(audit.lens_verdicts.flatMap(({ findings }) => findings)[0], {
+      observed: [{ source: 'console', index: 0, excerpt: '' }],
+      proof: {
+        result: 'not_reproduced',
+        explanation: '',
+        test_path: '',
+        test_content: '',
+        command: '',
+        change: run(),
+        base: run(),
+      },
+    });
+    audit.runtime = {
+      server_log: '',
+      console: [{ level: 'error', text: '', location: '' }],
+      network: [{ method: '', url: '', status: null, error: '' }],
+      screenshots: [{ label: '', file: '', url: '', text: '' }],
+    };
     const poison = (node: Record<string, unknown>) => {
       for (const [key, value] of Object.entries(node)) {
         if (value && typeof value === 'object') poison(value as Record<string, unknown>);
@@ -181,6 +213,7 @@ describe('the report panel', () => {
     await panel.unfoldAll();
     const page = (await texts('main')).join();
     assert(page.includes('<img src=x onerror=alert(1)>[a](b)\\u202e\\u001b'));
+    for (const text of ['Not reproduced', 'This screenshot is missing']) assert(page.includes(text), text);
     assert(!page.includes('\u202e') && !page.includes('\u001b'));
     assert.equal(await panel.page.locator('img, a, [style]').count(), 0);
     assert.equal(await panel.page.evaluate('document.documentElement.scrollWidth'), 320);

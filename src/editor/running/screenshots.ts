@@ -1,21 +1,18 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import * as vscode from 'vscode';
 import type { Audit } from '../../report/audit';
-import type { AuditView } from '../audit-view';
 import { pathInRepository } from '../paths';
-import { codeColumn } from '../reveal';
 
 const MAX_BYTES = 8 * 1024 * 1024;
 const PNG_SIGNATURE = '89504e470d0a1a0a';
 
 /** An audit file may come from anyone, so it can name only a PNG inside its own folder. */
-function pathOf(file: string | undefined, jsonPath: string | undefined): string | undefined {
+export function screenshotPath(file: string | undefined, jsonPath: string | undefined): string | undefined {
   return jsonPath && file?.endsWith('.png') ? pathInRepository(dirname(jsonPath), file) : undefined;
 }
 
 export function readScreenshots({ runtime }: Audit, jsonPath?: string): Promise<(string | null)[]> {
-  const files = runtime?.screenshots.map(({ file }) => pathOf(file, jsonPath)) ?? [];
+  const files = runtime?.screenshots.map(({ file }) => screenshotPath(file, jsonPath)) ?? [];
   return Promise.all(files.map((path) => dataUrlOf(path).catch(() => null)));
 }
 
@@ -25,9 +22,4 @@ async function dataUrlOf(path: string | undefined): Promise<string | null> {
   return bytes.toString('hex', 0, 8) === PNG_SIGNATURE
     ? `data:image/png;base64,${bytes.toString('base64')}`
     : null;
-}
-
-export async function openScreenshot({ audit, jsonPath }: AuditView, index: number): Promise<void> {
-  const path = pathOf(audit.runtime?.screenshots[index]?.file, jsonPath);
-  if (path) await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), codeColumn());
 }
