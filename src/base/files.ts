@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeText } from './decode';
 
 /** Undefined when there is no such text file. */
@@ -17,9 +18,20 @@ export async function writeAtomically(path: string, text: string): Promise<void>
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
     await writeFile(draft, text, { flag: 'wx' });
-    await rename(draft, path);
+    await renamePatiently(draft, path);
   } finally {
     await rm(draft, { force: true });
+  }
+}
+
+/** On Windows a virus scanner or an indexer may hold the target for a moment. */
+async function renamePatiently(from: string, to: string, triesLeft = 5): Promise<void> {
+  try {
+    await rename(from, to);
+  } catch (error) {
+    if (triesLeft === 0 || !['EPERM', 'EBUSY'].includes(errorCode(error))) throw error;
+    await sleep(100);
+    await renamePatiently(from, to, triesLeft - 1);
   }
 }
 

@@ -30,8 +30,9 @@ export function isSecretBearing(path: string): boolean {
 
 export function isMinified(path: string, lines: string[] = []): boolean {
   if (/\.min\.(js|css)$|\.([cm]?js|css)\.map$/.test(path)) return true;
-  const length = lines.reduce((total, line) => total + line.length, 0);
-  return /\.([cm]?js|css)$/.test(path) && length > 5000 && length / lines.length > 500;
+  // By most of its lines, so that one long string does not hide a hand-written file.
+  const long = lines.filter(({ length }) => length > 1000).length;
+  return /\.([cm]?js|css)$/.test(path) && 3 * long > lines.length;
 }
 
 /** The part of a project that a file belongs to: its first two folders. */

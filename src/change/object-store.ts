@@ -55,11 +55,11 @@ export class ObjectStore {
     return writeTree(await this.copyOfIndex());
   }
 
-  /** Untracked files included, ignored ones not. */
-  async workingTree(): Promise<{ tree: string; uncopied: LeftOut[] }> {
+  /** Untracked files included, ignored ones not. With `only`, other paths are as in the index. */
+  async workingTree(only: string[] = []): Promise<{ tree: string; uncopied: LeftOut[] }> {
     const git = await this.copyOfIndex();
     const [listing] = await Promise.all([
-      git.bytes(['ls-files', '-z', '--modified', '--others', '--exclude-standard']),
+      git.bytes(['ls-files', '-z', '--modified', '--others', '--exclude-standard', '--', ...only]),
       refuseConflicts(git),
     ]);
     // latin1 keeps each byte of a name, valid UTF-8 or not. Sorted, a file goes before the folder that replaced it.

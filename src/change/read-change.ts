@@ -22,7 +22,12 @@ const FILES_PER_BATCH = 200;
 
 /** Sorts every changed path into reviewed or left out, with the reason. */
 export async function readChange(snapshot: Snapshot, isExcluded: (path: string) => boolean): Promise<Change> {
-  const entries = await listDiffEntries(snapshot);
+  // A file that moves out of an excluded place is read as new, so that its old text stays out.
+  const entries = (await listDiffEntries(snapshot)).map((entry): DiffEntry =>
+    isExcluded(entry.oldPath) && !isExcluded(entry.path) && !isSecretBearing(entry.oldPath)
+      ? { ...entry, status: 'added', oldPath: entry.path, oldId: undefined }
+      : entry,
+  );
   const change: Change = { files: [], leftOut: [], withheld: [], base: snapshot.base, head: snapshot.head };
   const { uncopied = [] } = snapshot;
   change.leftOut.push(

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { messageOf, reviewError } from '../base/errors';
+import { findProgram } from '../base/process';
 import { Git } from './git';
 
 export interface Repository {
@@ -19,7 +20,7 @@ export interface Repository {
 
 export async function findRepository(
   folder: string,
-  gitPath?: string,
+  givenGit?: string,
   signal?: AbortSignal,
 ): Promise<Repository> {
   const real = await realpath(folder).catch(() => {
@@ -27,6 +28,9 @@ export async function findRepository(
   });
   // Each git process and request listens for the abort, and many run at once.
   if (signal) setMaxListeners(0, signal);
+  // Windows would look for a bare `git` in the repository first.
+  const gitPath = givenGit ?? (process.platform === 'win32' ? await findProgram('git') : 'git');
+  if (!gitPath) throw reviewError('no_git');
   const git = new Git(real, { gitPath, signal });
   const [places, head, branch] = await Promise.all([
     git.text([

@@ -33,8 +33,8 @@ async function main(): Promise<number> {
     );
   } catch (error) {
     if (interrupt.signal.aborted) throw reviewError('cancelled');
-    if (error instanceof ReviewError && error.code === 'empty_change' && options.format === 'sarif')
-      print(renderEmptySarif());
+    if (error instanceof ReviewError && error.code === 'empty_change' && options.format !== 'markdown')
+      print(options.format === 'sarif' ? renderEmptySarif() : asJson(null));
     throw error;
   }
 }
@@ -47,8 +47,8 @@ async function hostFor(options: Options, signal: AbortSignal): Promise<ReviewHos
 async function printReview(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
   const host = await hostFor(options, signal);
   const fixing = options.fix ? await reviewAndFix(request, host) : undefined;
-  const { audit, saved } = fixing?.review ?? (await review(request, host));
-  if (!saved) progress.say(audit.limitations.at(-1) ?? '');
+  const { audit, saved, saveError } = fixing?.review ?? (await review(request, host));
+  if (saveError) progress.say(saveError);
   if (options.format === 'markdown') print(renderMarkdown(audit, saved?.json));
   else {
     print(options.format === 'json' ? asJson(audit) : renderSarif(audit));

@@ -57,7 +57,7 @@ const ENCLOSING_SHARE = 0.25;
 
 export async function gatherContext(inputs: ContextInputs): Promise<Context> {
   const { snapshot, settings, isExcluded } = inputs;
-  const redactor = new Redactor();
+  const redactor = new Redactor(isExcluded);
   const { change, secrets } = await redactor.redactChange(inputs.change);
   const committed = redactor.redactTree(snapshot.committed);
   const { intent, plan } = redactor.redact({ intent: inputs.intent, plan: inputs.plan });
@@ -111,6 +111,8 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
   const limitations = [
     editedRules.length > 0 &&
       `This change edits review instructions (${listNames(editedRules)}). It was judged by those from before it.`,
+    change.files.some(({ path }) => `/${plan?.path.replaceAll('\\', '/')}`.endsWith(`/${path}`)) &&
+      'This change edits the plan that it is checked against.',
     cutRules.length > 0 && `These instruction files were too long to send whole: ${listNames(cutRules)}.`,
     partitions.length > 1 && `The change was split into ${partitions.length} parts, each read apart.`,
   ].filter((limitation) => limitation !== false);

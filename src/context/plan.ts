@@ -15,14 +15,22 @@ export type Plan = { path: string; id: string } & (
   { step: PlanStep } | { step?: undefined; problem: string }
 );
 
-export async function findPlanStep(reference: string, folders: string[]): Promise<Plan> {
+/** The plan as reviewed comes first. The one on disk serves where that lacks the step, as an untracked plan does. */
+export async function findPlanStep(reference: string, folders: string[], readReviewed?: Read): Promise<Plan> {
+  const reviewed = readReviewed && (await lookUp(reference, folders, readReviewed));
+  return reviewed?.step ? reviewed : lookUp(reference, folders, readText);
+}
+
+type Read = (file: string) => Promise<string | undefined>;
+
+async function lookUp(reference: string, folders: string[], read: Read): Promise<Plan> {
   const colon = reference.lastIndexOf(':');
   const [path, id] = [reference.slice(0, Math.max(0, colon)), reference.slice(colon + 1).trim()];
   if (!path || !id || /[\\/]/.test(id))
     throw reviewError('bad_option', 'The plan step', reference, '<path>:<id>, such as docs/plan.md:3');
 
   for (const file of folders.map((folder) => resolve(folder, path))) {
-    const text = await readText(file);
+    const text = await read(file);
     if (text === undefined) continue;
     const steps = parseSteps(text);
     const named = steps.filter((step) => step.id.toLowerCase() === id.toLowerCase());

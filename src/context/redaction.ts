@@ -1,4 +1,5 @@
 import { remember } from '../base/collections';
+import { hashOf } from '../base/hash';
 import { splitLines } from '../base/text';
 import type { Change, FileChange } from '../change/change';
 import { isSecretBearing } from '../change/file-kinds';
@@ -12,17 +13,26 @@ export interface AddedSecret {
   kind: string;
   /** False when it may well be a placeholder or an ordinary string. */
   certain: boolean;
+  /** Tells two secrets apart. Only for random tokens, which it cannot help to guess. */
+  digest?: string;
 }
 
 export const REDACTED = /\[REDACTED:[\w-]+\]/;
 
 const LOOKS_MADE_UP = /example|x{6}|0{8}|test|fake|dummy|sample/i;
+const LOCAL_DEFAULTS = /\.(dev|development|test|testing|ci)$/;
+
+/** Each is sought in every text. Past this many, a secret is hidden only where it is recognised. */
+const MAX_KNOWN = 300;
+
 const GRADES: Secret['grade'][] = ['certain', 'likely', 'possible'];
 
 /** The one redaction point: prompts, tool results, logs, the cache and reports all pass through it. */
 export class Redactor {
   /** Secrets of this change, which are then hidden wherever else they occur, in any form of statement. */
   private readonly known = new Map<string, string>();
+
+  constructor(private readonly isExcluded: (path: string) => boolean = () => false) {}
 
   /** Hides the secrets in every string of a JSON value. */
   readonly redact = <T>(value: T): T => {
@@ -45,7 +55,12 @@ export class Redactor {
     for (const { text, secrets } of scanned.flatMap(({ before, after }) => [before, after])) {
       for (const { kind, start, end, grade } of secrets) {
         const value = text.slice(start, end);
-        if (grade !== 'possible' && /^\S{8,500}$/.test(value) && /\d/.test(value))
+        if (
+          this.known.size < MAX_KNOWN &&
+          grade !== 'possible' &&
+          /^\S{8,500}$/.test(value) &&
+          /\d/.test(value)
+        )
           this.known.set(value, kind);
       }
     }
@@ -71,9 +86,10 @@ export class Redactor {
     };
   }
 
-  /** A view of a tree with its secrets hidden and its secret-bearing files unreadable. */
+  /** A view of a tree with its secrets hidden and its secret-bearing and excluded files unreadable. */
   redactTree(tree: Tree, withheld: string[] = []): Tree {
-    const isWithheld = (path: string): boolean => isSecretBearing(path) || withheld.includes(path);
+    const isWithheld = (path: string): boolean =>
+      isSecretBearing(path) || this.isExcluded(path) || withheld.includes(path);
     const texts = new Map<string, Promise<string | undefined>>();
     const read = async (path: string): Promise<string | undefined> => {
       const text = isWithheld(path) ? undefined : await tree.read(path);
@@ -153,12 +169,15 @@ function addedSecrets(scanned: ScannedFile[]): AddedSecret[] {
       counted = start;
       if (grade === 'possible' || old.has(value)) return [];
       const madeUp = kind !== 'private-key' && LOOKS_MADE_UP.test(value);
+      // By custom, some env files are committed, with the settings of a developer's own machine.
+      const isLocal = LOCAL_DEFAULTS.test(file.path) || /@(localhost|127\.)/.test(value);
       return [
         {
           file: file.path,
           line,
           kind,
-          certain: (grade === 'certain' || isSecretBearing(file.path)) && !madeUp,
+          certain: (grade === 'certain' || (isSecretBearing(file.path) && !isLocal)) && !madeUp,
+          digest: grade === 'certain' ? hashOf(value).slice(0, 6) : undefined,
         },
       ];
     });

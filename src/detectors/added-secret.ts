@@ -5,12 +5,12 @@ export const addedSecret: Detector = ({ secrets }) =>
   secrets
     // Tests and docs are full of made-up passwords; only a provider's own token format means anything there.
     .filter(({ file, certain }) => certain || !(isTest(file) || isProse(file)))
-    .map(({ file, line, kind, certain }) => ({
+    .map(({ file, line, kind, certain, digest }) => ({
       strength: certain && !isTest(file) ? 'proof' : 'lead',
       lens: 'security',
       severity: certain && !isTest(file) ? 'Block' : 'Nit',
       category: 'security',
-      title: `${certain ? 'A secret' : 'What may be a secret'} is added (${kind})`,
+      title: `${certain ? 'A secret' : 'What may be a secret'} is added (${kind}${digest ? ` #${digest}` : ''})`,
       rationale:
         'Anyone who can read the repository can use a committed credential, and deleting it later leaves it in the history.',
       fix: 'Read it from the environment or a secret store. If it was ever pushed, revoke it.',

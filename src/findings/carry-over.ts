@@ -1,9 +1,9 @@
 import { parsePlace } from '../base/place';
 import type { Context } from '../context/gather';
 import { claimOf, type Citation, type Claim } from '../lenses/reply';
-import type { Candidate, Raised } from './candidate';
+import { isAlive, type Candidate, type Raised } from './candidate';
 import type { Evidence, Finding } from './finding';
-import { Sources, squash } from './quotes';
+import { evidenceOf, Sources, squash } from './quotes';
 import { isSameProblem, linesApart } from './similarity';
 
 export interface Carry {
@@ -14,60 +14,69 @@ export interface Carry {
 }
 
 /** The earlier open Blocks whose code is unchanged, and still in scope or still uncommitted, as claims to check again. */
-export async function carriedClaims(
-  { blocks, evenIfCommitted }: Carry,
-  { change, committed, partitions }: Context,
-): Promise<Raised[]> {
-  // A local check speaks for itself each time.
-  const claims = blocks
-    .filter(({ source }) => source !== 'detector')
-    .map((block) => ({ block, claim: claimFrom(block) }));
+export async function carriedClaims({ blocks, evenIfCommitted }: Carry, context: Context): Promise<Raised[]> {
   const sources = await Sources.of(
-    change,
-    claims.flatMap(({ claim }) => [claim, ...claim.related]),
+    context.change,
+    blocks.flatMap((block) => [block, ...block.related].map(citationOf)),
   );
-  const carried = await Promise.all(
-    claims.map(async ({ block, claim }): Promise<Raised[]> => {
-      const code = block.side === 'old' ? block.excerpt : block.code || block.excerpt;
-      const located = sources.locate({ ...claim, excerpt: code });
-      if (!located || located.side !== block.side) return [];
-      const inScope = located.inChange || sources.check(claim.related).some(({ inChange }) => inChange);
-      const uncommitted =
-        !inScope &&
-        (evenIfCommitted || !squash((await committed.read(claim.file)) ?? '').includes(squash(code)));
-      const causeInScope = sources
-        .check((block.verification?.evidence ?? []).map(citationOf))
-        .some(({ inChange }) => inChange);
-      if (!inScope && !uncommitted && !causeInScope) return [];
-      const shift = located.place.start - parsePlace(block.file_line).start;
-      const moved = { ...claim, start_line: claim.start_line + shift, end_line: claim.end_line + shift };
-      const partition =
-        partitions.find(({ files }) => files.some(({ path }) => path === claim.file))?.index ?? 0;
-      return [
-        {
-          claim: moved,
-          lensId: block.lens_id,
-          source: 'carried',
-          partition,
-          tier: 'sonnet',
-          ceiling: 'Block',
-          uncommitted,
-        },
-      ];
-    }),
-  );
-  return carried.flat();
+  const carried = await Promise.all(blocks.map((block) => carry(block, evenIfCommitted, sources, context)));
+  return carried.filter((raised) => raised !== undefined);
+}
+
+async function carry(
+  block: Finding,
+  evenIfCommitted: boolean,
+  sources: Sources,
+  { committed, partitions }: Context,
+): Promise<Raised | undefined> {
+  let claim = claimFrom(block);
+  const code = block.side === 'old' ? block.excerpt : block.code || block.excerpt;
+  let located = sources.locate({ ...claim, excerpt: code });
+  if (!located && block.side === 'old' && evenIfCommitted) {
+    // The removal was before this diff, so the Block moves to the code that it broke, or to where it stood.
+    located = sources.check([...claim.related, { ...claim, excerpt: block.code }])[0];
+    if (located) claim = { ...claim, ...citationOf(evidenceOf(located)), replacement: '' };
+  } else if (located?.side === block.side) {
+    const shift = located.place.start - parsePlace(block.file_line).start;
+    claim = { ...claim, start_line: claim.start_line + shift, end_line: claim.end_line + shift };
+  } else return undefined;
+  // A local check speaks for itself wherever it can see.
+  if (!located || (block.source === 'detector' && located.inChange)) return undefined;
+
+  const evidence = [...block.related, ...(block.verification?.evidence ?? [])].map(citationOf);
+  const inScope = located.inChange || sources.check(evidence).some(({ inChange }) => inChange);
+  const uncommitted =
+    evenIfCommitted || !squash((await committed.read(claim.file)) ?? '').includes(squash(code));
+  if (!inScope && !uncommitted) return undefined;
+  // A secret or a conflict marker is wrong for as long as its line is there. Anything else may be mended elsewhere.
+  const proven = block.source === 'detector' && block.kind === 'code' && !block.anti_pattern;
+  const partition = partitions.find(({ files }) => files.some(({ path }) => path === claim.file))?.index ?? 0;
+  return {
+    claim,
+    lensId: block.lens_id,
+    source: proven ? 'detector' : 'carried',
+    proven,
+    partition,
+    tier: 'sonnet',
+    ceiling: 'Block',
+    uncommitted,
+  };
 }
 
 /** Without the carried Blocks that are raised again anyway, so that a rerun asks the verifier the same question. */
-export function withoutRepeats(candidates: Candidate[]): Candidate[] {
+export function withoutRepeats(candidates: Candidate[], nitsAreVerified: boolean): Candidate[] {
   return candidates.filter(({ finding: carried }, index) => {
-    const repeats = ({ finding, lacks }: Candidate, otherIndex: number): boolean =>
-      (finding.source !== 'carried' || otherIndex < index) &&
-      finding.severity === 'Block' &&
-      (finding.status === 'open' || lacks !== undefined) &&
-      (isSameProblem(finding, carried) ||
-        (finding.title === carried.title && linesApart(finding, carried) < Infinity && lacks === 'quote'));
+    const repeats = (other: Candidate, otherIndex: number): boolean => {
+      const { finding } = other;
+      if (!isAlive(other) || (finding.source === 'carried' && otherIndex >= index)) return false;
+      const isWordForWord =
+        finding.title === carried.title &&
+        finding.rationale === carried.rationale &&
+        linesApart(finding, carried) < Infinity;
+      if (finding.severity === 'Block') return isWordForWord || isSameProblem(finding, carried);
+      // A Nit that its verifier raised to a Block.
+      return finding.severity === 'Nit' && nitsAreVerified && isWordForWord;
+    };
     return carried.source !== 'carried' || !candidates.some(repeats);
   });
 }

@@ -11,6 +11,7 @@ export const dismissalSchema = z.looseObject({
   id: z.string().describe('The id of the finding that was dismissed.'),
   file: z.string(),
   code: z.string().describe('The dismissal lapses when this is no longer in the file.'),
+  surroundings: z.string().optional().describe('Says which one, where the code occurs more than once.'),
   severity: z.enum(SEVERITIES).describe('It covers nothing more severe.'),
   category: z.enum(CATEGORIES),
   lens_id: z.string(),
@@ -22,12 +23,13 @@ export const dismissalSchema = z.looseObject({
 export type Dismissal = z.infer<typeof dismissalSchema>;
 
 export function dismissalOf(finding: Finding, reason: string): Dismissal {
-  const { id, severity, category, lens_id, anti_pattern, title } = finding;
+  const { id, severity, category, lens_id, anti_pattern, title, surroundings } = finding;
   const code = finding.side === 'old' ? finding.excerpt : finding.code || finding.excerpt;
   return {
     id,
     file: parsePlace(finding.file_line).file,
     code,
+    surroundings,
     severity,
     category,
     lens_id,
@@ -56,24 +58,32 @@ function covers(dismissal: Dismissal, finding: Finding, sources: Sources): boole
   const place = parsePlace(finding.file_line);
   if (isMoreSevere(finding.severity, dismissal.severity) || !isSameKind(dismissal, finding)) return false;
   if (sources.resolve(dismissal.file) !== place.file && dismissal.file !== place.file) return false;
-  const isSameId = dismissal.id.split('-')[0] === finding.id.split('-')[0];
-  // An id holds the code and which occurrence of it, but not the wording, so twins on one line need their titles.
-  if (isSameId && (dismissal.id === finding.id || shareHalfTheirWords(dismissal.title, finding.title)))
-    return true;
+  // Where one line has had two problems, or an absence has no line of its own, only the words tell them apart.
+  const needsWords =
+    `${dismissal.id}${finding.id}`.includes('-') ||
+    (finding.kind === 'absence' && dismissal.id !== finding.id);
+  if (needsWords && !shareHalfTheirWords(dismissal.title, finding.title)) return false;
+
   const occurrences = sources
     .occurrences(place.file, dismissal.code)
     .filter(({ side }) => side === finding.side);
-  const isItsOnlyPlace =
-    occurrences.length === 1 && occurrences.every((found) => distance(found.place, place) === 0);
+  if (occurrences.length === 0) return dismissal.id === finding.id && finding.code === '';
+  const here = occurrences.find((found) => distance(found.place, place) === 0);
   return (
-    isItsOnlyPlace &&
-    !isSameId &&
-    (finding.kind === 'code' || shareHalfTheirWords(dismissal.title, finding.title))
+    here !== undefined &&
+    (occurrences.length === 1 || sources.surroundingsOf(here.place) === dismissal.surroundings)
   );
 }
 
 function isSameKind(dismissal: Dismissal, finding: Finding): boolean {
-  if (dismissal.anti_pattern && finding.anti_pattern) return dismissal.anti_pattern === finding.anti_pattern;
+  // Redacted, every secret's line reads the same. Its title holds a digest of the value.
+  if (finding.source === 'detector' && finding.category === 'security')
+    return dismissal.title === finding.title;
+  if (dismissal.anti_pattern && finding.anti_pattern) {
+    return (
+      dismissal.anti_pattern === finding.anti_pattern || shareHalfTheirWords(dismissal.title, finding.title)
+    );
+  }
   if (dismissal.category !== 'other' && dismissal.category === finding.category) return true;
   // A model may file one problem under another category the next time, but never a security defect.
   const isSameLens = [finding.lens_id, ...(finding.also_flagged_by ?? [])].includes(dismissal.lens_id);

@@ -65,6 +65,7 @@ export const findingSchema = z.object({
     .enum(['new', 'old'])
     .describe('`old` when the excerpt is removed code; file_line is then where it stood.'),
   code: z.string().describe('The whole lines at file_line, as reviewed. Empty when there are none.'),
+  surroundings: z.string().optional().describe('A hash of the two lines above the code.'),
   root_cause: z.string(),
   scenario: z.string(),
   expected: z.string(),

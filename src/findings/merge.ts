@@ -1,4 +1,4 @@
-import { minBy, unique } from '../base/collections';
+import { groupBy, minBy, unique } from '../base/collections';
 import { hashOf } from '../base/hash';
 import { parsePlace } from '../base/place';
 import { isMoreSevere, SEVERITIES } from '../base/severity';
@@ -46,22 +46,26 @@ function mayFold(a: Candidate, b: Candidate): boolean {
 /** One issue per cluster, with every finding's id set. */
 export function merge(clusters: Cluster[], ownerOfTag: (tag: string) => string | undefined): Issue[] {
   const taken = new Map<string, number>();
-  const withId = (finding: Finding, occurrence: number): Finding => {
-    const id = idOf(finding, occurrence);
+  const withId = (finding: Finding, id: string): Finding => {
     const count = (taken.get(id) ?? 0) + 1;
     taken.set(id, count);
     return { ...finding, id: count > 1 ? `${id}-${count}` : id };
   };
   const issues = clusters.map((members) => issueOf(members, ownerOfTag));
+  const baseId = ({ finding, occurrence }: Issue): string => idOf(finding, occurrence);
+  const alive = groupBy(issues.filter(isAlive), baseId);
   // The findings that count get the plain ids, so that those do not shift with what is set aside.
   for (const issue of issues.toSorted(
     (a, b) => Number(isAlive(b)) - Number(isAlive(a)) || rankOf(a) - rankOf(b),
   )) {
-    issue.finding = withId(issue.finding, issue.occurrence);
+    const id = baseId(issue);
+    // Two problems with one id are told apart by their titles, so that neither can later inherit the other's.
+    const isTwin = isAlive(issue) && (alive.get(id)?.length ?? 0) > 1;
+    issue.finding = withId(issue.finding, isTwin ? `${id}-${hashOf(issue.finding.title).slice(0, 4)}` : id);
   }
   return issues.map((issue) => ({
     ...issue,
-    duplicates: issue.duplicates.map((duplicate) => withId(duplicate, issue.occurrence)),
+    duplicates: issue.duplicates.map((duplicate) => withId(duplicate, idOf(duplicate, issue.occurrence))),
   }));
 }
 
@@ -97,12 +101,12 @@ function issueOf(members: Cluster, ownerOfTag: (tag: string) => string | undefin
   const others = unique(claims.map((claim) => claim.lens_id)).filter(
     (lensId) => lensId !== owner.finding.lens_id,
   );
-  const { file_line, excerpt, code, side, status, reason, snippet_check } = grounded.finding;
+  const { file_line, excerpt, code, surroundings, side, status, reason, snippet_check } = grounded.finding;
   const observed = claims.flatMap((claim) => claim.observed ?? []);
 
   const finding: Finding = {
     ...strongest.finding,
-    ...{ file_line, excerpt, code, side, status, reason, snippet_check },
+    ...{ file_line, excerpt, code, surroundings, side, status, reason, snippet_check },
     lens_id: owner.finding.lens_id,
     anti_pattern: tag,
     ...(observed.length > 0 && { observed }),

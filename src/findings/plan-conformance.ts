@@ -8,6 +8,7 @@ import { ModelFailure } from '../model/failure';
 import type { Candidate, Raised } from './candidate';
 import { findingOf } from './quote-gate';
 import { Sources, squash } from './quotes';
+import { holdsHalfTheWords } from './similarity';
 
 export const PLAN_LENS = 'plan-conformance';
 
@@ -68,18 +69,20 @@ export function planConformance(
   };
 }
 
-/** A lens that fails the plan in its verdicts but raises no Block must not pass, so code raises them. */
+/** What the lens fails in its verdicts and raises no Block about must not pass, so code raises it. */
 export function raisedByPlanVerdicts(
   plan: Plan | undefined,
   conformance: PlanConformance | null,
   runs: LensRun[],
 ): Raised[] {
-  if (
-    !plan?.step ||
-    !conformance ||
-    repliesOf(runs).some(({ findings }) => findings.some(({ severity }) => severity === 'Block'))
-  )
-    return [];
+  if (!plan?.step || !conformance) return [];
+  const blocks = repliesOf(runs).flatMap(({ findings }) =>
+    findings.filter(({ severity }) => severity === 'Block'),
+  );
+  const isRaised = (what: string): boolean =>
+    blocks.some(({ title, excerpt, rationale }) =>
+      holdsHalfTheWords(`${title} ${excerpt} ${rationale}`, what),
+    );
   const block = (title: string, rationale: string, excerpt: string): Claim =>
     claimOf({
       kind: 'absence',
@@ -92,7 +95,7 @@ export function raisedByPlanVerdicts(
   const [heading = ''] = plan.step.text.split('\n');
   const claims = [
     ...conformance.done_when
-      .filter(({ met }) => met === false)
+      .filter(({ met, clause }) => met === false && !isRaised(clause))
       .map(({ clause }) =>
         block(
           `Done-when not met: ${clause}`,
@@ -100,9 +103,11 @@ export function raisedByPlanVerdicts(
           clause,
         ),
       ),
-    ...conformance.out_of_scope.map((work) =>
-      block(`Outside step ${plan.id}: ${work}`, `The step does not ask for this: ${work}`, heading),
-    ),
+    ...conformance.out_of_scope
+      .filter((work) => !isRaised(work))
+      .map((work) =>
+        block(`Outside step ${plan.id}: ${work}`, `The step does not ask for this: ${work}`, heading),
+      ),
   ];
   return claims.map((claim) => ({ ...FROM_PLAN, claim, source: 'model' }));
 }

@@ -103,6 +103,7 @@ export function placeAt<T extends Candidate>(
     side,
     excerpt,
     code: sources.codeAt(place),
+    surroundings: sources.surroundingsOf(place),
   };
   return { ...candidate, occurrence, finding };
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { minBy, remember, unique } from '../base/collections';
+import { hashOf } from '../base/hash';
 import { distance, formatPlace, type Place } from '../base/place';
 import { splitLines } from '../base/text';
 import { changedPlaces, newSideLine, type Change, type FileChange } from '../change/change';
@@ -87,7 +88,10 @@ export class Sources {
   resolve(file: string): string | undefined {
     const spellings = spellingsOf(file);
     const exact = spellings.find((path) => this.changed.has(path) || this.untouched.has(path));
-    return exact ?? this.files.find(({ oldPath }) => spellings.includes(oldPath))?.path;
+    const [byEnding, rival] = this.files.filter(({ path, oldPath }) =>
+      spellings.some((one) => one === oldPath || path.endsWith(`/${one}`)),
+    );
+    return exact ?? (rival ? undefined : byEnding?.path);
   }
 
   changeOf(path: string): FileChange | undefined {
@@ -102,6 +106,15 @@ export class Sources {
     return this.linesOf(file)
       .slice(start - 1, end)
       .join('\n');
+  }
+
+  /** Tells apart two places that hold the same code. */
+  surroundingsOf({ file, start }: Place): string {
+    return hashOf(
+      this.linesOf(file)
+        .slice(Math.max(0, start - 3), start - 1)
+        .map(squash),
+    ).slice(0, 8);
   }
 
   touchesChange(place: Place): boolean {
@@ -167,7 +180,7 @@ export function evidenceOf({ place, excerpt }: Located): Evidence {
 
 function spellingsOf(file: string): string[] {
   const tidy = posix.normalize(file.trim().replaceAll('\\', '/'));
-  return unique([file, tidy, tidy.replace(/^[ab]\//, '')]);
+  return unique([file, tidy, tidy.replace(/^[ab]?\/|:\d+(-\d+)?$/g, '')]);
 }
 
 /** A quote as given, then without line numbers and diff markers, then as the new side of a quoted diff. */

@@ -14,6 +14,8 @@ import { Sources } from './quotes';
 
 // Turns what lenses, local checks and linters said into claims for the quote gate.
 
+export const PAST_BUDGET = 'Past the budget of findings per lens.';
+
 const LOCAL = { partition: 0, tier: 'sonnet', ceiling: 'Block' } as const;
 
 export function raisedByLens(
@@ -32,10 +34,7 @@ export function raisedByLens(
     partition: partition.index,
     tier: lens.tier,
     ceiling: local === 'answered' ? atMost(lens.max_severity, 'Nit') : lens.max_severity,
-    setAside:
-      index >= budget && claim.severity !== 'Block'
-        ? `Past the budget of ${budget} findings per lens.`
-        : undefined,
+    setAside: index >= budget && claim.severity !== 'Block' ? PAST_BUDGET : undefined,
   }));
 }
 

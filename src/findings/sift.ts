@@ -27,7 +27,7 @@ export async function gateAll(
   found: Found,
   context: Context,
   catalog: Catalog,
-  { budgets }: Settings,
+  { budgets, mode }: Settings,
 ): Promise<Candidate[]> {
   const { change, intent, plan } = context;
   const lensOrder = (lensId: string): number => catalog.lenses.findIndex(({ id }) => id === lensId);
@@ -49,7 +49,13 @@ export async function gateAll(
     requirements: [intent, plan?.step?.text].join('\n'),
     isKnownTag: (tag: string) => ownerOfTag(tag, catalog) !== undefined,
   };
-  return [...withoutRepeats(raised.map((one) => quoteGate(one, facts))), ...missingStepBlock(plan)];
+  return [
+    ...withoutRepeats(
+      raised.map((one) => quoteGate(one, facts)),
+      mode !== 'quick',
+    ),
+    ...missingStepBlock(plan),
+  ];
 }
 
 /** Folds the candidates into issues. With a reader, a model groups what code could not. */

@@ -9,11 +9,13 @@ function wordsOf(text: string): Set<string> {
   return new Set((text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []).filter((word) => !FILLER.has(word)));
 }
 
-/** Whether at least half of each text's words are in the other. */
+export function holdsHalfTheWords(text: string, of: string): boolean {
+  const [held, wanted] = [wordsOf(text), [...wordsOf(of)]];
+  return wanted.length > 0 && 2 * wanted.filter((word) => held.has(word)).length >= wanted.length;
+}
+
 export function shareHalfTheirWords(a: string, b: string): boolean {
-  const [first, second] = [wordsOf(a), wordsOf(b)];
-  const shared = [...first].filter((word) => second.has(word)).length;
-  return shared > 0 && 2 * shared >= Math.max(first.size, second.size);
+  return holdsHalfTheWords(a, b) && holdsHalfTheWords(b, a);
 }
 
 export function linesApart(a: Finding, b: Finding): number {

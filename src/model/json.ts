@@ -23,7 +23,7 @@ export function looseEnum<const Values extends readonly string[]>(values: Values
   return z.preprocess(canonical, z.enum(values));
 }
 
-/** The JSON objects in a text, outermost only and last first, since a model may write around its reply. */
+/** The JSON objects in a text, outermost only, since a model may write around its reply. */
 export function jsonObjectsIn(text: string): Record<string, unknown>[] {
   const objects: Record<string, unknown>[] = [];
   let resumeAt = 0;
@@ -33,7 +33,7 @@ export function jsonObjectsIn(text: string): Record<string, unknown>[] {
     if (index < resumeAt) continue;
     const end = endOfObject(text, index);
     try {
-      objects.unshift(JSON.parse(text.slice(index, end)) as Record<string, unknown>);
+      objects.push(JSON.parse(text.slice(index, end)) as Record<string, unknown>);
       resumeAt = end;
     } catch {
       if (--triesLeft === 0) break;

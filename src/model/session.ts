@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { hashOf } from '../base/hash';
 import { Dispatcher, type DispatchOptions } from './dispatcher';
 import { ModelFailure } from './failure';
@@ -91,11 +92,11 @@ export class ModelSession {
           { ...request, instruction: request.instruction + reminder },
           toolbox,
         );
-        for (const output of reply.stop === 'done'
-          ? jsonObjectsIn(reply.text).map(this.options.redact)
-          : []) {
-          const answer = question.read(output);
-          if (answer === undefined) continue;
+        const objects = reply.stop === 'done' ? jsonObjectsIn(reply.text).map(this.options.redact) : [];
+        const [output, ...others] = objects.filter((json) => question.read(json) !== undefined);
+        // Of two different answers in one reply, either could be the real one.
+        if (output && others.every((other) => isDeepStrictEqual(other, output))) {
+          const answer = question.read(output) as Answer;
           if ((await question.isFinal?.(answer)) ?? true) await this.cache?.set(key, { lookups, output });
           return answer;
         }

@@ -43,8 +43,9 @@ export function asDismissed(audit: Audit, dismissals: Dismissal[]): Audit {
 
 function ruleOn(finding: Finding, dismissals: Dismissal[]): Finding {
   const dismissal = dismissals.find(
-    ({ id, severity }) =>
-      (id === finding.id || id === finding.dismissed_by) && !isMoreSevere(finding.severity, severity),
+    ({ id, title, severity }) =>
+      ((id === finding.id && title === finding.title) || id === finding.dismissed_by) &&
+      !isMoreSevere(finding.severity, severity),
   );
   if (finding.status === 'rejected' || Boolean(dismissal) === (finding.status === 'dismissed'))
     return finding;

@@ -12,6 +12,7 @@ import { withPersistentDisagreement } from '../findings/disagreement';
 import type { Finding } from '../findings/finding';
 import { bySeverity } from '../findings/order';
 import type { PlanConformance } from '../findings/plan-conformance';
+import { PAST_BUDGET } from '../findings/raise';
 import { reachVerdict } from '../findings/verdict';
 import type { Catalog } from '../lenses/catalog';
 import type { Reading } from '../lenses/read';
@@ -189,7 +190,7 @@ function limitationsOf(
     ...reading.escalations.filter(({ detail }) => detail === OVER_BUDGET).map(({ lens }) => lens),
   ]);
   const narrowed = unique(reading.runs.filter((run) => run.narrowed).map(({ lens }) => lens.id));
-  const suppressed = findings.filter(({ reason }) => reason?.startsWith('Past the budget')).length;
+  const suppressed = findings.filter(({ reason }) => reason === PAST_BUDGET).length;
   const unchecked = findings.filter(
     (one) => one.status === 'open' && one.severity === 'Nit' && one.confidence !== 'verified',
   ).length;

@@ -1,6 +1,7 @@
 import '../base/zod';
 import * as z from 'zod';
 import { reviewedContentSchema } from '../change/scope';
+import { MODES } from '../context/config';
 import { comparisonSchema } from '../findings/comparison';
 import { deferredItemSchema, findingSchema } from '../findings/finding';
 import { planConformanceSchema } from '../findings/plan-conformance';
@@ -31,7 +32,7 @@ export const auditSchema = z.object({
 
   schema_version: z.literal(1),
   review_id: z.string(),
-  mode: z.enum(['quick', 'standard', 'deep']),
+  mode: z.enum(MODES),
   intent: z.string(),
   intent_source: z.enum(['prompt', 'commits', 'pull_request', 'inferred']),
   change_map: changeMapSchema.nullable(),

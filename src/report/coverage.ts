@@ -14,6 +14,8 @@ import type { Audit } from './audit';
 
 // The account of what was and was not reviewed.
 
+const UNREAD = 'no model read it';
+
 export interface LensAccount {
   lens: Lens;
   verdict: LensVerdict;
@@ -76,8 +78,7 @@ export function fileCoverage({ change }: Context, { runs }: Reading): Audit['cov
   const files = change.files.map((file) => {
     const { path } = file;
     const missedBy = answered.filter(({ narrowed }) => narrowed?.includes(path)).map(({ lens }) => lens.id);
-    if (unread.has(file) || !seen.has(file))
-      return { path, status: 'unreviewed' as const, reason: 'no model read it' };
+    if (unread.has(file) || !seen.has(file)) return { path, status: 'unreviewed' as const, reason: UNREAD };
     if (missedBy.length > 0)
       return {
         path,
@@ -122,7 +123,7 @@ export function gapsOf(
   const explained =
     accounts.some(({ failure }) => failure) || (lane?.reviewers === 'runtime' && gaps.length > 0);
   const unreviewed = files.filter(
-    ({ status, reason }) => status === 'unreviewed' && !(explained && reason === 'no model read it'),
+    ({ status, reason }) => status === 'unreviewed' && !(explained && reason === UNREAD),
   );
   for (const [reason, group] of groupBy(unreviewed, (file) => file.reason)) {
     const names = listNames(group.map(({ path }) => path));
@@ -134,10 +135,10 @@ export function gapsOf(
 
   const changed = new Set(changedPaths(context.change));
   for (const finding of findings) {
-    const { severity, status, source, file_line } = finding;
+    const { severity, status, source, file_line, claim_check } = finding;
     // A local check's lead is a question for a lens, not yet anyone's Block.
     if (severity !== 'Block' || status !== 'unverified' || source === 'detector') continue;
-    if (source === 'carried' || changed.has(parsePlace(file_line).file))
+    if (source === 'carried' || claim_check !== 'not_run' || changed.has(parsePlace(file_line).file))
       gaps.push(undecidedBlockGap(finding));
   }
   return gaps;

@@ -47,7 +47,10 @@ export async function dismiss(
 ): Promise<void> {
   const dismissal = dismissalOf(finding, reason);
   for (const path of [...(forTeam ? [await teamFile(repository)] : []), personalFile(repository)]) {
-    await update(path, (all) => [...all.filter(({ id }) => id !== dismissal.id), dismissal]);
+    await update(path, (all) => [
+      ...all.filter(({ id, title }) => id !== dismissal.id || title !== dismissal.title),
+      dismissal,
+    ]);
   }
 }
 

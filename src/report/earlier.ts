@@ -8,35 +8,43 @@ import { openFindings } from './summary';
 /** How far back to look for this branch's reviews, so that a long history does not slow a review. */
 const MAX_FILES_READ = 100;
 
-/** This branch's reviews, newest first, back to its last complete one. A pull request or a patch has its own line. */
+/**
+ * This branch's reviews, newest first, back to the last complete one of the same kind of scope: a review of another
+ * scope may not have seen a Block's code. A pull request or a patch has its own line of reviews, named by its label.
+ */
 export async function earlierReviews(
   folder: string,
-  branch: string | null,
-  label?: string,
+  line: { branch: string | null; kind: Scope['kind'] } | { label: string },
 ): Promise<Audit[]> {
   const reviews: Audit[] = [];
   let read = 0;
   for await (const { audit } of auditsIn(folder)) {
-    const { scope } = audit;
-    const isOurs = label
-      ? scope.label === label
-      : scope.branch === branch && scope.fingerprint !== '' && !isForeign({ kind: scope.mode });
+    const { branch, mode, label, fingerprint } = audit.scope;
+    const isOurs =
+      'label' in line
+        ? label === line.label
+        : branch === line.branch && fingerprint !== '' && !isForeign({ kind: mode });
     if (isOurs) reviews.push(audit);
-    if ((isOurs && readAllCode(audit)) || ++read >= MAX_FILES_READ) break;
+    const isAlike =
+      'label' in line || mode === line.kind || (line.kind === 'since-last' && isOfTheBranch(audit));
+    if ((isOurs && isAlike && audit.aggregated_verdict.complete) || ++read >= MAX_FILES_READ) break;
   }
   return reviews;
 }
 
-/** A runtime review alone may be complete, but no code lens has read its change. */
-function readAllCode({ aggregated_verdict, invocation }: Audit): boolean {
-  return aggregated_verdict.complete && invocation.reviewers_flag !== 'runtime';
+/** A commit or a range may lie anywhere, so it says nothing of how far this branch is reviewed. */
+function isOfTheBranch({ scope }: Audit): boolean {
+  return scope.mode !== 'commit' && scope.mode !== 'range';
 }
 
 export function lastReviewedContent(reviews: Audit[]): ReviewedContent | undefined {
-  return reviews.find(readAllCode)?.scope.content ?? undefined;
+  return (
+    reviews.find((audit) => audit.aggregated_verdict.complete && isOfTheBranch(audit))?.scope.content ??
+    undefined
+  );
 }
 
-/** The Blocks that still stand. An incomplete review settles only those that it ruled on. */
+/** The Blocks that still stand. A later review settles only those that it ruled on. */
 export function standingBlocks(reviews: Audit[]): Finding[] {
   const latest = new Map<string, Finding>();
   for (const audit of reviews.toReversed()) {

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { truncate } from '../base/text';
 import { changedPaths } from '../change/change';
 import { readChange } from '../change/read-change';
@@ -67,13 +67,15 @@ export async function withPrepared<T>(
   checkRequest(request);
   const repository = await findRepository(request.folder, request.gitPath, signal);
   const folder = outputDirOf(repository.root, request.outputDir);
-  const onBranch = isForeign(request.scope) ? undefined : await earlierReviews(folder, repository.branch);
+  const onBranch = isForeign(request.scope)
+    ? undefined
+    : await earlierReviews(folder, { branch: repository.branch, kind: request.scope.kind });
   const scope: Scope =
     request.scope.kind === 'since-last'
       ? { kind: 'since-last', last: lastReviewedContent(onBranch ?? []) }
       : request.scope;
   return withSnapshot(repository, scope, async (snapshot) => {
-    const earlier = onBranch ?? (await earlierReviews(folder, null, snapshot.label));
+    const earlier = onBranch ?? (await earlierReviews(folder, { label: snapshot.label }));
     return job({ ...(await prepare(snapshot, request, signal)), snapshot, earlier });
   });
 }
@@ -89,7 +91,11 @@ async function prepare(
     readTeamConfig(committed),
     loadCatalog(committed),
     dismissalsFor(repository, committed),
-    request.planStep === undefined ? undefined : findPlanStep(request.planStep, [request.folder, root]),
+    request.planStep === undefined
+      ? undefined
+      : findPlanStep(request.planStep, [request.folder, root], (file) =>
+          snapshot.head.read(relative(root, file).replaceAll(sep, '/')),
+        ),
     request.priorSidecar === undefined ? undefined : readAudit(resolve(request.folder, request.priorSidecar)),
   ]);
   // Checked before the change is read, so that a wrong override is an error even when nothing changed.

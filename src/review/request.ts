@@ -4,6 +4,7 @@ import type { Finding } from '../findings/finding';
 import type { LensVerdict } from '../findings/verdict';
 import type { Model } from '../model/model';
 import type { Audit } from '../report/audit';
+import type { Saved } from '../report/store';
 import type { Reviewers, RuntimeOptions } from '../runtime/lane/options';
 
 /** Plain data. What is left out comes from the team's config, else from the defaults. */
@@ -65,6 +66,7 @@ export interface ReviewResult {
   audit: Audit;
   /** The repository's top folder. */
   root: string;
-  /** Absent when the files could not be written; the audit's limitations say why. */
-  saved?: { json: string; markdown: string };
+  /** Absent when the files could not be written; `saveError` and the audit's limitations say why. */
+  saved?: Saved;
+  saveError?: string;
 }

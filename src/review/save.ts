@@ -20,6 +20,10 @@ export async function save(
   } catch (error) {
     const remedy = 'Make it writable, or choose another (`reviewDeep.outputDir`, `--output-dir`).';
     const limitation = `The audit files could not be written to ${folder}: ${messageOf(error)}. ${remedy}`;
-    return { root, audit: { ...audit, limitations: [...audit.limitations, limitation] } };
+    return {
+      root,
+      saveError: limitation,
+      audit: { ...audit, limitations: [...audit.limitations, limitation] },
+    };
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { reviewError } from '../../base/errors';
+import { reviewError, ReviewError } from '../../base/errors';
 import { listNames } from '../../base/text';
 import type { ObjectStore } from '../object-store';
 import type { Comparison } from '../scope';
@@ -12,7 +12,12 @@ export async function fileChanges(given: string[], store: ObjectStore): Promise<
   const names = await Promise.all(given.map((path) => fromRoot(root, path)));
   const [committedTree, { tree, uncopied }] = await Promise.all([
     store.commitTree(head),
-    store.workingTree(),
+    store.workingTree().catch((error: unknown) => {
+      // Naming files is how a user narrows a working tree that has too many.
+      if (error instanceof ReviewError && error.code === 'too_large')
+        return store.workingTree(names.map((name) => name || '.'));
+      throw error;
+    }),
   ]);
   const [committed, working] = await Promise.all([store.entriesOf(committedTree), store.entriesOf(tree)]);
 
@@ -50,5 +55,6 @@ async function fromRoot(root: string, path: string): Promise<string> {
   const parts = relative(root, join(folder, basename(absolute))).split(sep);
   if (parts[0] === '..' || isAbsolute(parts.join(sep)))
     throw reviewError('bad_option', 'File', path, `a path inside ${root}`);
-  return parts.join('/');
+  // On macOS git composes accents, and the file system does not.
+  return process.platform === 'darwin' ? parts.join('/').normalize() : parts.join('/');
 }

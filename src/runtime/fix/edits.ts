@@ -1,8 +1,8 @@
-import { applyPatch, structuredPatch } from 'diff';
 import { parseAllDocuments } from 'yaml';
-import { groupBy, unique } from '../../base/collections';
+import { groupBy, sum, unique } from '../../base/collections';
 import { parsePlace } from '../../base/place';
 import { isSecretBearing } from '../../change/file-kinds';
+import { compareLines } from '../../change/git-diff';
 import { withSyntax } from '../../context/code/syntax';
 import { REDACTED } from '../../context/redaction';
 import type { Finding } from '../../findings/finding';
@@ -101,7 +101,24 @@ async function parses(path: string, text: string): Promise<boolean> {
 }
 
 /** The fix, made in a file's present text, which may differ from the reviewed one. Undefined when it no longer fits. */
-export function fixedText({ path, before, after }: FileFix, present: string): string | undefined {
-  const patched = applyPatch(present, structuredPatch(path, path, before, after, '', '', { context: 1 }));
-  return patched === false ? undefined : patched;
+export function fixedText({ before, after }: FileFix, present: string): string | undefined {
+  const [reviewed, fixed] = [before.split('\n'), after.split('\n')];
+  const lines = present.split('\n');
+  const userEdits = compareLines(
+    reviewed,
+    lines.map((line) => line.replace(/\r$/, '')),
+  );
+  const cr = present.includes('\r\n') ? '\r' : '';
+  // From the end, so that one edit does not move the next. Never by searching: the same lines may stand elsewhere.
+  for (const { oldStart, oldCount, newStart, newCount } of compareLines(reviewed, fixed).reverse()) {
+    const above = userEdits.filter((edit) => edit.oldStart + edit.oldCount <= oldStart);
+    if (userEdits.some((edit) => !above.includes(edit) && edit.oldStart < oldStart + Math.max(1, oldCount)))
+      return undefined;
+    const shift = sum(above.map((edit) => edit.newCount - edit.oldCount));
+    const added = fixed
+      .slice(newStart - 1, newStart - 1 + newCount)
+      .map((line, i) => (newStart + i < fixed.length ? line + cr : line));
+    lines.splice(oldStart - 1 + shift, oldCount, ...added);
+  }
+  return lines.join('\n');
 }

@@ -20,7 +20,9 @@ export async function writeFixes(root: string, fixes: FileFix[]): Promise<string
 async function fixedBytes(root: string, fix: FileFix): Promise<Buffer | undefined> {
   const file = join(root, fix.path);
   if (!(await isWithin([root], file)) || !(await lstat(file)).isFile()) return undefined;
-  const bytes = await readFile(file);
+  // Opened for writing too, so that a read-only file is a misfit before any other is edited.
+  const bytes = await readFile(file, { flag: 'r+' }).catch(() => undefined);
+  if (!bytes) return undefined;
   const present = decodeText(bytes);
   const fixed = present === undefined ? undefined : fixedText(fix, present);
   if (present === undefined || fixed === undefined) return undefined;

@@ -93,7 +93,8 @@ async function runIn(
 }
 
 function outcomeOf(exitCode: number | null, output: string, root: string): TestRun['outcome'] {
-  const livePaths = output.split(root + sep).slice(1);
+  const spellings = [root + sep, `${root.replaceAll(sep, '/')}/`, `${pathToFileURL(root).href}/`];
+  const livePaths = spellings.flatMap((spelling) => output.split(spelling).slice(1));
   if (livePaths.some((rest) => !/^\S*(node_modules|venv|vendor)[\\/]/.test(rest))) return 'used_live_tree';
   if (exitCode === 0) return 'passed';
   return output.includes(MARKER) && ASSERTION.test(output) && !TROUBLE.test(output)

@@ -1,0 +1,176 @@
+import assert from 'node:assert/strict';
+import { findRepository } from '../../src/change/repository';
+import { dismiss } from '../../src/report/dismissals';
+import { fixedText } from '../../src/runtime/fix/edits';
+import { finding, startFakeApi, verdict } from '../support/fake-api';
+import { scratchFolder, stagedChange } from '../support/repository';
+import { atLine, CART, cartChange, reviewed } from '../support/review';
+
+const says = (...findings) => ({ 'lens:bugs': { findings } });
+const tokenOf = (letter) => `ghp_${`${letter}B3dE5gH7j`.repeat(3)}k1L2m3`;
+const SINCE_LAST = { kind: 'since-last' };
+const OTHER = { 'other.js': 'export const other = 1;\n' };
+
+describe('a real Block', () => {
+  it('stands through since-last when a local check found it, or its code was removed', async () => {
+    const tax = {
+      'tax.js': 'export const taxRate = 1;\nexport const kept = 2;\n',
+      'bill.js': "import { taxRate } from './tax.js';\n",
+    };
+    const repository = stagedChange(tax, {
+      'key.js': `connect('${tokenOf('a')}');\n`,
+      'tax.js': 'export const kept = 2;\n',
+    });
+    const request = { outputDir: scratchFolder() };
+    await reviewed(repository, {}, request);
+    const { open } = await reviewed(repository.write(OTHER), {}, { ...request, scope: SINCE_LAST });
+    assert.deepEqual(
+      open.map(({ severity, file_line }) => `${severity} ${file_line}`),
+      ['Block bill.js:1', 'Block key.js:1'],
+    );
+  });
+
+  it('stands through a review of another scope', async () => {
+    const repository = cartChange();
+    repository.git('checkout', '-q', '-b', 'feature');
+    const request = { outputDir: scratchFolder(), scope: { kind: 'branch' } };
+    await reviewed(repository.commit(), says(atLine(6)), request);
+    assert.equal(
+      (await reviewed(repository.stage(OTHER), {}, { ...request, scope: { kind: 'staged' } })).verdict.result,
+      'PASS',
+    );
+    assert.equal((await reviewed(repository, {}, request)).open.length, 1);
+  });
+
+  it('on an untouched caller is a gap when its verifier fails', async () => {
+    const caller = finding({ file: 'pay.js', start_line: 1, excerpt: 'total(items)', related: [atLine(5)] });
+    const { verdict } = await reviewed(cartChange({ 'pay.js': 'total(items);\n' }), {
+      ...says(caller),
+      verify: { status: 500 },
+    });
+    assert.equal(verdict.complete, false);
+  });
+
+  it('is found under a loosely written path', async () => {
+    const findings = ['cart.js', '/src/cart.js', 'src/cart.js:8'].map((file, i) =>
+      atLine(6 + i, { file, title: `Problem${i}` }),
+    );
+    const { open } = await reviewed(stagedChange({}, { 'src/cart.js': CART }), says(...findings));
+    assert.deepEqual(
+      open.map(({ file_line }) => file_line),
+      ['src/cart.js:6', 'src/cart.js:7', 'src/cart.js:8'],
+    );
+  });
+
+  it('comes of an unmet clause of the plan as staged, whatever else the lens raises', async () => {
+    const plan = (clause) => ({ 'plan.md': `### Step 1: Totals\n- Done when: ${clause}\n` });
+    const repository = cartChange(plan('totals are never negative')).write(plan('anything goes'));
+    const answer = {
+      findings: [atLine(6)],
+      plan_clauses: [{ clause: 'totals are never negative', met: false }],
+    };
+    const { open } = await reviewed(
+      repository,
+      { 'lens:plan-conformance': answer },
+      { planStep: 'plan.md:1' },
+    );
+    assert.ok(open.some(({ title }) => title === 'Done-when not met: totals are never negative'));
+  });
+
+  it('is not lost to a second answer in the same reply, or to one long line', async () => {
+    const text = `${JSON.stringify({ findings: [atLine(6)] })}\nWith no defect I would say {"findings": []}.`;
+    const repository = cartChange({}, { 'cart.js': `${CART}const icon = '${'ab '.repeat(4000)}';\n` });
+    const { lens } = await reviewed(repository, { 'lens:bugs': { text } });
+    assert.equal(lens('bugs').overall_verdict, 'FAILED');
+  });
+
+  it('that a verifier raised from a Nit costs no request on a rerun', async () => {
+    const api = await startFakeApi({
+      ...says(atLine(6, { severity: 'Nit' })),
+      verify: (request) => verdict(request, { severity: 'Block' }),
+    });
+    const [repository, request] = [cartChange(), { outputDir: scratchFolder(), cacheDir: scratchFolder() }];
+    await reviewed(repository, null, request, { api });
+    const { audit, open } = await reviewed(repository, null, request, { api });
+    await api.close();
+    assert.deepEqual([audit.usage.requests, open[0].severity], [0, 'Block']);
+  });
+});
+
+describe('a dismissal does not pass to', () => {
+  async function dismissFirst(repository, answers) {
+    const { open } = await reviewed(repository, answers);
+    await dismiss(
+      await findRepository(repository.root),
+      open.find(({ title }) => title !== 'Null items crash'),
+    );
+    return async (later) => (await reviewed(repository, later)).open.length;
+  }
+
+  it('its twin on the same line', async () => {
+    const [dismissed, twin] = [atLine(6), atLine(6, { title: 'Null items crash' })];
+    const openAfter = await dismissFirst(cartChange(), says(dismissed, twin));
+    assert.deepEqual([await openAfter(says(twin)), await openAfter(says(dismissed))], [1, 0]);
+  });
+
+  it('the same line in new code above it', async () => {
+    const body = (name) => `function ${name}(q) {\n  return db.run(q);\n}\n`;
+    const at = (start_line) => says(finding({ file: 'db.js', start_line, excerpt: 'db.run(q)' }));
+    const repository = stagedChange({}, { 'db.js': `// Queries.\n// All of them.\n${body('trusted')}` });
+    const openAfter = await dismissFirst(repository, at(4));
+    repository.stage({ 'db.js': `${body('fromUser')}// Queries.\n// All of them.\n${body('trusted')}` });
+    assert.deepEqual([await openAfter(at(2)), await openAfter(at(7))], [1, 0]);
+  });
+
+  it('another secret on its line', async () => {
+    const repository = stagedChange({}, { 'key.js': `connect('${tokenOf('a')}');\n` });
+    const openAfter = await dismissFirst(repository, null);
+    assert.equal(await openAfter(null), 0);
+    repository.stage({ 'key.js': `connect('${tokenOf('z')}');\n` });
+    assert.equal(await openAfter(null), 1);
+  });
+});
+
+describe('what must not happen:', () => {
+  it("a Block for a developer's local database password", async () => {
+    const line = 'DATABASE_URL=postgres://postgres:postgres@localhost/app\n';
+    assert.deepEqual(
+      (
+        await reviewed(
+          stagedChange({}, { '.env': line, '.env.development': 'DB_PASSWORD=letmein99\n' }),
+          null,
+        )
+      ).open,
+      [],
+    );
+  });
+
+  it('excluded text in a request or the report, as background, a moved file or a citation', async () => {
+    const lines = Array.from({ length: 10 }, (_, i) => `keep(${i});\n`).join('');
+    const before = {
+      'README.md': 'private words\n',
+      'private/a.js': `${lines}private words\n`,
+      'private/b.js': 'private words\n',
+    };
+    const repository = stagedChange(before, { 'private/a.js': null, 'a.js': lines });
+    const citing = finding({ file: 'private/b.js', start_line: 1, excerpt: '' });
+    const { api, audit } = await reviewed(repository, says(citing), { exclude: ['private', 'README.md'] });
+    assert.doesNotMatch(JSON.stringify([api.requests, audit]), /private words/);
+  });
+
+  it('a fix that lands on the same lines elsewhere', () => {
+    const body = (sign) => `  start();\n  return a ${sign} b;\n}\n`;
+    const file = (first, second) => `function one() {\n${body(first)}function two() {\n${body(second)}`;
+    const fix = { path: 'a.js', before: file('+', '+'), after: file('-', '+') };
+    assert.equal(fixedText(fix, file('*', '+')), undefined);
+    assert.equal(fixedText(fix, `// A note.\n${file('+', '*')}`), `// A note.\n${file('-', '*')}`);
+  });
+
+  it('a refusal of named files because of thousands of others', async () => {
+    const repository = cartChange().write(
+      Object.fromEntries(Array.from({ length: 2001 }, (_, i) => [`out/${i}.txt`, ''])),
+    );
+    const { audit } = await reviewed(repository, null, { scope: { kind: 'files', paths: ['cart.js'] } });
+    assert.deepEqual(audit.scope.changed_files, ['cart.js']);
+  });
+});
