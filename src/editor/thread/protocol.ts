@@ -29,7 +29,7 @@ export interface ModelDescription {
 
 /** Errors lose their class between threads, so the expected ones cross as data. */
 export type JobOutcome = { result: Jobs[Job]['result'] } | { code: ErrorCode; message: string };
-export type SendOutcome = { reply: ModelReply } | Pick<ModelFailure, 'reason' | 'details'>;
+type SendOutcome = { reply: ModelReply } | Pick<ModelFailure, 'reason' | 'details'>;
 
 export interface ThreadSide {
   run(
