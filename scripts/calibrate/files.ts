@@ -79,6 +79,8 @@ export function promptHash(lenses: string = packagePath('lenses')): string {
   const files = readdirSync(lenses, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.md'))
     .map((file) => file.replaceAll('\\', '/'))
+    // No fixture runs an app, a proof or a fix.
+    .filter((file) => !/^(runtime|actions)\//.test(file))
     .sort();
   return hashOf(
     files.map((file) => [file, readFileSync(join(lenses, file), 'utf8').replaceAll('\r\n', '\n')]),
