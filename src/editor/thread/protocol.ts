@@ -24,6 +24,7 @@ export type Role = 'model' | 'styleModel';
 
 export interface ModelDescription {
   endpoint: string;
+  takesImages?: boolean;
   ids: Record<Tier, string>;
 }
 

@@ -100,6 +100,7 @@ function describe(model?: Model): ModelDescription | undefined {
   return (
     model && {
       endpoint: model.endpoint,
+      takesImages: model.takesImages,
       ids: { haiku: model.modelId('haiku'), sonnet: model.modelId('sonnet'), opus: model.modelId('opus') },
     }
   );

@@ -48,9 +48,9 @@ const host = createBirpc<HostSide, ThreadSide>(
   },
 );
 
-function remoteModel(id: number, role: Role, { endpoint, ids }: ModelDescription): Model {
+function remoteModel(id: number, role: Role, { ids, ...traits }: ModelDescription): Model {
   return {
-    endpoint,
+    ...traits,
     modelId: (tier) => ids[tier],
     async send(request, _signal, onStart) {
       const sendId = ++sends;
