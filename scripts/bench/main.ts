@@ -159,7 +159,8 @@ async function main(): Promise<void> {
   report('Own time in all', usual.inAll, ' s', 1.5);
   report('Time for ten times the change', tenTimes.inAll / usual.inAll, '×', 10);
   report('Peak memory for ten times the change', tenTimes.megabytes, ' MB', 400);
-  await cancel();
+  // On Windows a signal kills at once, which would measure nothing.
+  if (process.platform !== 'win32') await cancel();
   if (!process.argv.includes('--no-editor')) await editor(paths);
   await reruns(paths);
   report('The .vsix', statSync(vsix).size / 1024 ** 2, ' MB', 8);

@@ -13,6 +13,8 @@ function binFolder(name) {
 
 /** The folder that holds the programs, installed from conda-forge if need be. Undefined when they cannot be. */
 function condaTools(name, programs, packages) {
+  // Windows lays these programs out otherwise, and has no code-server.
+  if (process.platform === 'win32') return undefined;
   const bin = binFolder(name);
   const isPresent = () => programs.every((program) => existsSync(join(bin, program)));
   const micromamba = findProgram('micromamba');

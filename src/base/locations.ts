@@ -19,13 +19,17 @@ function platformCacheHome(): string {
   return process.platform === 'darwin' ? join(homedir(), 'Library', 'Caches') : join(homedir(), '.cache');
 }
 
+/** By the paths alone. */
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route.split(sep)[0] !== '..' && !isAbsolute(route);
+}
+
 /** Whether a file exists inside one of the folders once every link is followed. */
 export async function isWithin(folders: string[], path: string): Promise<boolean> {
   try {
     const [real = '', ...realFolders] = await Promise.all([path, ...folders].map((place) => realpath(place)));
-    return realFolders
-      .map((folder) => relative(folder, real))
-      .some((way) => way.split(sep)[0] !== '..' && !isAbsolute(way));
+    return realFolders.some((folder) => isInside(folder, real));
   } catch {
     return false;
   }

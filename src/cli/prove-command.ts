@@ -3,9 +3,8 @@ import { reviewError } from '../base/errors';
 import { showControls } from '../base/text';
 import { findRepository } from '../change/repository';
 import type { Proof } from '../findings/finding';
-import { auditsIn } from '../report/store';
+import { auditsIn, outputDirOf } from '../report/store';
 import { openFindings } from '../report/summary';
-import { outputDirOf } from '../review/prepare';
 import { prove } from '../review/prove';
 import type { ReviewHost, ReviewRequest } from '../review/request';
 

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { reviewError } from '../base/errors';
 import type { Mode } from '../context/config';
 import { loadEngine } from './load-engine';
-import { isInside } from './paths';
+import { innermost } from './paths';
 import { chooseRepository, openRepositories } from './repositories';
 import type { Reviewer } from './reviewer';
 import type { Reviews } from './reviews';
@@ -56,9 +56,7 @@ export function registerAgentTool(reviewer: Reviewer, reviews: Reviews): vscode.
 /** An agent can name only a repository that the user has open. */
 async function openRepositoryAt(path: string): Promise<vscode.Uri> {
   const roots = await openRepositories();
-  const [root] = roots
-    .filter(({ fsPath }) => isInside(fsPath, path) || fsPath === path)
-    .sort((a, b) => b.fsPath.length - a.fsPath.length);
+  const root = innermost(roots, path);
   if (!root)
     throw reviewError(
       'bad_option',

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { Audit } from '../report/audit';
 import { gitApi } from './git-extension';
 import { loadEngine } from './load-engine';
-import { isInside } from './paths';
+import { innermost } from './paths';
 import { plain } from './plain-text';
 import { chooseAmong } from './repositories';
 
@@ -22,10 +22,8 @@ export async function chooseAuditFile(clicked?: object): Promise<AuditFile | und
   if (!uri) return undefined;
 
   const roots = (await gitApi())?.repositories.map(({ rootUri }) => rootUri) ?? [];
-  const [around] = roots
-    .filter((root) => isInside(root.fsPath, uri.fsPath))
-    .sort((a, b) => b.fsPath.length - a.fsPath.length);
-  const root = around ?? (await chooseAmong(roots, 'Which repository is this audit file about?'));
+  const root =
+    innermost(roots, uri.fsPath) ?? (await chooseAmong(roots, 'Which repository is this audit file about?'));
   return { jsonPath: uri.fsPath, root };
 }
 

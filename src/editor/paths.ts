@@ -1,9 +1,12 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
+import { isInside } from '../base/locations';
 
-export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== '..' && !isAbsolute(route);
+/** Of the roots that hold a path, the deepest. */
+export function innermost<Root extends { fsPath: string }>(roots: Root[], path?: string): Root | undefined {
+  return roots
+    .filter(({ fsPath }) => path && isInside(fsPath, path))
+    .sort((a, b) => b.fsPath.length - a.fsPath.length)[0];
 }
 
 /** The path of a file that a report names, if it exists and lies in the working tree even after links. */

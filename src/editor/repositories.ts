@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { reviewError } from '../base/errors';
 import { gitApi, gitPath } from './git-extension';
 import { loadEngine } from './load-engine';
-import { isInside } from './paths';
+import { innermost } from './paths';
 
 export function repositoryName(root: vscode.Uri): string {
   return basename(root.fsPath);
@@ -17,11 +17,8 @@ function activePath(): string | undefined {
 
 /** The active editor's repository, else the only one, else the user's choice. */
 export async function chooseAmong(roots: vscode.Uri[], placeHolder: string): Promise<vscode.Uri | undefined> {
-  const path = activePath();
-  const [innermost] = roots
-    .filter((root) => path && isInside(root.fsPath, path))
-    .sort((a, b) => b.fsPath.length - a.fsPath.length);
-  if (innermost || roots.length <= 1) return innermost ?? roots[0];
+  const active = innermost(roots, activePath());
+  if (active || roots.length <= 1) return active ?? roots[0];
   const items = roots.map((root) => ({ label: repositoryName(root), description: root.fsPath, root }));
   return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.root;
 }

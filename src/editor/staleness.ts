@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
+import { isInside } from '../base/locations';
 import type { Audit } from '../report/audit';
 import { gitApi, gitPath, type GitRepository } from './git-extension';
 import { loadEngine } from './load-engine';
-import { isInside } from './paths';
 import type { Report, RepositoryReview, Reviews } from './reviews';
 
 /** A check costs a few git calls, so it waits for a burst of changes to end. */

@@ -16,7 +16,7 @@ export const lensVerdictSchema = z.object({
 export type LensVerdict = z.infer<typeof lensVerdictSchema>;
 
 export const gapSchema = z.object({
-  kind: z.enum(['no_model', 'lens', 'unreviewed', 'undecided_block', 'runtime']),
+  kind: z.enum(['no_model', 'lens', 'unreviewed', 'undecided_block', 'runtime', 'login_gate']),
   message: z.string().describe('The cause and its remedy.'),
   finding_id: z.string().optional(),
 });

@@ -1,54 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { unique } from '../base/collections';
-import { listNames, plural } from '../base/text';
 import { changedPaths } from '../change/change';
-import type { Snapshot } from '../change/snapshot';
 import type { Settings } from '../context/config';
-import type { Context } from '../context/gather';
-import type { LintReport } from '../context/linters/lint-report';
 import { findingsOf, type Issue } from '../findings/candidate';
 import { collectDeferrals } from '../findings/deferrals';
 import { withPersistentDisagreement } from '../findings/disagreement';
 import type { Finding } from '../findings/finding';
 import { bySeverity } from '../findings/order';
-import type { PlanConformance } from '../findings/plan-conformance';
-import { PAST_BUDGET } from '../findings/raise';
 import { reachVerdict } from '../findings/verdict';
-import type { Catalog } from '../lenses/catalog';
-import type { Reading } from '../lenses/read';
-import { OVER_BUDGET } from '../lenses/route';
 import { ModelFailure } from '../model/failure';
-import type { Spent } from '../model/spend';
 import type { Lane } from '../runtime/lane/lane';
 import { CODE_ONLY, type Audit } from './audit';
-import { accountForLens, fileCoverage, gapsOf, type LensAccount } from './coverage';
-
-/** All that the stages of one review produced. */
-export interface Outcome {
-  request: { scope: { kind: string }; planStep?: string; modelOverrides?: Record<string, string> };
-  snapshot: Snapshot;
-  settings: Settings;
-  catalog: Catalog;
-  context: Context;
-  lint?: LintReport;
-  /** Absent when no app was run. */
-  lane?: Lane;
-  reading: Reading;
-  conformance: PlanConformance | null;
-  issues: Issue[];
-  intentSource: Audit['intent_source'];
-  comparison: Audit['comparison'];
-  content: Audit['scope']['content'];
-  /** The findings of the prior audit file, when one was given. */
-  priorFindings: Finding[];
-  /** Absent when there was no model. */
-  spent?: Spent;
-  startedAt: Date;
-}
-
-export function timestampOf(date: Date): string {
-  return date.toISOString().slice(0, 19).replaceAll(':', '-');
-}
+import { accountForLens, fileCoverage, gapsOf } from './coverage';
+import { limitationsOf } from './limitations';
+import type { Outcome } from './outcome';
+import { timestampOf } from './timestamp';
 
 /** The audit record. Pure but for its id and duration. */
 export function assembleAudit(outcome: Outcome): Audit {
@@ -178,49 +144,4 @@ function usageOf({ spent, startedAt }: Outcome): Audit['usage'] {
     duration_ms: Math.max(0, Date.now() - startedAt.getTime()),
     models: spent?.models ?? [],
   };
-}
-
-function limitationsOf(
-  { context, reading, lint, settings, conformance }: Outcome,
-  accounts: LensAccount[],
-  findings: Finding[],
-): string[] {
-  const overBudget = unique([
-    ...reading.decisions.filter(({ reason }) => reason.endsWith(OVER_BUDGET)).map(({ lens }) => lens.id),
-    ...reading.escalations.filter(({ detail }) => detail === OVER_BUDGET).map(({ lens }) => lens),
-  ]);
-  const narrowed = unique(reading.runs.filter((run) => run.narrowed).map(({ lens }) => lens.id));
-  const suppressed = findings.filter(({ reason }) => reason === PAST_BUDGET).length;
-  const unchecked = findings.filter(
-    (one) => one.status === 'open' && one.severity === 'Nit' && one.confidence !== 'verified',
-  ).length;
-  const security = accounts.find(({ lens }) => lens.id === 'security');
-  return [
-    !context.intent &&
-      (reading.changeMap
-        ? 'No intent was given, so it was inferred from the change.'
-        : 'No intent was given, so it had to be inferred.'),
-    security?.ran &&
-      security.lens.tier === 'haiku' &&
-      'The security lens ran on haiku, which misses more than sonnet does.',
-    reading.classifierFailure &&
-      `The classifier failed, so lenses were chosen without a change map. ${reading.classifierFailure.message}`,
-    overBudget.length > 0 &&
-      `The budget of ${settings.budgets.lenses} lenses left out ${listNames(overBudget)}.`,
-    reading.runs.some(({ local }) => local === 'answered') &&
-      'The style lens ran on the local server, so its findings only advise.',
-    ...reading.runs.map(
-      ({ local }) =>
-        local instanceof ModelFailure &&
-        `The local style server failed (${local.details.detail ?? local.reason}), so style ran on its normal model.`,
-    ),
-    narrowed.length > 0 &&
-      `${listNames(narrowed)} answered only a narrower request, without related code or instruction files.`,
-    suppressed > 0 && `The budget of findings per lens left ${plural(suppressed, 'finding')} unverified.`,
-    settings.mode === 'quick' &&
-      unchecked > 0 &&
-      `Quick mode verifies Blocks only, so ${plural(unchecked, 'Nit')} went unchecked.`,
-    conformance?.done_when.some(({ met }) => met === null) && 'Some Done-when clauses were not judged.',
-    ...(lint?.toolsSkipped ?? []).map(({ tool, reason }) => `${tool} was skipped: ${reason}`),
-  ].filter((limitation) => typeof limitation === 'string');
 }

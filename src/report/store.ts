@@ -1,24 +1,26 @@
 import { existsSync } from 'node:fs';
 import { lstat, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { messageOf, reviewError } from '../base/errors';
 import { errorCode, readText, writeAtomically } from '../base/files';
 import { firstIssue } from '../base/jsonc';
 import type { LintReport } from '../context/linters/lint-report';
 import type { Proof } from '../findings/finding';
 import type { RuntimeEvidence } from '../runtime/lane/evidence';
-import { timestampOf } from './assemble';
 import { auditSchema, type Audit } from './audit';
 import { renderMarkdown } from './markdown';
+import { dateOf, timestampOf } from './timestamp';
 import { upgradeV3, v3Schema } from './upgrade';
-
-export const DEFAULT_OUTPUT_DIR = '.review-deep';
 
 const AUDIT_NAME = /^\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.json$/;
 
 export interface Saved {
   json: string;
   markdown: string;
+}
+
+export function outputDirOf(root: string, outputDir?: string): string {
+  return resolve(root, outputDir || '.review-deep');
 }
 
 /** Makes the default folder, which ignores itself in git. A cloned link in its place could lead anywhere, so it is refused. */
@@ -91,10 +93,6 @@ export async function recordProof(path: string, findingId: string, proof: Proof)
   }
   await writeAtomically(path, `${JSON.stringify(stored, null, 2)}\n`);
   await writeAtomically(path.replace(/(\.json)?$/, '.md'), renderMarkdown(await readAudit(path), path));
-}
-
-export function dateOf(timestamp: string): Date {
-  return new Date(timestamp.replace(/T(\d\d)-(\d\d)-(\d\d)$/, 'T$1:$2:$3Z'));
 }
 
 /** Reads an audit file of this or any earlier format. */

@@ -1,4 +1,4 @@
-import { join, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { truncate } from '../base/text';
 import { changedPaths } from '../change/change';
 import { readChange } from '../change/read-change';
@@ -21,7 +21,7 @@ import { withTiers } from '../lenses/tiers';
 import type { Audit } from '../report/audit';
 import { dismissalsFor } from '../report/dismissals';
 import { earlierReviews, lastReviewedContent } from '../report/earlier';
-import { DEFAULT_OUTPUT_DIR, readAudit } from '../report/store';
+import { outputDirOf, readAudit } from '../report/store';
 import { allFindings } from '../report/summary';
 import { checkRequest } from './check-request';
 import type { ReviewRequest } from './request';
@@ -53,10 +53,6 @@ const NO_LINT_ON_FOREIGN: LintReport = {
   ],
   results: [],
 };
-
-export function outputDirOf(root: string, outputDir?: string): string {
-  return outputDir ? resolve(root, outputDir) : join(root, DEFAULT_OUTPUT_DIR);
-}
 
 /** Freezes and reads a change for the length of a job. Bad input is refused here, before anything is spent. */
 export async function withPrepared<T>(

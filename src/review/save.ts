@@ -1,8 +1,7 @@
 import { messageOf } from '../base/errors';
 import type { LintReport } from '../context/linters/lint-report';
 import type { Audit } from '../report/audit';
-import { makeDefaultFolder, saveAudit } from '../report/store';
-import { outputDirOf } from './prepare';
+import { makeDefaultFolder, outputDirOf, saveAudit } from '../report/store';
 import type { ReviewResult } from './request';
 
 /** A review that cannot be written is still a review: it is returned, and says why. */

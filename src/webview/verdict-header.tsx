@@ -24,9 +24,7 @@ export function VerdictHeader({ audit, repository, stale, saved, repeatable, pas
   const { aggregated_verdict: verdict, scope, usage } = audit;
   const { title, ...look } = verdictLook(audit);
   // The downgrade's own notice gives the editor's remedy in place of the command line's.
-  const gaps = audit.gaps.filter(
-    ({ message }) => !(audit.invocation.runtime_downgraded && message.includes('--force-runtime')),
-  );
+  const gaps = audit.gaps.filter(({ kind }) => kind !== 'login_gate');
   return (
     <header class="summary">
       {past && (

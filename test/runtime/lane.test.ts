@@ -217,7 +217,7 @@ describe('the runtime lane', () => {
       );
       assert.deepEqual(
         [result.verdict.result, gaps.map(({ kind }) => kind), result.api.asked('lens:bugs').length],
-        reviewers === 'full' ? ['DEFERRED-TO-UAT', [], 1] : ['NEEDS-WORK', ['runtime'], 0],
+        reviewers === 'full' ? ['DEFERRED-TO-UAT', [], 1] : ['NEEDS-WORK', ['login_gate'], 0],
       );
       assert(readFileSync(result.saved.markdown, 'utf8').includes(`\nRuntime downgrade: ${token} (`));
       assertEnded(app);

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { countsInWords, verdictLook } from '../../webview/looks';
-import { isInside } from '../paths';
+import { innermost } from '../paths';
 import { plain } from '../plain-text';
 import { describeProgress } from '../progress';
 import { repositoryName } from '../repositories';
@@ -25,11 +25,12 @@ export class StatusBar implements vscode.Disposable {
 
   private draw(): void {
     const path = vscode.window.activeTextEditor?.document.uri.fsPath;
-    const [active] = this.reviews
-      .all()
-      .filter(({ root }) => path && isInside(root.fsPath, path))
-      .sort((a, b) => b.root.fsPath.length - a.root.fsPath.length);
-    const review = active ?? (this.latest && this.reviews.of(this.latest));
+    const root =
+      innermost(
+        this.reviews.all().map((review) => review.root),
+        path,
+      ) ?? this.latest;
+    const review = root && this.reviews.of(root);
     const status = review && statusOf(review);
     if (!status) return this.item.hide();
 

@@ -85,7 +85,8 @@ export async function runLane(job: LaneJob): Promise<Lane> {
   const gated = downgrade && `The runtime lenses did not run, because ${glossOf(downgrade)}.`;
   const onlyLogin = pictures.length > 0 && seen?.shots.every(({ isLogin }) => isLogin);
   const remedy = 'Check it by hand, or use `--force-runtime` with an exercise script that logs in.';
-  const gaps = [...problems, ...(gated && reviewers === 'runtime' ? [`${gated} ${remedy}`] : [])];
+  const gaps = problems.map((message): Gap => ({ kind: 'runtime', message }));
+  if (gated && reviewers === 'runtime') gaps.push({ kind: 'login_gate', message: `${gated} ${remedy}` });
   return {
     ...{ reviewers, url, startCommand, downgrade, evidence, pictures },
     force: options.force ?? false,
@@ -93,7 +94,7 @@ export async function runLane(job: LaneJob): Promise<Lane> {
     idle: gated ? forEveryLens(gated) : lacking,
     blind: { ...(onlyLogin && forEveryLens(ONLY_LOGIN)), ...lacking },
     deferrals: downgrade ? [deferralFor(downgrade, url, startCommand)] : [],
-    gaps: gaps.map((message) => ({ kind: 'runtime', message })),
+    gaps,
     limitations: [...drift, ...limitations],
   };
 }
