@@ -27,9 +27,14 @@ export async function earlierReviews(
     if (isOurs) reviews.push(audit);
     const isAlike =
       'label' in line || mode === line.kind || (line.kind === 'since-last' && isOfTheBranch(audit));
-    if ((isOurs && isAlike && audit.aggregated_verdict.complete) || ++read >= MAX_FILES_READ) break;
+    if ((isOurs && isAlike && readAllCode(audit)) || ++read >= MAX_FILES_READ) break;
   }
   return reviews;
+}
+
+/** A runtime review alone may be complete, but no code lens has read its change. */
+function readAllCode({ aggregated_verdict, invocation }: Audit): boolean {
+  return aggregated_verdict.complete && invocation.reviewers_flag !== 'runtime';
 }
 
 /** A commit or a range may lie anywhere, so it says nothing of how far this branch is reviewed. */
@@ -38,10 +43,7 @@ function isOfTheBranch({ scope }: Audit): boolean {
 }
 
 export function lastReviewedContent(reviews: Audit[]): ReviewedContent | undefined {
-  return (
-    reviews.find((audit) => audit.aggregated_verdict.complete && isOfTheBranch(audit))?.scope.content ??
-    undefined
-  );
+  return reviews.find((audit) => readAllCode(audit) && isOfTheBranch(audit))?.scope.content ?? undefined;
 }
 
 /** The Blocks that still stand. A later review settles only those that it ruled on. */

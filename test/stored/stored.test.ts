@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readAudit } from '../../src/report/store';
+import { atLine, cartChange, reviewed } from '../support/review';
+
+// Files as a release stored them. Never edit them: add a folder for each new format version.
+const stored = (name) => join(__dirname, 'v1', name);
+const textOf = (name) => readFileSync(stored(name), 'utf8');
+
+describe('what format version 1 stored', () => {
+  it('opens whole, for an audit file', async () => {
+    assert.deepEqual(await readAudit(stored('audit.json')), JSON.parse(textOf('audit.json')));
+  });
+
+  it('still applies, for a config and a dismissal, and a finding keeps its id', async () => {
+    const repository = cartChange({
+      '.review/config.json': textOf('config.json'),
+      '.review/dismissed.json': textOf('dismissed.json'),
+    });
+    const { audit, all } = await reviewed(repository, {
+      'lens:bugs': { findings: [atLine(6, { category: 'logic' })] },
+    });
+    assert.deepEqual([audit.mode, audit.nit_threshold, audit.model_tiers_used.bugs], ['quick', 2, 'opus']);
+    assert.deepEqual(
+      all.map(({ id, status }) => [id, status]),
+      [[JSON.parse(textOf('dismissed.json')).dismissals[0].id, 'dismissed']],
+    );
+  });
+});
