@@ -1,13 +1,19 @@
 // npm test [-- engine|editor] [mocha options]. CODE_SERVER_VERSION picks the editor, such as 4.99.4.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fail, installDependencies, readJson, root } from './lib/project.mjs';
 
 /** `editor` is all that needs a real VS Code; `engine` is the rest. */
 const PARTS = {
-  engine: ['test/**/*.test.ts', '--ignore', 'test/editor/**/*.editor.test.ts'],
+  engine: [
+    'test/**/*.test.ts',
+    '--ignore',
+    'test/editor/**/*.editor.test.ts',
+    '--parallel',
+    `--jobs=${Math.min(4, availableParallelism())}`,
+  ],
   editor: ['test/editor/**/*.editor.test.ts'],
 };
 
@@ -30,6 +36,7 @@ for (const part of asked ? [asked] : Object.keys(PARTS)) {
   const { status } = spawnSync(process.execPath, [...mocha, ...PARTS[part], ...options], {
     cwd: root,
     stdio: 'inherit',
+    env: { ...process.env, TEST_BUNDLED_CLI: join(root, 'dist', 'cli.js') },
   });
   const { passes = 0, failures = 0, pending = 0 } = existsSync(tally) ? readJson(tally) : {};
   total.passes += passes;

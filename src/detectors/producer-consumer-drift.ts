@@ -56,8 +56,9 @@ export const producerConsumerDrift: Detector = async (context) => {
     if (users.some((path) => mayHoldIt(path) && !files.has(path))) continue;
     const resolve = await resolverFor(suspect.file.oldPath, change.head, paths);
     const stale = staleUses({ suspect, files, paths, resolve, context });
-    const { line } = suspect.what === 'reshaped' && suspect.after ? suspect.after : suspect.before;
-    hits.push(...hitFor(change, suspect.file, line, eventOf(suspect), stale, suspect.what === 'reshaped'));
+    const after = suspect.what === 'reshaped' || suspect.what === 'renamed' ? suspect.after : undefined;
+    const { line } = after ?? suspect.before;
+    hits.push(...hitFor(change, suspect.file, line, eventOf(suspect), stale, after !== undefined));
   }
   for (const { file, users } of modules) {
     const resolve = await resolverFor(file.oldPath, change.head, paths);

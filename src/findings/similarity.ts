@@ -28,6 +28,12 @@ export function isSameProblem(a: Finding, b: Finding): boolean {
   if (a.kind === 'absence' && b.kind === 'absence')
     return sameTag && shareHalfTheirWords(a.rationale, b.rationale);
   const apart = linesApart(a, b);
+  // A local check and a lens may mark different ends of one broken contract.
+  const oneIsLocal = (a.source === 'detector') !== (b.source === 'detector');
+  const sharesEvidence = a.related.some((one) =>
+    b.related.some((other) => other.file_line === one.file_line),
+  );
+  if (oneIsLocal && sharesEvidence && (apart === 0 || (sameTag && a.anti_pattern !== undefined))) return true;
   return (
     (apart <= 3 && shareHalfTheirWords(a.title, b.title)) ||
     (apart === 0 && sameTag && a.anti_pattern !== undefined)

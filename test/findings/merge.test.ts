@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { verdict } from '../support/fake-api';
+import { finding, verdict } from '../support/fake-api';
+import { stagedChange } from '../support/repository';
 import { atLine, cartChange, reviewed } from '../support/review';
 
 const says = (...findings) => ({ findings });
@@ -64,6 +65,27 @@ describe('merging findings', () => {
         ['cart.js:6', 'bugs'],
         ['cart.js:10', 'security'],
       ],
+    );
+  });
+
+  it("marks a rename's proof on the new name, and folds a lens's finding about the same broken caller into it", async () => {
+    const before = {
+      'tax.js': 'export function taxRate() {}\n',
+      'bill.js': "import { taxRate } from './tax.js';\n",
+    };
+    const renamed = stagedChange(before, { 'tax.js': 'const LOW = 1;\n\nexport function vatRate() {}\n' });
+    const related = [{ file: 'bill.js', start_line: 1, excerpt: 'import { taxRate }' }];
+    const claim = finding({
+      file: 'tax.js',
+      start_line: 3,
+      excerpt: 'function vatRate',
+      title: 'Billing breaks',
+      related,
+    });
+    const { open } = await reviewed(renamed, { 'lens:correctness': says(claim) });
+    assert.deepEqual(
+      open.map(({ file_line, source }) => [file_line, source]),
+      [['tax.js:3', 'detector']],
     );
   });
 

@@ -88,15 +88,15 @@ export async function reviewed(
   }
 }
 
-/** Runs the command line from source. With `api`, it has the dummy key and that endpoint; without, no key. */
+/** Runs the command line: the bundle under `npm test`, else the source. With `api`, it has the dummy key and that endpoint; without, no key. */
 export function runCli(folder, args = [], { api, env = {}, input = '' } = {}) {
   const endpoint = api ? { ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url } : {};
-  const command = [
+  const fromSource = [
     '--import',
     pathToFileURL(require.resolve('tsx')).href,
     join(__dirname, '../../src/cli/main.ts'),
-    ...args,
   ];
+  const command = [...(process.env.TEST_BUNDLED_CLI ? [process.env.TEST_BUNDLED_CLI] : fromSource), ...args];
   return new Promise((resolve) => {
     const options = { cwd: folder, env: cleanEnv({ ...endpoint, ...env }), maxBuffer: Infinity };
     const child = execFile(process.execPath, command, options, (_, stdout, stderr) =>
