@@ -66,7 +66,7 @@ const BUNDLES = {
 
 /** Writes every bundle, the icon font, the grammars, Playwright and the licences of bundled packages into a folder. */
 export async function bundle(dist = join(root, 'dist')) {
-  const shared = { absWorkingDir: root, bundle: true, minify: true, keepNames: true, sourcemap: true };
+  const shared = { absWorkingDir: root, bundle: true, minify: true, sourcemap: true };
   const results = await Promise.all(
     Object.entries(BUNDLES).map(([name, options]) =>
       build({

@@ -55,6 +55,8 @@ export type ErrorCode = keyof Messages;
 
 /** A failure that the user can mend. Shells show its message as it is. */
 export class ReviewError extends Error {
+  override readonly name = 'ReviewError';
+
   constructor(
     readonly code: ErrorCode,
     message: string,

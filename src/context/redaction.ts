@@ -52,7 +52,8 @@ export class Redactor {
       const name = isSecretBearing(file.oldPath) ? file.oldPath : file.path;
       scanned.push({ file, before: await scan(name, file.oldLines), after: await scan(name, file.newLines) });
     }
-    for (const { text, secrets } of scanned.flatMap(({ before, after }) => [before, after])) {
+    // Secret-bearing files are last in the list, and theirs are the values most worth knowing.
+    for (const { text, secrets } of scanned.toReversed().flatMap(({ before, after }) => [before, after])) {
       for (const { kind, start, end, grade } of secrets) {
         const value = text.slice(start, end);
         if (

@@ -4,7 +4,7 @@ import { withoutLinks } from './plain-text';
 
 /** Each bundle has its own copy of the class, so `instanceof` would miss the engine's errors. */
 function codeOf(error: unknown): ErrorCode | undefined {
-  return error instanceof Error && error.constructor.name === 'ReviewError' && 'code' in error
+  return error instanceof Error && error.name === 'ReviewError' && 'code' in error
     ? (error.code as ErrorCode)
     : undefined;
 }

@@ -40,8 +40,8 @@ async function carry(
     const shift = located.place.start - parsePlace(block.file_line).start;
     claim = { ...claim, start_line: claim.start_line + shift, end_line: claim.end_line + shift };
   } else return undefined;
-  // A local check speaks for itself wherever it can see.
-  if (!located || (block.source === 'detector' && located.inChange)) return undefined;
+  // A local check speaks for itself wherever it can see. In since-last it cannot: an old secret is not an added one.
+  if (!located || (block.source === 'detector' && located.inChange && !evenIfCommitted)) return undefined;
 
   const evidence = [...block.related, ...(block.verification?.evidence ?? [])].map(citationOf);
   const inScope = located.inChange || sources.check(evidence).some(({ inChange }) => inChange);

@@ -57,7 +57,7 @@ export function withDismissals(issues: Issue[], dismissals: Dismissal[], sources
 function covers(dismissal: Dismissal, finding: Finding, sources: Sources): boolean {
   const place = parsePlace(finding.file_line);
   if (isMoreSevere(finding.severity, dismissal.severity) || !isSameKind(dismissal, finding)) return false;
-  if (sources.resolve(dismissal.file) !== place.file && dismissal.file !== place.file) return false;
+  if (dismissal.file !== place.file && dismissal.file !== sources.changeOf(place.file)?.oldPath) return false;
   // Where one line has had two problems, or an absence has no line of its own, only the words tell them apart.
   const needsWords =
     `${dismissal.id}${finding.id}`.includes('-') ||

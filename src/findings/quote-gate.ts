@@ -139,6 +139,7 @@ function placeAbsence(candidate: Candidate, near: Place, sources: Sources): Cand
     ...candidate.finding,
     file_line: formatPlace(place),
     code: sources.codeAt(place),
+    surroundings: sources.surroundingsOf(place),
     snippet_check: 'matched' as const,
   };
   return { ...candidate, finding };

@@ -8,6 +8,9 @@ import { openFindings } from './summary';
 /** How far back to look for this branch's reviews, so that a long history does not slow a review. */
 const MAX_FILES_READ = 100;
 
+/** Two reviews of one of these kinds may cover quite different code. */
+const NAMES_ITS_CODE = ['files', 'commit', 'range'];
+
 /**
  * This branch's reviews, newest first, back to the last complete one of the same kind of scope: a review of another
  * scope may not have seen a Block's code. A pull request or a patch has its own line of reviews, named by its label.
@@ -26,7 +29,9 @@ export async function earlierReviews(
         : branch === line.branch && fingerprint !== '' && !isForeign({ kind: mode });
     if (isOurs) reviews.push(audit);
     const isAlike =
-      'label' in line || mode === line.kind || (line.kind === 'since-last' && isOfTheBranch(audit));
+      'label' in line ||
+      (mode === line.kind && !NAMES_ITS_CODE.includes(mode)) ||
+      (line.kind === 'since-last' && isOfTheBranch(audit));
     if ((isOurs && isAlike && readAllCode(audit)) || ++read >= MAX_FILES_READ) break;
   }
   return reviews;

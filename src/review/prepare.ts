@@ -90,7 +90,9 @@ async function prepare(
     request.planStep === undefined
       ? undefined
       : findPlanStep(request.planStep, [request.folder, root], (file) =>
-          snapshot.head.read(relative(root, file).replaceAll(sep, '/')),
+          (isForeign(request.scope) ? committed : snapshot.head).read(
+            relative(root, file).replaceAll(sep, '/'),
+          ),
         ),
     request.priorSidecar === undefined ? undefined : readAudit(resolve(request.folder, request.priorSidecar)),
   ]);

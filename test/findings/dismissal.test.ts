@@ -47,6 +47,13 @@ describe('a dismissed finding', () => {
     assert.deepEqual([api.asked('verify').length, verdict.result], [0, 'PASS']);
   });
 
+  it('stays away when it is an absence, placed on a line that occurs twice', async () => {
+    const repository = cartChange({}, { 'cart.js': `${CART}check();\ncheck();\n` });
+    const absence = says(atLine(1, { kind: 'absence', start_line: 13, excerpt: 'Apply the discount' }));
+    await dismiss(await findRepository(repository.root), (await reviewed(repository, absence)).open[0]);
+    assert.deepEqual((await reviewed(repository, absence)).open, []);
+  });
+
   it('covers no higher severity, other kind of problem, other line or changed code', async () => {
     const { repository, statusOf } = await afterDismissing(NIT);
     assert.deepEqual(await statusOf(says(atLine(6, { category: 'logic' }))), ['open']);

@@ -42,6 +42,23 @@ describe('a real Block', () => {
     assert.equal((await reviewed(repository, {}, request)).open.length, 1);
   });
 
+  it('stands through a review of other files, and through since-last when its secret is only indented', async () => {
+    const repository = cartChange().commit(OTHER);
+    const [request, named] = [{ outputDir: scratchFolder() }, (path) => ({ kind: 'files', paths: [path] })];
+    await reviewed(repository, says(atLine(6)), { ...request, scope: named('cart.js') });
+    await reviewed(repository, {}, { ...request, scope: named('other.js') });
+    assert.equal((await reviewed(repository, {}, { ...request, scope: named('cart.js') })).open.length, 1);
+
+    const [line, fresh] = [`connect('${tokenOf('a')}');\n`, { outputDir: scratchFolder() }];
+    await reviewed(repository.stage({ 'key.js': line }), {}, fresh);
+    const { open } = await reviewed(
+      repository.write({ 'key.js': `  ${line}` }),
+      {},
+      { ...fresh, scope: SINCE_LAST },
+    );
+    assert.equal(open.length, 1);
+  });
+
   it('on an untouched caller is a gap when its verifier fails', async () => {
     const caller = finding({ file: 'pay.js', start_line: 1, excerpt: 'total(items)', related: [atLine(5)] });
     const { verdict } = await reviewed(cartChange({ 'pay.js': 'total(items);\n' }), {
@@ -122,6 +139,13 @@ describe('a dismissal does not pass to', () => {
     assert.deepEqual([await openAfter(at(2)), await openAfter(at(7))], [1, 0]);
   });
 
+  it('a file of the same name in another folder', async () => {
+    const repository = cartChange();
+    const openAfter = await dismissFirst(repository, says(atLine(6)));
+    repository.commit().stage({ 'api/cart.js': CART });
+    assert.equal(await openAfter(says(atLine(6, { file: 'api/cart.js' }))), 1);
+  });
+
   it('another secret on its line', async () => {
     const repository = stagedChange({}, { 'key.js': `connect('${tokenOf('a')}');\n` });
     const openAfter = await dismissFirst(repository, null);
@@ -163,6 +187,7 @@ describe('what must not happen:', () => {
     const file = (first, second) => `function one() {\n${body(first)}function two() {\n${body(second)}`;
     const fix = { path: 'a.js', before: file('+', '+'), after: file('-', '+') };
     assert.equal(fixedText(fix, file('*', '+')), undefined);
+    assert.equal(fixedText({ before: 'a\nb\n', after: 'a\nx\nb\n' }, 'a\nx\nb\n'), undefined);
     assert.equal(fixedText(fix, `// A note.\n${file('+', '*')}`), `// A note.\n${file('-', '*')}`);
   });
 

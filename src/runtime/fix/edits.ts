@@ -111,7 +111,9 @@ export function fixedText({ before, after }: FileFix, present: string): string |
   const cr = present.includes('\r\n') ? '\r' : '';
   // From the end, so that one edit does not move the next. Never by searching: the same lines may stand elsewhere.
   for (const { oldStart, oldCount, newStart, newCount } of compareLines(reviewed, fixed).reverse()) {
-    const above = userEdits.filter((edit) => edit.oldStart + edit.oldCount <= oldStart);
+    const above = userEdits.filter(
+      (edit) => edit.oldStart + Math.max(edit.oldCount, oldCount > 0 ? 0 : 1) <= oldStart,
+    );
     if (userEdits.some((edit) => !above.includes(edit) && edit.oldStart < oldStart + Math.max(1, oldCount)))
       return undefined;
     const shift = sum(above.map((edit) => edit.newCount - edit.oldCount));
