@@ -30,5 +30,5 @@ it('measures the extension host', async function () {
     .flatMap(([, all]) => all)
     .filter(({ source }) => source === 'Review Deep');
   if (markers.length === 0) throw new Error('The review marked nothing.');
-  writeFileSync(process.env.BENCH_RESULT, JSON.stringify({ activationMs, stallMs: delays.max / 1e6 }));
+  writeFileSync(process.env.BENCH_RESULT, JSON.stringify({ times, activationMs, stallMs: delays.max / 1e6 }));
 });

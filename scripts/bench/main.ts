@@ -139,7 +139,8 @@ async function editor(paths: string[]): Promise<void> {
     };
     const [{ state, stack }] = await runInExtensionHost(__dirname, env);
     assert.equal(state, 'passed', stack);
-    const { activationMs, stallMs } = JSON.parse(readFileSync(result, 'utf8'));
+    const { times, activationMs, stallMs } = JSON.parse(readFileSync(result, 'utf8'));
+    console.error(`Activation: ${times.join(' + ')} ms to load, call and finish`);
     report('Activation', activationMs, ' ms', 50);
     report('Longest stall of the extension host, first review', stallMs, ' ms', 100);
   });

@@ -35,12 +35,33 @@ const copiedPlaywright = {
     })),
 };
 
+/** Packages that are imported on demand get bundles of their own, so that no start has to read them. */
+const ON_DEMAND = ['@vscode/tree-sitter-wasm', 'iconv-lite', 'undici', 'yaml'];
+const lazyName = (name) => `lazy-${name.split('/').at(-1)}`;
+
+const separateOnDemand = {
+  name: 'separate-on-demand',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[@\w]/ }, ({ path, kind }) =>
+      kind === 'dynamic-import' && ON_DEMAND.includes(path) ? { path, namespace: 'on-demand' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
+      contents: `module.exports = require('./${lazyName(path)}.js');`,
+    }));
+    onResolve({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({ path, external: true }));
+    // secretlint's largest part serves only its GCP rule, which is not used.
+    onResolve({ filter: /^\.\/index-/ }, ({ path, kind, importer }) =>
+      kind === 'dynamic-import' && importer.includes('secretlint') ? { path, external: true } : undefined,
+    );
+  },
+};
+
 const NODE = {
   platform: 'node',
   format: 'cjs',
   target: 'node20',
   mainFields: ['module', 'main'],
-  plugins: [copiedPlaywright],
+  plugins: [copiedPlaywright, separateOnDemand],
 };
 
 const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python', 'go', 'java'];
@@ -56,6 +77,9 @@ const BUNDLES = {
   providers: { ...NODE, entryPoints: ['src/editor/providers.ts'], external: ['vscode'] },
   worker: { ...NODE, entryPoints: ['src/editor/thread/worker.ts'] },
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
+  ...Object.fromEntries(
+    ON_DEMAND.map((name) => [lazyName(name), { ...NODE, entryPoints: [name], mainFields: ['main'] }]),
+  ),
   webview: {
     platform: 'browser',
     format: 'iife',

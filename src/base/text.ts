@@ -38,3 +38,6 @@ export function showControls(text: string): string {
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
+
+/** What stands where a secret was. */
+export const REDACTED = /\[REDACTED:[\w-]+\]/;

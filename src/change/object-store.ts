@@ -1,7 +1,7 @@
 import { copyFile, lstat, mkdir, mkdtemp, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chunks, unique } from '../base/collections';
+import { chunks, remember, unique } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { errorCode } from '../base/files';
 import type { LeftOut } from './change';
@@ -16,6 +16,7 @@ import type { Repository } from './repository';
  */
 export class ObjectStore {
   readonly git: Git;
+  private readonly commitTrees = new Map<string | null, Promise<string>>();
   private indexes = 0;
 
   private constructor(
@@ -48,7 +49,9 @@ export class ObjectStore {
   }
 
   async commitTree(commit: string | null): Promise<string> {
-    return commit ? this.git.text(['rev-parse', `${commit}^{tree}`]) : writeTree(await this.indexOf());
+    return remember(this.commitTrees, commit, async () =>
+      commit ? this.git.text(['rev-parse', `${commit}^{tree}`]) : writeTree(await this.indexOf()),
+    );
   }
 
   async indexTree(): Promise<string> {

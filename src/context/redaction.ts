@@ -17,8 +17,6 @@ export interface AddedSecret {
   digest?: string;
 }
 
-export const REDACTED = /\[REDACTED:[\w-]+\]/;
-
 const LOOKS_MADE_UP = /example|x{6}|0{8}|test|fake|dummy|sample/i;
 const LOCAL_DEFAULTS = /\.(dev|development|test|testing|ci)$/;
 

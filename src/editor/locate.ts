@@ -1,6 +1,6 @@
-// Finds reviewed code in a document that has moved on. Lines and columns count from 0.
+import { REDACTED } from '../base/text';
 
-const REDACTION = /\[REDACTED:[^\]\n]*\]/;
+// Finds reviewed code in a document that has moved on. Lines and columns count from 0.
 
 export interface Span {
   startLine: number;
@@ -68,7 +68,7 @@ export function spanOf({ code, line }: Anchor, lines: string[], excerpt: string)
 }
 
 export function occurrences(code: string[], lines: string[]): number[] {
-  const patterns = code.map((line) => line.trimEnd().split(REDACTION));
+  const patterns = code.map((line) => line.trimEnd().split(REDACTED));
   const matches: number[] = [];
   for (let at = 0; at + code.length <= lines.length; at++) {
     if (patterns.every((pieces, i) => fits(pieces, (lines[at + i] ?? '').trimEnd()))) matches.push(at);
@@ -88,7 +88,7 @@ function fits(pieces: string[], line: string): boolean {
 }
 
 function findExcerpt(text: string, excerpt: string): [number, number] | undefined {
-  const pieces = excerpt.split(REDACTION);
+  const pieces = excerpt.split(REDACTED);
   // A redaction at either end has no edge to find.
   if (!pieces[0] || !pieces.at(-1)) return undefined;
   const start = text.indexOf(pieces[0]);

@@ -1,8 +1,8 @@
 import { minBy } from '../base/collections';
 import { distance, formatPlace, type Place } from '../base/place';
 import { atMost, SEVERITIES } from '../base/severity';
+import { REDACTED } from '../base/text';
 import { changedPlaces } from '../change/change';
-import { REDACTED } from '../context/redaction';
 import type { Exhibit } from '../lenses/exhibit';
 import type { Claim } from '../lenses/reply';
 import type { Candidate, Raised } from './candidate';

@@ -100,7 +100,8 @@ async function prepare(
   withTiers(shipped, team.lenses ?? {}, request.modelOverrides);
 
   const isExcluded = exclusionOf(team, request.exclude);
-  const change = await readChange(snapshot, isExcluded);
+  // Git lists the new side meanwhile, which context needs next.
+  const [change] = await Promise.all([readChange(snapshot, isExcluded), snapshot.head.paths()]);
   const settings = settingsFor(changedPaths(change), team, request);
   const stated = [{ text: request.intent ?? '', source: 'prompt' as const }, snapshot.intent].find((intent) =>
     intent?.text.trim(),

@@ -1,10 +1,9 @@
-import { parseAllDocuments } from 'yaml';
 import { groupBy, sum, unique } from '../../base/collections';
 import { parsePlace } from '../../base/place';
+import { REDACTED } from '../../base/text';
 import { isSecretBearing } from '../../change/file-kinds';
 import { compareLines } from '../../change/git-diff';
 import { withSyntax } from '../../context/code/syntax';
-import { REDACTED } from '../../context/redaction';
 import type { Finding } from '../../findings/finding';
 
 /** One replacement, as the fixer proposes it. */
@@ -90,7 +89,8 @@ async function tryEdits(
 }
 
 async function parses(path: string, text: string): Promise<boolean> {
-  if (/\.ya?ml$/.test(path)) return parseAllDocuments(text).every(({ errors }) => errors.length === 0);
+  if (/\.ya?ml$/.test(path))
+    return (await import('yaml')).parseAllDocuments(text).every(({ errors }) => errors.length === 0);
   if (!path.endsWith('.json')) return (await withSyntax(path, text, (root) => !root.hasError)) ?? true;
   try {
     JSON.parse(text);

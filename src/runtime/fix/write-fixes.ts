@@ -1,7 +1,6 @@
 import { lstat, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { analyse } from 'chardet';
-import iconv from 'iconv-lite';
 import { decodeText } from '../../base/decode';
 import { isWithin } from '../../base/locations';
 import { fixedText, type FileFix } from './edits';
@@ -28,6 +27,7 @@ async function fixedBytes(root: string, fix: FileFix): Promise<Buffer | undefine
   if (present === undefined || fixed === undefined) return undefined;
 
   // The file's encoding is whichever gives its bytes back, and the fix must be writable in it too.
+  const { default: iconv } = await import('iconv-lite');
   const encodings = [
     'utf8',
     'utf16le',
