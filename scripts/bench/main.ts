@@ -139,9 +139,11 @@ async function editor(paths: string[]): Promise<void> {
     };
     const [{ state, stack }] = await runInExtensionHost(__dirname, env);
     assert.equal(state, 'passed', stack);
-    const { times, activationMs, stallMs } = JSON.parse(readFileSync(result, 'utf8'));
-    console.error(`Activation: ${times.join(' + ')} ms to load, call and finish`);
-    report('Activation', activationMs, ' ms', 50);
+    const { recordedLoadMs, activationMs, stallMs } = JSON.parse(readFileSync(result, 'utf8'));
+    console.error(
+      `The editor recorded ${recordedLoadMs} ms to load the extension, while others were starting`,
+    );
+    report('Activation, own time', activationMs, ' ms', 50);
     report('Longest stall of the extension host, first review', stallMs, ' ms', 100);
   });
 }

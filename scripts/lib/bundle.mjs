@@ -64,17 +64,29 @@ const NODE = {
   plugins: [copiedPlaywright, separateOnDemand],
 };
 
+/** Without this, each file that imports `vscode` copies its hundreds of exports anew at activation. */
+const oneVscode = {
+  name: 'one-vscode',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'vscode' ? { path, external: true } : { path, namespace: 'vscode' },
+    );
+    onLoad({ filter: /./, namespace: 'vscode' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
+const IN_EXTENSION_HOST = {
+  ...NODE,
+  plugins: [...NODE.plugins, oneVscode],
+  supported: { 'dynamic-import': false },
+};
+
 const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python', 'go', 'java'];
 
 const BUNDLES = {
-  extension: {
-    ...NODE,
-    entryPoints: ['src/extension.ts'],
-    external: ['vscode', './engine.js', './providers.js'],
-    supported: { 'dynamic-import': false },
-  },
-  engine: { ...NODE, entryPoints: ['src/editor/engine.ts'] },
-  providers: { ...NODE, entryPoints: ['src/editor/providers.ts'], external: ['vscode'] },
+  extension: { ...IN_EXTENSION_HOST, entryPoints: ['src/extension.ts'] },
+  engine: { ...IN_EXTENSION_HOST, entryPoints: ['src/editor/engine.ts'] },
+  providers: { ...IN_EXTENSION_HOST, entryPoints: ['src/editor/providers.ts'] },
   worker: { ...NODE, entryPoints: ['src/editor/thread/worker.ts'] },
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   ...Object.fromEntries(

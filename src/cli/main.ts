@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { reviewError, ReviewError } from '../base/errors';
 import { DEFAULT_MODEL_IDS } from '../model/tiers';
@@ -15,6 +16,9 @@ import { modelsFor } from './models';
 import { commandLine, requestOf, type Options } from './options';
 import { Progress } from './progress';
 import { proveFinding } from './prove-command';
+
+// A review ends before the optimising compiler has paid for the time that it takes from git.
+setFlagsFromString('--liftoff-only');
 
 // Standard output is the report alone.
 const progress = new Progress(process.stderr);

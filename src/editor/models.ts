@@ -3,6 +3,7 @@ import { reviewError } from '../base/errors';
 import type { Budgets } from '../context/config';
 import type { ReviewHost } from '../review/request';
 import type { ApiKey } from './api-key';
+import { loadProviders } from './load-engine';
 import { modelSettings, providerSettings } from './settings';
 
 export interface ChosenModels extends Pick<ReviewHost, 'model' | 'styleModel'> {
@@ -25,7 +26,7 @@ export class Models {
     const { provider, languageModel, localStyle } = providerSettings();
     const apiKey = provider === 'anthropic' ? await this.apiKey.read() : undefined;
     if (provider !== 'vscode' && !apiKey) return {};
-    const providers = await import('./providers.js');
+    const providers = await loadProviders();
     const styleModel = localStyle && providers.localStyleModel(localStyle);
     if (apiKey) return { styleModel, model: providers.anthropicModel({ apiKey, ...modelSettings(root) }) };
 

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { reviewError, ReviewError } from '../../base/errors';
@@ -16,6 +17,7 @@ const IDLE_MS = 10 * 60_000;
 export class ReviewThread {
   private readonly hosts = new Map<number, ReviewHost & Partial<ProofHost>>();
   private thread?: { worker: Worker; calls: BirpcReturn<ThreadSide, HostSide> };
+  private lastStart = Promise.resolve();
   private idle?: NodeJS.Timeout;
   private reviews = 0;
 
@@ -60,6 +62,8 @@ export class ReviewThread {
         confirmCost: async (id, usd) => (await this.hosts.get(id)?.confirmCost?.(usd)) ?? true,
         approveTest: async (id, draft) => this.hosts.get(id)?.approveTest?.(draft),
         send: async (id, sendId, role, request) => {
+          // Lenses start together. One request per turn keeps their sum from holding up typing.
+          await (this.lastStart = this.lastStart.then(() => nextTurn()));
           const host = this.hosts.get(id);
           if (!host?.[role]) throw reviewError('cancelled');
           try {
