@@ -82,6 +82,7 @@ function share<T>(items: T[], test: (item: T) => boolean): string {
   return `${count} of ${items.length}${items.length > 0 ? ` (${Math.round((100 * count) / items.length)}%)` : ''}`;
 }
 
+const isReal = ({ real, defects }: Judgement): boolean => real || defects.length > 0;
 const blocksOf = (scores: Score[]): Judged[] =>
   scores.flatMap(({ findings }) => findings.filter(({ shown, severity }) => shown && severity === 'Block'));
 const recall = (scores: Score[], crossFile: boolean): string =>
@@ -93,8 +94,12 @@ const recall = (scores: Score[], crossFile: boolean): string =>
 const MEASURES: Record<string, (scores: Score[]) => string | number> = {
   'Defects in the diff found': (scores) => recall(scores, false),
   'Cross-file defects found, with the broken place': (scores) => recall(scores, true),
-  'Blocks that are real': (scores) =>
-    share(blocksOf(scores), ({ judgement }) => judgement.real || judgement.defects.length > 0),
+  'Blocks that are real': (scores) => share(blocksOf(scores), ({ judgement }) => isReal(judgement)),
+  'Blocks and Nits that are real': (scores) =>
+    share(
+      scores.flatMap(({ findings }) => findings.filter(({ shown }) => shown)),
+      ({ judgement }) => isReal(judgement),
+    ),
   'Blocks on clean changes': (scores) =>
     blocksOf(scores.filter(({ defects }) => defects.length === 0)).length,
   'Blocks and Nits per change, median': (scores) =>
@@ -122,7 +127,7 @@ export function renderScores(scores: Score[]): string {
   );
   const falseBlocks = scores.flatMap((score) =>
     blocksOf([score])
-      .filter(({ judgement }) => !judgement.real && judgement.defects.length === 0)
+      .filter(({ judgement }) => !isReal(judgement))
       .map(({ place, judgement }) => `- ${score.system}, ${score.id}, ${place}: ${judgement.reason}`),
   );
   return [
@@ -138,9 +143,7 @@ export function renderScores(scores: Score[]): string {
 function lensRows(scores: Score[]): string[] {
   const real = scores.flatMap(({ findings }) =>
     findings.flatMap(({ shown, judgement, finding }) =>
-      shown && finding && (judgement.real || judgement.defects.length > 0)
-        ? [[finding.lens_id, ...(finding.also_flagged_by ?? [])]]
-        : [],
+      shown && finding && isReal(judgement) ? [[finding.lens_id, ...(finding.also_flagged_by ?? [])]] : [],
     ),
   );
   return unique(real.flat())
