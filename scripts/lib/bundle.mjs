@@ -86,7 +86,7 @@ const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python', 'go', 'java'];
 const BUNDLES = {
   extension: { ...IN_EXTENSION_HOST, entryPoints: ['src/extension.ts'] },
   engine: { ...IN_EXTENSION_HOST, entryPoints: ['src/editor/engine.ts'] },
-  providers: { ...IN_EXTENSION_HOST, entryPoints: ['src/editor/providers.ts'] },
+  providers: { ...IN_EXTENSION_HOST, entryPoints: ['src/editor/models/providers.ts'] },
   worker: { ...NODE, entryPoints: ['src/editor/thread/worker.ts'] },
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   ...Object.fromEntries(

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { parsePlace } from '../base/place';
-import type { LineEdit, Span } from './locate';
+import type { LineEdit, Span } from './findings/locate';
 import { pathInRepository } from './paths';
 
 export function linesOf(document: vscode.TextDocument): string[] {

@@ -11,7 +11,7 @@ export function loadEngine(): Promise<typeof import('./engine')> {
   return loadBundle('engine.js');
 }
 
-export function loadProviders(): Promise<typeof import('./providers')> {
+export function loadProviders(): Promise<typeof import('./models/providers')> {
   return loadBundle('providers.js');
 }
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { anchorAt, follow, spanOf } from '../../src/editor/locate';
+import { anchorAt, follow, spanOf } from '../../src/editor/findings/locate';
 
 const place = (code, line, text) => follow(anchorAt(code, line), text.split('\n'));
 const lineOf = ({ found, line }) => (found ? line : 'gone');

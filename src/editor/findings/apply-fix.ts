@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import * as vscode from 'vscode';
 import { linesOf, locationOf } from '../documents';
-import { follow } from '../locate';
-import type { Markers } from '../markers';
+import { follow } from './locate';
+import type { Markers } from './markers';
 import { plain } from '../plain-text';
-import { codeColumn } from '../reveal';
+import { codeColumn } from './reveal';
 import { findOriginal, fixStateOf } from './fix-state';
 import type { Target } from './target';
 

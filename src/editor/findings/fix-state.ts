@@ -1,7 +1,7 @@
 import { parsePlace } from '../../base/place';
 import type { Finding } from '../../findings/finding';
 import type { FixState } from '../../webview/messages';
-import { anchorAt, follow, occurrences, type Anchor } from '../locate';
+import { anchorAt, follow, occurrences, type Anchor } from './locate';
 
 export type Edit = NonNullable<Finding['fix']['edit']>;
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { truncate } from '../../base/text';
-import type { Marker, Markers } from '../markers';
+import type { Marker, Markers } from './markers';
 import { plain } from '../plain-text';
 
 export function registerQuickFixes(markers: Markers): vscode.Disposable {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Finding } from '../../findings/finding';
-import type { Markers } from '../markers';
+import type { Markers } from './markers';
 import { plain } from '../plain-text';
 
 /** What a command on a finding acts on. */

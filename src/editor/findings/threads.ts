@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Marker, Markers } from '../markers';
+import type { Marker, Markers } from './markers';
 import { plain } from '../plain-text';
 import type { Reviews } from '../reviews';
 import { findingMarkdown } from './wording';

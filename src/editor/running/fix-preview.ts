@@ -8,7 +8,7 @@ import type { FixLoopSummary } from '../../webview/messages';
 import { isMisread, offerEncoding } from '../findings/apply-fix';
 import { loadEngine } from '../load-engine';
 import { pathInRepository } from '../paths';
-import { codeColumn } from '../reveal';
+import { codeColumn } from '../findings/reveal';
 import type { Report, Reviews } from '../reviews';
 import { openTabs, type ScratchFiles } from './scratch-files';
 

@@ -10,7 +10,7 @@ import type { Target } from '../findings/target';
 import { loadEngine } from '../load-engine';
 import { plain, withoutLinks } from '../plain-text';
 import { chooseRepository } from '../repositories';
-import type { Reviewer } from '../reviewer';
+import type { Reviewer } from '../starting/reviewer';
 import type { Report, Reviews } from '../reviews';
 import { addTest } from './add-test';
 import type { DraftEditor } from './draft-editor';

@@ -5,7 +5,7 @@ import { openFindings } from '../../report/summary';
 import { countsInWords, noveltyOf, SEVERITY_LOOKS, verdictLook } from '../../webview/looks';
 import type { Target } from '../findings/target';
 import { findingMarkdown } from '../findings/wording';
-import type { Markers } from '../markers';
+import type { Markers } from '../findings/markers';
 import { plain } from '../plain-text';
 import { repositoryName } from '../repositories';
 import type { RepositoryReview, Reviews } from '../reviews';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { countsInWords, verdictLook } from '../../webview/looks';
 import { innermost } from '../paths';
 import { plain } from '../plain-text';
-import { describeProgress } from '../progress';
+import { describeProgress } from '../starting/progress';
 import { repositoryName } from '../repositories';
 import type { RepositoryReview, Reviews } from '../reviews';
 

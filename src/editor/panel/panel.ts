@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import { headline, isOnlyIncomplete } from '../report/summary';
-import type { PanelMessage } from '../webview/messages';
+import { headline, isOnlyIncomplete } from '../../report/summary';
+import type { PanelMessage } from '../../webview/messages';
 import { chooseAuditFile, exportSarif } from './audit-files';
-import { reportingFailures } from './failures';
-import type { Markers } from './markers';
+import { reportingFailures } from '../failures';
+import type { Markers } from '../findings/markers';
 import type { PanelActions } from './panel-actions';
 import type { PanelContent } from './panel-content';
 import { PANEL_VIEW_TYPE, panelHtml, panelOptions } from './panel-html';
-import { plain } from './plain-text';
-import { chooseAmong } from './repositories';
-import type { RepositoryReview, Reviews } from './reviews';
-import { whenToOpenReport } from './settings';
+import { plain } from '../plain-text';
+import { chooseAmong } from '../repositories';
+import type { RepositoryReview, Reviews } from '../reviews';
+import { whenToOpenReport } from '../settings';
 
 /** The one report panel. It shows what was last asked for or reviewed. */
 export class ReportPanel implements vscode.Disposable {

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Scope } from '../change/scope';
-import { gitRepositoryAt } from './git-extension';
-import { loadEngine } from './load-engine';
+import type { Scope } from '../../change/scope';
+import { gitRepositoryAt } from '../git-extension';
+import { loadEngine } from '../load-engine';
 
 interface ScopeItem extends vscode.QuickPickItem {
   /** Its code need not be in the working tree, so it is not offered for fixing. */

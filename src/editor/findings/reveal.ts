@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { linesOf, locationOf, rangeOf } from './documents';
-import type { Target } from './findings/target';
+import { linesOf, locationOf, rangeOf } from '../documents';
+import type { Target } from './target';
 import { anchorAt, follow, spanOf } from './locate';
 import type { Markers } from './markers';
-import { PANEL_VIEW_TYPE } from './panel-html';
+import { PANEL_VIEW_TYPE } from '../panel/panel-html';
 
 /** What to show: a `path:line`, and the code that stood there when it is known. */
 interface Quoted {

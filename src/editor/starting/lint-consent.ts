@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { chooseRepository, repositoryName } from './repositories';
+import { chooseRepository, repositoryName } from '../repositories';
 
 const LINTER_CONFIGS =
   '**/{eslint.config.*,.eslintrc*,ruff.toml,.ruff.toml,mypy.ini,.mypy.ini,pyproject.toml,setup.cfg}';

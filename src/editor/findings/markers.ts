@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { parsePlace } from '../base/place';
-import type { Severity } from '../base/severity';
-import { showControls } from '../base/text';
-import type { Finding } from '../findings/finding';
-import { openFindings } from '../report/summary';
-import type { FixState } from '../webview/messages';
-import { lineEdit, linesOf, locationOf, openDocument, rangeOf, readLines } from './documents';
-import { anchorOf, fixStateOf, type Edit } from './findings/fix-state';
+import { parsePlace } from '../../base/place';
+import type { Severity } from '../../base/severity';
+import { showControls } from '../../base/text';
+import type { Finding } from '../../findings/finding';
+import { openFindings } from '../../report/summary';
+import type { FixState } from '../../webview/messages';
+import { lineEdit, linesOf, locationOf, openDocument, rangeOf, readLines } from '../documents';
+import { anchorOf, fixStateOf, type Edit } from './fix-state';
 import { anchorAt, follow, spanOf, type Anchor, type LineEdit } from './locate';
-import type { RepositoryReview, Reviews } from './reviews';
+import type { RepositoryReview, Reviews } from '../reviews';
 
 const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
   Block: vscode.DiagnosticSeverity.Error,

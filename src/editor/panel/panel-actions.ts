@@ -1,23 +1,23 @@
 import * as vscode from 'vscode';
-import type { Finding } from '../findings/finding';
-import { allFindings, openFindings } from '../report/summary';
-import type { PanelMessage, Progress } from '../webview/messages';
+import type { Finding } from '../../findings/finding';
+import { allFindings, openFindings } from '../../report/summary';
+import type { PanelMessage, Progress } from '../../webview/messages';
 import { exportSarif } from './audit-files';
-import type { AuditView } from './audit-view';
+import type { AuditView } from '../audit-view';
 import type { Checklist } from './checklist';
-import { copy } from './clipboard';
-import { applyFix } from './findings/apply-fix';
-import { dismissFinding, undoDismissal } from './findings/dismiss';
-import { findingPrompt } from './findings/wording';
-import { loadEngine } from './load-engine';
-import type { Markers } from './markers';
-import { codeColumn, reveal, revealFinding } from './reveal';
-import type { Reviewer } from './reviewer';
-import type { Reviews } from './reviews';
-import { addTest } from './running/add-test';
-import type { FixPreview } from './running/fix-preview';
-import type { Prover } from './running/prover';
-import { screenshotPath } from './running/screenshots';
+import { copy } from '../clipboard';
+import { applyFix } from '../findings/apply-fix';
+import { dismissFinding, undoDismissal } from '../findings/dismiss';
+import { findingPrompt } from '../findings/wording';
+import { loadEngine } from '../load-engine';
+import type { Markers } from '../findings/markers';
+import { codeColumn, reveal, revealFinding } from '../findings/reveal';
+import type { Reviewer } from '../starting/reviewer';
+import type { Reviews } from '../reviews';
+import { addTest } from '../running/add-test';
+import type { FixPreview } from '../running/fix-preview';
+import type { Prover } from '../running/prover';
+import { screenshotPath } from '../running/screenshots';
 
 /** What the panel is showing: a repository's review, or an audit file. */
 export interface Shown {

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { UatResult } from '../webview/messages';
+import type { UatResult } from '../../webview/messages';
 
 const KEY = 'uatChecklist';
 /** The oldest results go first. */

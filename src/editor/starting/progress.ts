@@ -1,6 +1,6 @@
-import { listNames, plural } from '../base/text';
-import type { ReviewEvent } from '../review/request';
-import type { Progress } from '../webview/messages';
+import { listNames, plural } from '../../base/text';
+import type { ReviewEvent } from '../../review/request';
+import type { Progress } from '../../webview/messages';
 
 /** There is no progress until the review has read the change. */
 export function advance(progress: Progress | undefined, event: ReviewEvent): Progress | undefined {

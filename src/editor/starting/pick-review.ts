@@ -1,12 +1,12 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
-import type { Mode } from '../context/config';
-import type { Reviewers } from '../runtime/lane/options';
-import { loadEngine } from './load-engine';
+import type { Mode } from '../../context/config';
+import type { Reviewers } from '../../runtime/lane/options';
+import { loadEngine } from '../load-engine';
 import { pickScope, withoutIcons } from './pick-scope';
-import { chooseRepository } from './repositories';
+import { chooseRepository } from '../repositories';
 import type { Choices, Reviewer } from './reviewer';
-import type { AppUnderReview } from './running/app-under-review';
+import type { AppUnderReview } from '../running/app-under-review';
 
 const MODES: (vscode.QuickPickItem & { mode: Mode })[] = [
   {

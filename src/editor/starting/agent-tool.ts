@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { reviewError } from '../base/errors';
-import type { Mode } from '../context/config';
-import { loadEngine } from './load-engine';
-import { innermost } from './paths';
-import { chooseRepository, openRepositories } from './repositories';
+import { reviewError } from '../../base/errors';
+import type { Mode } from '../../context/config';
+import { loadEngine } from '../load-engine';
+import { innermost } from '../paths';
+import { chooseRepository, openRepositories } from '../repositories';
 import type { Reviewer } from './reviewer';
-import type { Reviews } from './reviews';
+import type { Reviews } from '../reviews';
 
 const SCOPES = ['uncommitted', 'staged', 'branch', 'since-last', 'last-report'] as const;
 

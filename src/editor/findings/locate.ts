@@ -1,4 +1,4 @@
-import { REDACTED } from '../base/text';
+import { REDACTED } from '../../base/text';
 
 // Finds reviewed code in a document that has moved on. Lines and columns count from 0.
 

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { reviewError } from '../base/errors';
-import type { Budgets } from '../context/config';
-import type { ReviewHost } from '../review/request';
+import { reviewError } from '../../base/errors';
+import type { Budgets } from '../../context/config';
+import type { ReviewHost } from '../../review/request';
 import type { ApiKey } from './api-key';
-import { loadProviders } from './load-engine';
-import { modelSettings, providerSettings } from './settings';
+import { loadProviders } from '../load-engine';
+import { modelSettings, providerSettings } from '../settings';
 
 export interface ChosenModels extends Pick<ReviewHost, 'model' | 'styleModel'> {
   /** Sizes that fit a small context window. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../base/errors';
-import { estimateTokens, truncate } from '../base/text';
-import { ModelFailure } from '../model/failure';
+import { messageOf } from '../../base/errors';
+import { estimateTokens, truncate } from '../../base/text';
+import { ModelFailure } from '../../model/failure';
 import {
   NO_USAGE,
   schemaInWords,
@@ -9,7 +9,7 @@ import {
   type ModelReply,
   type ModelRequest,
   type ToolCall,
-} from '../model/model';
+} from '../../model/model';
 
 const STALL_MS = 180_000;
 const CHOOSE_ANOTHER = 'Run "Review Deep: Choose a model" to pick another.';

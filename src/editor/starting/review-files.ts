@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { groupBy } from '../base/collections';
-import { gitPath } from './git-extension';
-import { loadEngine } from './load-engine';
+import { groupBy } from '../../base/collections';
+import { gitPath } from '../git-extension';
+import { loadEngine } from '../load-engine';
 import type { Reviewer } from './reviewer';
 
 /** Reviews what a context menu was opened on, else the active file. Each repository gets its own review. */

@@ -1,12 +1,12 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Audit } from '../report/audit';
-import { gitApi } from './git-extension';
-import { loadEngine } from './load-engine';
-import { innermost } from './paths';
-import { plain } from './plain-text';
-import { chooseAmong } from './repositories';
+import type { Audit } from '../../report/audit';
+import { gitApi } from '../git-extension';
+import { loadEngine } from '../load-engine';
+import { innermost } from '../paths';
+import { plain } from '../plain-text';
+import { chooseAmong } from '../repositories';
 
 /** An audit file, and the repository whose files it names. With no repository open it can only be read. */
 export interface AuditFile {

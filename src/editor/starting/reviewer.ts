@@ -1,21 +1,21 @@
 import * as vscode from 'vscode';
-import { defined } from '../base/collections';
-import { reviewError } from '../base/errors';
-import type { Scope } from '../change/scope';
-import { headline } from '../report/summary';
-import type { ReviewEvent, ReviewRequest } from '../review/request';
-import { REVIEWERS } from '../runtime/lane/options';
-import { gitPath, gitRepositoryAt } from './git-extension';
+import { defined } from '../../base/collections';
+import { reviewError } from '../../base/errors';
+import type { Scope } from '../../change/scope';
+import { headline } from '../../report/summary';
+import type { ReviewEvent, ReviewRequest } from '../../review/request';
+import { REVIEWERS } from '../../runtime/lane/options';
+import { gitPath, gitRepositoryAt } from '../git-extension';
 import type { LintConsent } from './lint-consent';
-import { loadEngine } from './load-engine';
-import type { Models } from './models';
+import { loadEngine } from '../load-engine';
+import type { Models } from '../models/models';
 import { advance, describeProgress } from './progress';
-import { chooseAmong, chooseRepository, repositoryName } from './repositories';
-import type { RepositoryReview, Reviews } from './reviews';
-import type { AppUnderReview } from './running/app-under-review';
-import { requestSettings } from './settings';
-import type { Job, Jobs } from './thread/protocol';
-import { ReviewThread } from './thread/review-thread';
+import { chooseAmong, chooseRepository, repositoryName } from '../repositories';
+import type { RepositoryReview, Reviews } from '../reviews';
+import type { AppUnderReview } from '../running/app-under-review';
+import { requestSettings } from '../settings';
+import type { Job, Jobs } from '../thread/protocol';
+import { ReviewThread } from '../thread/review-thread';
 
 /** What the user chose for one review. It wins over their settings. */
 export type Choices = Pick<ReviewRequest, 'intent' | 'mode' | 'planStep' | 'reviewers'> & {

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../base/errors';
-import { openFindings } from '../report/summary';
-import type { PanelState } from '../webview/messages';
+import { messageOf } from '../../base/errors';
+import { openFindings } from '../../report/summary';
+import type { PanelState } from '../../webview/messages';
 import type { AuditFile } from './audit-files';
-import { readDismissals, viewOf, type AuditView } from './audit-view';
+import { readDismissals, viewOf, type AuditView } from '../audit-view';
 import type { Checklist } from './checklist';
-import { loadEngine } from './load-engine';
-import type { Markers } from './markers';
+import { loadEngine } from '../load-engine';
+import type { Markers } from '../findings/markers';
 import type { Shown } from './panel-actions';
-import { repositoryName } from './repositories';
-import { isProvable, type Reviews } from './reviews';
-import { summarizeFixLoop } from './running/fix-preview';
+import { repositoryName } from '../repositories';
+import { isProvable, type Reviews } from '../reviews';
+import { summarizeFixLoop } from '../running/fix-preview';
 
 const OPENED_FILE = 'openedAuditFile';
 
