@@ -76,18 +76,13 @@ describe('Other ways to review', () => {
     const worktree = `${first.root}-worktree`;
     first.git('worktree', 'add', '-q', '-b', 'other', worktree);
     const inWorktree = vscode.Uri.joinPath(vscode.Uri.file(worktree), 'cart.js');
-    const reviewing = vscode.commands.executeCommand('reviewDeep.reviewFiles', first.uri('cart.js'), [
-      first.uri('cart.js'),
-      second.uri('a.js'),
-      inWorktree,
-    ]);
-    // The worktree has no commit message, so its intent is asked for.
-    let ended = false;
-    void reviewing.then(() => (ended = true));
-    await eventually(async () => {
-      await vscode.commands.executeCommand('workbench.action.acceptSelectedQuickOpenItem');
-      assert.ok(ended);
-    });
+    const git = vscode.extensions.getExtension('vscode.git').exports.getAPI(1);
+    const scm = await eventually(
+      async () => (await git.openRepository(vscode.Uri.file(worktree))) ?? assert.fail(),
+    );
+    scm.inputBox.value = 'Apply the discount';
+    const selection = [first.uri('cart.js'), second.uri('a.js'), inWorktree];
+    await vscode.commands.executeCommand('reviewDeep.reviewFiles', selection[0], selection);
     const scopes = [first.audits(), second.audits(), first.audits(`${worktree}/.review-deep`)].map(
       ([{ scope }]) => [scope.mode, scope.branch, scope.changed_files],
     );
