@@ -2,10 +2,13 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GITHUB_REMOTE, startFakeGitHub } from '../support/fake-github';
+import { needs } from '../support/needs';
 import { cleanEnv, Repository, scratchFolder } from '../support/repository';
 import { atLine, CART, CART_BEFORE, reviewed } from '../support/review';
 
 describe('a pull request, through the real gh', () => {
+  needs('gh');
+
   const { env } = process;
   let github, author, stranger;
   const review = (repository, answers, request = {}) =>
@@ -41,7 +44,7 @@ describe('a pull request, through the real gh', () => {
   });
   after(async () => {
     process.env = env;
-    await github.close();
+    await github?.close();
   });
 
   it('reads context from its head where the clone has it, and its rules from the base', async () => {

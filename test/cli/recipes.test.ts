@@ -7,6 +7,7 @@ import { parse } from 'yaml';
 import { packagePath } from '../../src/base/locations';
 import { validRun } from '../report/sarif-schema';
 import { FAKE_KEY, startFakeApi } from '../support/fake-api';
+import { needs } from '../support/needs';
 import { cleanEnv, Repository, scratchFolder } from '../support/repository';
 import { atLine, CART, CART_BEFORE } from '../support/review';
 
@@ -14,6 +15,8 @@ const page = readFileSync(packagePath('docs', 'hooks-and-ci.md'), 'utf8');
 const block = (language) => new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's').exec(page)[1];
 
 describe('the recipes in hooks-and-ci.md', () => {
+  needs('bash');
+
   const bin = scratchFolder();
   let api;
   before(async () => {
@@ -29,7 +32,7 @@ describe('the recipes in hooks-and-ci.md', () => {
       'lens:bugs': ({ material }) => ({ findings: material.includes('+ discount') ? [atLine(6)] : [] }),
     });
   });
-  after(() => api.close());
+  after(() => api?.close());
 
   const run = (cwd, program, args, extra) =>
     new Promise((resolve) => {

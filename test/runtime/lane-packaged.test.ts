@@ -4,11 +4,14 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ReviewThread } from '../../src/editor/thread/review-thread';
 import { FAKE_KEY, startFakeApi } from '../support/fake-api';
+import { needs } from '../support/needs';
 import { packagedExtension } from '../support/packaged';
 import { cleanEnv } from '../support/repository';
 import { webApp } from '../support/web-app';
 
 describe('the runtime lane, as it is shipped', () => {
+  needs('browser');
+
   it('runs from the bundled command line, and keeps the key from the app', async () => {
     const cli = join(packagedExtension().unpacked, 'dist', 'cli.js');
     const [app, api] = [await webApp(), await startFakeApi()];

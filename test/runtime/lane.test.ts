@@ -6,6 +6,7 @@ import { anthropicModel } from '../../src/model/anthropic';
 import { readAudit } from '../../src/report/store';
 import { review } from '../../src/review/review';
 import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';
+import { needs } from '../support/needs';
 import { scratchFolder } from '../support/repository';
 import { reviewed } from '../support/review';
 import { CREDENTIALS, FAULTY_LINE, isRunning, webApp } from '../support/web-app';
@@ -41,6 +42,8 @@ function assertEnded(app) {
 }
 
 describe('the runtime lane', () => {
+  needs('browser');
+
   const outer = { ...process.env };
   let temp;
   beforeEach(() => {

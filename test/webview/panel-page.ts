@@ -1,13 +1,11 @@
-import assert from 'node:assert/strict';
 import { build } from 'esbuild';
 import { chromium, type Browser, type Page } from 'playwright-core';
-import which from 'which';
 import { packagePath } from '../../src/base/locations';
+import { findBrowser } from '../../src/runtime/lane/find-browser';
 import type { Audit } from '../../src/report/audit';
 import type { PanelState } from '../../src/webview/messages';
 
 const ORIGIN = 'http://127.0.0.1';
-const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'chrome', 'msedge'];
 const FILES: Record<string, string> = {
   '/panel.css': packagePath('media', 'panel.css'),
   '/codicon.css': require.resolve('@vscode/codicons/dist/codicon.css'),
@@ -49,8 +47,7 @@ export class PanelPage {
   }
 
   static async launch(): Promise<PanelPage> {
-    const executablePath = BROWSERS.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
-    assert(executablePath, `The panel's tests need one of these on PATH: ${BROWSERS.join(', ')}.`);
+    const executablePath = await findBrowser();
     const { outputFiles } = await build({
       entryPoints: [packagePath('src', 'webview', 'main.tsx')],
       bundle: true,

@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import { auditSchema } from '../../src/report/audit';
+import { needs } from '../support/needs';
 import { richAudit, sampleAudit, sampleFinding } from '../support/sample-audit';
 import { PanelPage, report } from './panel-page';
 
 describe('the report panel', () => {
+  needs('browser');
+
   let panel: PanelPage;
   before(async () => (panel = await PanelPage.launch()));
   afterEach(() => assert.deepEqual(panel.takeErrors(), []));
