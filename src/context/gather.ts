@@ -16,7 +16,7 @@ import { diffRows } from './diff-rows';
 import { isRuleFile, readInstructions } from './instructions';
 import type { Material } from './material';
 import { splitByComponent } from './partition';
-import type { Plan } from './plan';
+import { isPlanFile, type Plan } from './plan';
 import { Redactor, type AddedSecret } from './redaction';
 import { enclosingRanges } from './related/enclosing';
 import { inquiriesOf, renderRelated } from './related/related';
@@ -26,6 +26,11 @@ import { toolboxFor } from './tools';
 export interface Partition extends Material {
   index: number;
   files: FileChange[];
+}
+
+/** The partition that holds a file, else the first. Undefined when the change has no reviewable text. */
+export function partitionFor(partitions: Partition[], file: string): Partition | undefined {
+  return partitions.find(({ files }) => files.some(({ path }) => path === file)) ?? partitions[0];
 }
 
 /** All that later stages know of a change. Its text is redacted. */
@@ -64,11 +69,10 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
 
   const structure = await readStructure(change);
   const inquiries = await inquiriesOf(change, structure);
-  const mentionsOf = await findMentions(
-    change,
-    [...namesForDetectors(change, structure), ...inquiries.flatMap(({ names }) => names)],
-    isExcluded,
-  );
+  const mentionsOf = await findMentions(change, [
+    ...namesForDetectors(change, structure),
+    ...inquiries.flatMap(({ names }) => names),
+  ]);
 
   const { contextTokens, partitionTokens } = settings.budgets;
   const contextChars = contextTokens * CHARS_PER_TOKEN;
@@ -111,7 +115,7 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
   const limitations = [
     editedRules.length > 0 &&
       `This change edits review instructions (${listNames(editedRules)}). It was judged by those from before it.`,
-    change.files.some(({ path }) => `/${plan?.path.replaceAll('\\', '/')}`.endsWith(`/${path}`)) &&
+    change.files.some(({ path }) => isPlanFile(plan, path)) &&
       'This change edits the plan that it is checked against.',
     cutRules.length > 0 && `These instruction files were too long to send whole: ${listNames(cutRules)}.`,
     partitions.length > 1 && `The change was split into ${partitions.length} parts, each read apart.`,

@@ -72,14 +72,18 @@ async function withLinkedSection(
   return step;
 }
 
+/** The plan's path is as the user typed it, so it may start above the repository. */
+export function isPlanFile(plan: Plan | undefined, path: string): boolean {
+  return plan !== undefined && `/${plan.path.replaceAll('\\', '/')}`.endsWith(`/${path}`);
+}
+
 /** The changed files that the step's Files do not cover. Lockfiles and the tests of its files are covered. A step that lists none covers all. */
 export function filesOutside(plan: Plan, paths: string[]): string[] {
   if (!plan.step?.files.length) return [];
   const { files } = plan.step;
   const declared = globMatcher(files);
   const unlisted = paths.filter(
-    (path) =>
-      !files.includes(path) && !declared(path) && !`/${plan.path.replaceAll('\\', '/')}`.endsWith(`/${path}`),
+    (path) => !files.includes(path) && !declared(path) && !isPlanFile(plan, path),
   );
   const modules = new Set([...files, ...paths.filter((path) => !unlisted.includes(path))].map(moduleName));
   return unlisted.filter((path) => !isLockfile(path) && !(isTest(path) && modules.has(testedModule(path))));

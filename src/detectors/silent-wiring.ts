@@ -7,6 +7,7 @@ import type { Structure } from '../context/code/map-code';
 import { isCommentLine, isConstructor, isSearchable, moduleName } from '../context/code/names';
 import { languageOf } from '../context/code/syntax';
 import type { Context } from '../context/gather';
+import { isPlanFile } from '../context/plan';
 import type { Detector, Hit } from './detector';
 import { nearest } from './drift/modules';
 
@@ -56,7 +57,7 @@ export const silentWiring: Detector = async (context) => {
     if (unwired.some((other) => other.file === file && qualifiedName(other.definition) === owner)) continue;
     // A mention in docs or configuration counts as a use: the name is offered to others, or loaded by it.
     const uses = (code.mentionsOf(name) ?? []).filter(
-      (match) => !isInert(match, newcomer) && !`/${plan?.path}`.endsWith(`/${match.path}`),
+      (match) => !isInert(match, newcomer) && !isPlanFile(plan, match.path),
     );
     const [test] = uses;
     if (!test || !uses.every(({ path }) => isTest(path)) || (await isPublicApi(newcomer, context, paths)))

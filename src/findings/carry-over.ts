@@ -1,8 +1,9 @@
 import { parsePlace } from '../base/place';
-import type { Context } from '../context/gather';
+import { partitionFor, type Context } from '../context/gather';
 import { claimOf, type Citation, type Claim } from '../lenses/reply';
 import { isAlive, type Candidate, type Raised } from './candidate';
 import type { Evidence, Finding } from './finding';
+import { quotedCode } from './quoted-code';
 import { evidenceOf, Sources, squash } from './quotes';
 import { isSameProblem, linesApart } from './similarity';
 
@@ -30,7 +31,7 @@ async function carry(
   { committed, partitions }: Context,
 ): Promise<Raised | undefined> {
   let claim = claimFrom(block);
-  const code = block.side === 'old' ? block.excerpt : block.code || block.excerpt;
+  const code = quotedCode(block);
   let located = sources.locate({ ...claim, excerpt: code });
   if (!located && block.side === 'old' && evenIfCommitted) {
     // The removal was before this diff, so the Block moves to the code that it broke, or to where it stood.
@@ -50,7 +51,7 @@ async function carry(
   if (!inScope && !uncommitted) return undefined;
   // A secret or a conflict marker is wrong for as long as its line is there. Anything else may be mended elsewhere.
   const proven = block.source === 'detector' && block.kind === 'code' && !block.anti_pattern;
-  const partition = partitions.find(({ files }) => files.some(({ path }) => path === claim.file))?.index ?? 0;
+  const partition = partitionFor(partitions, claim.file)?.index ?? 0;
   return {
     claim,
     lensId: block.lens_id,

@@ -2,6 +2,7 @@ import '../base/zod';
 import * as z from 'zod';
 import { distance, parsePlace } from '../base/place';
 import { findingSchema, type Finding } from './finding';
+import { quotedCode } from './quoted-code';
 import type { Sources } from './quotes';
 import { shareHalfTheirWords } from './similarity';
 
@@ -24,15 +25,15 @@ export interface Previous {
 
 /** New, persisting and resolved. A finding that merely was not repeated is none of them. */
 export function compareWith(previous: Previous, findings: Finding[], sources: Sources): ReviewComparison {
-  const whereNow = ({ file_line, side, code, excerpt }: Finding): ReturnType<Sources['locate']> => {
-    const { file, start, end } = parsePlace(file_line);
+  const whereNow = (finding: Finding): ReturnType<Sources['locate']> => {
+    const { file, start, end } = parsePlace(finding.file_line);
     const located = sources.locate({
       file,
       start_line: start,
       end_line: end,
-      excerpt: side === 'old' ? excerpt : code || excerpt,
+      excerpt: quotedCode(finding),
     });
-    return located?.side === side ? located : undefined;
+    return located?.side === finding.side ? located : undefined;
   };
   const earlier = previous.open.map((finding) => ({ finding, place: whereNow(finding)?.place }));
   const isHeir = (now: Finding, { finding, place }: (typeof earlier)[number]): boolean => {

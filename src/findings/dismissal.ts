@@ -4,6 +4,7 @@ import { distance, parsePlace } from '../base/place';
 import { CATEGORIES, isMoreSevere, SEVERITIES } from '../base/severity';
 import { isAlive, type Issue } from './candidate';
 import type { Finding } from './finding';
+import { quotedCode } from './quoted-code';
 import type { Sources } from './quotes';
 import { shareHalfTheirWords } from './similarity';
 
@@ -24,11 +25,10 @@ export type Dismissal = z.infer<typeof dismissalSchema>;
 
 export function dismissalOf(finding: Finding, reason: string): Dismissal {
   const { id, severity, category, lens_id, anti_pattern, title, surroundings } = finding;
-  const code = finding.side === 'old' ? finding.excerpt : finding.code || finding.excerpt;
   return {
     id,
     file: parsePlace(finding.file_line).file,
-    code,
+    code: quotedCode(finding),
     surroundings,
     severity,
     category,

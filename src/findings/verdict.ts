@@ -39,6 +39,16 @@ export function undecidedBlockGap({ id, file_line, title, reason }: Finding): Ga
   return { kind: 'undecided_block', message, finding_id: id };
 }
 
+/** Such a lens makes the review incomplete. */
+export function isUnfinished({ overall_verdict }: Pick<LensVerdict, 'overall_verdict'>): boolean {
+  return ['FAILED', 'NO-EVIDENCE', 'NEEDS-CLARIFICATION'].includes(overall_verdict);
+}
+
+/** Whether a finding is listed under its lens. The others are set aside. */
+export function isListed({ status }: Finding): boolean {
+  return status === 'open' || status === 'duplicate';
+}
+
 export function lensResult(findings: Finding[]): 'PASS' | 'NEEDS-WORK' {
   return findings.some(({ status, severity }) => status === 'open' && severity !== 'FYI')
     ? 'NEEDS-WORK'

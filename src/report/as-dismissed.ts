@@ -1,7 +1,7 @@
 import { isMoreSevere } from '../base/severity';
 import { dismissed, type Dismissal } from '../findings/dismissal';
 import type { Finding } from '../findings/finding';
-import { lensResult, reachVerdict, undecidedBlockGap } from '../findings/verdict';
+import { isListed, lensResult, reachVerdict, undecidedBlockGap } from '../findings/verdict';
 import type { Audit } from './audit';
 import { allFindings } from './summary';
 
@@ -18,7 +18,6 @@ export function asDismissed(audit: Audit, dismissals: Dismissal[]): Audit {
     const { status, reason } = changed.get(finding.duplicate_of ?? '') ?? {};
     return status ? { ...finding, status: status === 'open' ? 'duplicate' : status, reason } : finding;
   });
-  const counts = ({ status }: Finding): boolean => status === 'open' || status === 'duplicate';
   const gaps = [
     ...audit.gaps.filter(({ finding_id }) => !changed.has(finding_id ?? '')),
     ...[...changed.values()]
@@ -32,11 +31,11 @@ export function asDismissed(audit: Audit, dismissals: Dismissal[]): Audit {
     ...audit,
     gaps,
     lens_verdicts: audit.lens_verdicts.map((lens) => {
-      const own = findings.filter((finding) => finding.lens_id === lens.lens_id && counts(finding));
+      const own = findings.filter((finding) => finding.lens_id === lens.lens_id && isListed(finding));
       const answered = lens.overall_verdict === 'PASS' || lens.overall_verdict === 'NEEDS-WORK';
       return { ...lens, findings: own, overall_verdict: answered ? lensResult(own) : lens.overall_verdict };
     }),
-    set_aside: findings.filter((finding) => !counts(finding)),
+    set_aside: findings.filter((finding) => !isListed(finding)),
     aggregated_verdict: reachVerdict(findings, gaps, audit.deferred_uat_items.length, audit.nit_threshold),
   };
 }

@@ -7,7 +7,7 @@ import { collectDeferrals } from '../findings/deferrals';
 import { withPersistentDisagreement } from '../findings/disagreement';
 import type { Finding } from '../findings/finding';
 import { bySeverity } from '../findings/order';
-import { reachVerdict } from '../findings/verdict';
+import { isListed, reachVerdict } from '../findings/verdict';
 import { ModelFailure } from '../model/failure';
 import type { Lane } from '../runtime/lane/lane';
 import { CODE_ONLY, type Audit } from './audit';
@@ -71,7 +71,7 @@ export function assembleAudit(outcome: Outcome): Audit {
       fingerprint: snapshot.fingerprint,
       content: outcome.content,
     },
-    set_aside: findings.filter(({ status }) => status !== 'open' && status !== 'duplicate'),
+    set_aside: findings.filter((finding) => !isListed(finding)),
     coverage: {
       files,
       lenses: accounts.map(({ lens, ran, reason }) => ({ lens_id: lens.id, ran, reason })),

@@ -5,7 +5,14 @@ import { changedPaths } from '../change/change';
 import type { Context } from '../context/gather';
 import type { Finding } from '../findings/finding';
 import { PLAN_LENS } from '../findings/plan-conformance';
-import { lensResult, undecidedBlockGap, type Gap, type LensVerdict } from '../findings/verdict';
+import {
+  isListed,
+  isUnfinished,
+  lensResult,
+  undecidedBlockGap,
+  type Gap,
+  type LensVerdict,
+} from '../findings/verdict';
 import type { Lens } from '../lenses/catalog';
 import type { Reading } from '../lenses/read';
 import { ModelFailure } from '../model/failure';
@@ -35,9 +42,7 @@ export function accountForLens(
   const runs = reading.runs.filter((run) => run.lens.id === lens.id);
   const decisions = reading.decisions.filter((decision) => decision.lens.id === lens.id);
   const failure = runs.map(({ outcome }) => outcome).find((outcome) => outcome instanceof ModelFailure);
-  const own = findings.filter(
-    ({ lens_id, status }) => lens_id === lens.id && (status === 'open' || status === 'duplicate'),
-  );
+  const own = findings.filter((finding) => finding.lens_id === lens.id && isListed(finding));
   const unclear = lens.id === PLAN_LENS && plan && !plan.step ? plan.problem : undefined;
   const blind = lane?.blind[lens.id];
   const hadWork =
@@ -105,9 +110,7 @@ export function gapsOf(
   gaps.push(...(lane?.gaps ?? []));
 
   const unfinished = accounts.filter(
-    ({ verdict, failure }) =>
-      ['FAILED', 'NO-EVIDENCE', 'NEEDS-CLARIFICATION'].includes(verdict.overall_verdict) &&
-      failure?.reason !== 'no_model',
+    ({ verdict, failure }) => isUnfinished(verdict) && failure?.reason !== 'no_model',
   );
   for (const [reason, lenses] of groupBy(unfinished, (account) => account.reason)) {
     gaps.push({

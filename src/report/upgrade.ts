@@ -7,7 +7,13 @@ import { DEFAULT_NIT_THRESHOLD } from '../context/config';
 import type { Finding } from '../findings/finding';
 import { findingOf } from '../findings/quote-gate';
 import { Sources } from '../findings/quotes';
-import { aggregatedVerdictSchema, lensVerdictSchema, reachVerdict, type Gap } from '../findings/verdict';
+import {
+  aggregatedVerdictSchema,
+  isUnfinished,
+  lensVerdictSchema,
+  reachVerdict,
+  type Gap,
+} from '../findings/verdict';
 import { claimOf } from '../lenses/reply';
 import { looseEnum } from '../model/json';
 import { auditSchema, CODE_ONLY, type Audit } from './audit';
@@ -83,14 +89,10 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
         .map((one, i) => upgradeFinding(one, lens.lens_id, i)),
     };
   });
-  const gaps = lenses
-    .filter(({ overall_verdict }) =>
-      ['FAILED', 'NO-EVIDENCE', 'NEEDS-CLARIFICATION'].includes(overall_verdict),
-    )
-    .map(({ lens_id, overall_verdict }): Gap => ({
-      kind: 'lens',
-      message: `${lens_id} did not finish: ${overall_verdict}.`,
-    }));
+  const gaps = lenses.filter(isUnfinished).map(({ lens_id, overall_verdict }): Gap => ({
+    kind: 'lens',
+    message: `${lens_id} did not finish: ${overall_verdict}.`,
+  }));
   const tokens = { input_tokens: 0, output_tokens: 0, cache_read_tokens: 0, cache_write_tokens: 0 };
   return {
     timestamp: v3.timestamp,

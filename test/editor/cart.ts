@@ -20,3 +20,21 @@ export const WRONG_SIGN = finding({
 
 /** Made up, and put together here so that no scanner finds a token in this file. */
 export const TOKEN = ['ghp', 'k3Vd8QzR1mXs6TbN4wLc9YhF2pJa7UeG0oBi'].join('_');
+
+export const NIT = finding({
+  title: 'The rate has no unit',
+  severity: 'Nit',
+  rationale: 'A caller who passes 10 for ten percent gets ten times the amount.',
+  file: 'cart.js',
+  start_line: 1,
+  excerpt: 'total(amount, rate)',
+});
+
+export const DEFERRAL = {
+  reason: 'Rounding depends on the payment provider',
+  needs_verification: 'Charge a discounted order in the sandbox, and compare it with the receipt.',
+  recommended_commands: ['npm run checkout -- --rate 0.15'],
+  file: 'cart.js',
+  start_line: 2,
+  end_line: 2,
+};

@@ -1,26 +1,9 @@
 import assert from 'node:assert/strict';
 import { eventually } from '../support/eventually';
-import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';
+import { FAKE_KEY, startFakeApi } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
 import { THEMES, useWorkbench } from '../support/workbench';
-import { AFTER, BEFORE, CART, TOKEN, WRONG_SIGN } from './cart';
-
-const NIT = finding({
-  title: 'The rate has no unit',
-  severity: 'Nit',
-  rationale: 'A caller who passes 10 for ten percent gets ten times the amount.',
-  file: 'cart.js',
-  start_line: 1,
-  excerpt: 'total(amount, rate)',
-});
-const DEFERRAL = {
-  reason: 'Rounding depends on the payment provider',
-  needs_verification: 'Charge a discounted order in the sandbox, and compare it with the receipt.',
-  recommended_commands: ['npm run checkout -- --rate 0.15'],
-  file: 'cart.js',
-  start_line: 2,
-  end_line: 2,
-};
+import { AFTER, BEFORE, CART, DEFERRAL, NIT, TOKEN, WRONG_SIGN } from './cart';
 
 // The steps share one window, and each starts where the last one ended.
 describe('The packaged extension, as a user', function () {

@@ -4,16 +4,8 @@ import { eventually } from '../support/eventually';
 import { FAKE_KEY, finding } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
 import { useWorkbench } from '../support/workbench';
-import { AFTER, BEFORE, CART, WRONG_SIGN } from './cart';
+import { AFTER, BEFORE, CART, DEFERRAL, NIT, WRONG_SIGN } from './cart';
 
-const NIT = finding({
-  title: 'The rate has no unit',
-  severity: 'Nit',
-  rationale: 'A caller who passes 10 for ten percent gets ten times the amount.',
-  file: 'cart.js',
-  start_line: 1,
-  excerpt: 'total(amount, rate)',
-});
 const NO_LIMIT = finding({
   title: 'A rate above one gives money away',
   rationale: 'Nothing limits the rate, so the total can be negative.',
@@ -21,14 +13,6 @@ const NO_LIMIT = finding({
   start_line: 2,
   excerpt: 'amount * rate',
 });
-const DEFERRAL = {
-  reason: 'Rounding depends on the payment provider',
-  needs_verification: 'Charge a discounted order in the sandbox, and compare it with the receipt.',
-  recommended_commands: ['npm run checkout -- --rate 0.15'],
-  file: 'cart.js',
-  start_line: 2,
-  end_line: 2,
-};
 const REASON = 'Rates are fractions everywhere';
 const V3 = {
   timestamp: '2025-11-03T08-15-00',

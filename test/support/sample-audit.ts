@@ -1,6 +1,6 @@
 import type { Finding } from '../../src/findings/finding';
 import { lensResult, reachVerdict, type LensVerdict } from '../../src/findings/verdict';
-import type { Audit } from '../../src/report/audit';
+import { CODE_ONLY, type Audit } from '../../src/report/audit';
 
 // Made-up audit records, for testing what draws them.
 
@@ -134,15 +134,7 @@ export function sampleAudit(findings: Finding[] = [], changes: Partial<Audit> = 
     timestamp: '2026-03-14T09-26-53',
     plan_step: null,
     skill_version: 'v3',
-    invocation: {
-      reviewers_flag: 'code',
-      model_overrides: {},
-      force_runtime: false,
-      url: null,
-      start_cmd: null,
-      runtime_downgraded: false,
-      runtime_downgrade_reason: null,
-    },
+    invocation: structuredClone(CODE_ONLY),
     lens_verdicts: verdicts,
     aggregated_verdict: reachVerdict(
       findings,

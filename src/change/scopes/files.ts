@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { reviewError, ReviewError } from '../../base/errors';
+import { isInside } from '../../base/locations';
 import { listNames } from '../../base/text';
 import type { ObjectStore } from '../object-store';
 import type { Comparison } from '../scope';
@@ -52,9 +53,9 @@ async function fromRoot(root: string, path: string): Promise<string> {
   if ((await realpath(absolute).catch(() => '')) === root) return '';
   // The root is a real path, and the folder above a file may be reached through a link.
   const folder = await realpath(dirname(absolute)).catch(() => dirname(absolute));
-  const parts = relative(root, join(folder, basename(absolute))).split(sep);
-  if (parts[0] === '..' || isAbsolute(parts.join(sep)))
-    throw reviewError('bad_option', 'File', path, `a path inside ${root}`);
+  const file = join(folder, basename(absolute));
+  if (!isInside(root, file)) throw reviewError('bad_option', 'File', path, `a path inside ${root}`);
+  const name = relative(root, file).replaceAll(sep, '/');
   // On macOS git composes accents, and the file system does not.
-  return process.platform === 'darwin' ? parts.join('/').normalize() : parts.join('/');
+  return process.platform === 'darwin' ? name.normalize() : name;
 }

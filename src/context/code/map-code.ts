@@ -49,11 +49,7 @@ async function outlineOf(path: string, lines: string[]): Promise<Definition[]> {
 }
 
 /** One search of the snapshot for all the names, which come most wanted first. */
-export async function findMentions(
-  { head }: Change,
-  wanted: string[],
-  isExcluded: (path: string) => boolean,
-): Promise<CodeMap['mentionsOf']> {
+export async function findMentions({ head }: Change, wanted: string[]): Promise<CodeMap['mentionsOf']> {
   const names = unique(wanted).slice(0, MAX_NAMES);
   const mentions = new Map(names.map((name): [string, Match[]] => [name, []]));
   const byFirstWord = groupBy(names, (name) => /\w+/.exec(name)?.[0]);
@@ -61,7 +57,7 @@ export async function findMentions(
     await head.search(names, { wholeWord: true }),
     (match) => match.path,
   )) {
-    if (isExcluded(path) || isLockfile(path) || isMinified(path)) continue;
+    if (isLockfile(path) || isMinified(path)) continue;
     for (const match of matches) {
       for (const word of new Set(match.text.length > MAX_LINE_LENGTH ? [] : match.text.match(/\w+/g))) {
         for (const name of byFirstWord.get(word) ?? [])

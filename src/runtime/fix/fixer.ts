@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { groupBy } from '../../base/collections';
 import { packagePath } from '../../base/locations';
 import { parsePlace } from '../../base/place';
-import type { Context } from '../../context/gather';
+import { partitionFor, type Context } from '../../context/gather';
 import { joinSections, renderMaterial, section } from '../../context/material';
 import type { Finding } from '../../findings/finding';
 import { describeClaim } from '../../findings/verifier-task';
@@ -27,11 +27,8 @@ export async function proposeEdits(
   session: ModelSession,
 ): Promise<Edit[] | ModelFailure> {
   const system = await readFile(packagePath('lenses', 'actions', 'fix.md'), 'utf8');
-  const byPartition = groupBy(
-    findings,
-    ({ file_line }) =>
-      partitions.find(({ files }) => files.some(({ path }) => path === parsePlace(file_line).file)) ??
-      partitions[0],
+  const byPartition = groupBy(findings, ({ file_line }) =>
+    partitionFor(partitions, parsePlace(file_line).file),
   );
   const answers = await Promise.all(
     [...byPartition].map(([partition, own]) =>

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { packagePath } from '../../base/locations';
 import { parsePlace } from '../../base/place';
 import { isTest } from '../../change/file-kinds';
-import type { Context } from '../../context/gather';
+import { partitionFor, type Context } from '../../context/gather';
 import { joinSections, renderMaterial, section } from '../../context/material';
 import type { Finding } from '../../findings/finding';
 import { describeClaim } from '../../findings/verifier-task';
@@ -29,8 +29,7 @@ export async function draftTest(
   session: ModelSession,
 ): Promise<Draft | ModelFailure> {
   const { file } = parsePlace(finding.file_line);
-  const partition =
-    context.partitions.find(({ files }) => files.some(({ path }) => path === file)) ?? context.partitions[0];
+  const partition = partitionFor(context.partitions, file);
   const existing = new Set([...(await context.change.head.paths()), ...(await context.change.base.paths())]);
   const isNewTestFile = (path: string): boolean =>
     PLAIN_PATH.test(path) &&
