@@ -8,6 +8,7 @@ const LAYERS = [
   'base',
   'change',
   'model',
+  'settings',
   'context',
   'detectors',
   'lenses',

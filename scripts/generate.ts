@@ -4,15 +4,44 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import manifest from '../package.json';
 import { commandLine } from '../src/cli/options';
-import { budgetsSchema, DEFAULT_BUDGETS, teamConfigSchema } from '../src/context/config';
 import { auditSchema } from '../src/report/audit';
+import type { Setting } from '../src/settings/setting';
+import { BUDGETS, SETTINGS } from '../src/settings/table';
+import { teamConfigSchema } from '../src/settings/team';
 
 const root = join(__dirname, '..');
 
+const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+function jsonSchemaOf(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
+  return z.toJSONSchema(schema, { target: 'draft-7', io: 'input' });
+}
+
 function schemaFile(title: string, schema: z.ZodType, extra = {}): string {
   // As input, the audit schema allows unknown keys, which later releases add.
-  return `${JSON.stringify({ title, ...extra, ...z.toJSONSchema(schema, { target: 'draft-7', io: 'input' }) }, null, 2)}\n`;
+  return asJson({ title, ...extra, ...jsonSchemaOf(schema) });
 }
+
+function editorSetting({ schema, description, default: usual = '', editor, team }: Setting, index: number) {
+  // The settings editor would show zod's bound on whole numbers, and has no form for an object with `propertyNames`.
+  const shape = JSON.stringify(jsonSchemaOf(schema), (key, value) =>
+    ['$schema', 'propertyNames'].includes(key) || value === Number.MAX_SAFE_INTEGER ? undefined : value,
+  );
+  return {
+    order: index + 1,
+    scope: editor,
+    ...JSON.parse(shape),
+    default: usual,
+    markdownDescription: description + (team ? ' What you set wins over `.review/config.json`.' : ''),
+  };
+}
+
+const rows: [string, Setting][] = Object.entries(SETTINGS);
+const properties = Object.fromEntries(
+  rows
+    .filter(([, { editor }]) => editor)
+    .map(([name, row], i) => [`reviewDeep.${name}`, editorSetting(row, i)]),
+);
 
 function table(header: string[], rows: string[][]): string {
   const row = (cells: string[]): string =>
@@ -28,26 +57,28 @@ const oneOf = (choices?: readonly string[]): string =>
 const TABLES = {
   settings: table(
     ['Setting', 'Default', 'Meaning'],
-    Object.entries(manifest.contributes.configuration.properties).map(([name, setting]) => [
+    Object.entries(properties).map(([name, setting]) => [
       code(name) + (setting.scope === 'machine' ? ' †' : ''),
       code(setting.default),
-      (setting.markdownDescription ?? setting.description) + oneOf(setting.enum),
+      setting.markdownDescription + oneOf(setting.enum),
     ]),
   ),
   flags: table(
     ['Flag', 'Meaning'],
-    commandLine().options.map(({ flags, description, argChoices }) => [
+    commandLine().options.map(({ flags, description, argChoices, defaultValue }) => [
       code(flags),
-      `${description}.${oneOf(argChoices)}`,
+      description + (defaultValue ? ` Default: ${JSON.stringify(defaultValue)}.` : '') + oneOf(argChoices),
     ]),
   ),
   budgets: table(
     ['Budget', 'Default', 'Meaning'],
-    Object.entries(budgetsSchema.shape).map(([name, { description }]) => [
-      code(name),
-      code(DEFAULT_BUDGETS[name]),
-      description,
-    ]),
+    Object.entries(BUDGETS).map(([name, row]) => [code(name), code(row.default), row.description]),
+  ),
+  team: table(
+    ['Key', 'In an override', 'Meaning'],
+    rows
+      .filter(([, { team }]) => team)
+      .map(([name, { team, description }]) => [code(name), team === 'path' ? 'yes' : 'no', description]),
   ),
 };
 
@@ -58,6 +89,10 @@ function settingsPage(): string {
 }
 
 export const GENERATED = {
+  'package.json': asJson({
+    ...manifest,
+    contributes: { ...manifest.contributes, configuration: { title: manifest.displayName, properties } },
+  }),
   'media/schemas/audit.schema.json': schemaFile('Review Deep audit file', auditSchema),
   'media/schemas/config.schema.json': schemaFile('Review Deep team config', teamConfigSchema, {
     allowComments: true,

@@ -9,11 +9,14 @@ import type { Fixture, Recording } from './files';
 export async function reviewFixture(fixture: Fixture, model?: Model): Promise<Audit> {
   const { audit } = await review(
     {
-      folder: stagedChange(fixture.before, fixture.after).root,
-      scope: { kind: 'staged' },
-      intent: fixture.intent,
-      planStep: fixture.plan_step,
-      outputDir: scratchFolder(),
+      target: {
+        folder: stagedChange(fixture.before, fixture.after).root,
+        scope: { kind: 'staged' },
+        intent: fixture.intent,
+        planStep: fixture.plan_step,
+      },
+      policy: {},
+      environment: { outputDir: scratchFolder() },
     },
     { model, signal: new AbortController().signal, emit: () => {} },
   );

@@ -27,10 +27,9 @@ interface Options {
 async function evaluate(testCase: Case, endpoint: Model, options: Options): Promise<Score[]> {
   const { root } = replay(cloneOf(testCase.repo, options.clones), testCase.base, testCase.head);
   const request = {
-    folder: root,
-    scope: { kind: 'staged' as const },
-    intent: testCase.intent,
-    outputDir: scratchFolder(),
+    target: { folder: root, scope: { kind: 'staged' as const }, intent: testCase.intent },
+    policy: {},
+    environment: { outputDir: scratchFolder() },
   };
   const replies = join(options.out, 'replies');
   return withPrepared(request, new AbortController().signal, async ({ context }) => {

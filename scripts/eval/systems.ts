@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { formatPlace } from '../../src/base/place';
 import { SEVERITIES, type Severity } from '../../src/base/severity';
-import { DEFAULT_BUDGETS } from '../../src/context/config';
+import { DEFAULT_BUDGETS } from '../../src/settings/resolve';
 import { diffRows } from '../../src/context/diff-rows';
 import type { Context } from '../../src/context/gather';
 import { joinSections, renderDiff, section } from '../../src/context/material';

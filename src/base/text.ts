@@ -41,3 +41,7 @@ export function showControls(text: string): string {
 
 /** What stands where a secret was. */
 export const REDACTED = /\[REDACTED:[\w-]+\]/;
+
+export function isHttpUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
+}

@@ -5,7 +5,7 @@ import { useProxyVariables } from './proxy';
 
 /** The models that the flags and the environment name. The SDK is loaded only when there is a key. */
 export async function modelsFor(
-  { provider, modelId, localStyleUrl: url, localStyleModel: styleModelId }: Options,
+  { provider, modelId, 'localStyle.url': url, 'localStyle.model': styleModelId }: Options,
   say: (message: string) => void,
 ): Promise<Pick<ReviewHost, 'model' | 'styleModel'>> {
   const apiKey = process.env.ANTHROPIC_API_KEY?.trim();

@@ -15,7 +15,10 @@ export async function proveFinding(
   testCommand: string,
   host: ReviewHost,
 ): Promise<Proof> {
-  const folder = outputDirOf((await findRepository(request.folder)).root, request.outputDir);
+  const folder = outputDirOf(
+    (await findRepository(request.target.folder)).root,
+    request.environment.outputDir,
+  );
   for await (const { path: auditPath, audit } of auditsIn(folder)) {
     if (!openFindings(audit).some(({ id }) => id === findingId)) continue;
     return prove(

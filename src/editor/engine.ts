@@ -7,6 +7,7 @@ export { renderMarkdown } from '../report/markdown';
 export { renderSarif } from '../report/sarif';
 export { auditsIn, outputDirOf, readAudit } from '../report/store';
 export { dateOf } from '../report/timestamp';
+export { requestFrom } from '../review/request';
 export { fixedText } from '../runtime/fix/edits';
 export { writeNewFile } from '../runtime/proof/run-test';
 export { decodeText } from '../base/decode';

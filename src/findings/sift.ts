@@ -1,4 +1,4 @@
-import type { Settings } from '../context/config';
+import type { Settings } from '../settings/resolve';
 import type { Context } from '../context/gather';
 import type { LintResult } from '../context/linters/lint-report';
 import type { Hit } from '../detectors/detector';

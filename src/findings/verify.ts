@@ -1,5 +1,5 @@
 import { chunks, groupBy } from '../base/collections';
-import type { Settings } from '../context/config';
+import type { Settings } from '../settings/resolve';
 import type { Context } from '../context/gather';
 import { section } from '../context/material';
 import { readReply, type Verification } from '../lenses/reply';

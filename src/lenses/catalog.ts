@@ -8,7 +8,7 @@ import { packagePath } from '../base/locations';
 import { SEVERITIES } from '../base/severity';
 import { compareText } from '../base/text';
 import type { Tree } from '../change/tree';
-import { TEAM_FILE_REMEDY } from '../context/team';
+import { TEAM_FILE_REMEDY } from '../settings/team';
 import { looseEnum } from '../model/json';
 import { TIERS } from '../model/tiers';
 import { RISK_SIGNALS } from './change-map';

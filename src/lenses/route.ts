@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { globMatcher } from '../base/globs';
 import { addedLines, removedLines, type FileChange } from '../change/change';
 import { isMedia, isProse, isSource, isTest } from '../change/file-kinds';
-import type { Settings } from '../context/config';
+import type { Settings } from '../settings/resolve';
 import type { Lens } from './catalog';
 import type { ChangeMap } from './change-map';
 

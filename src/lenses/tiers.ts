@@ -1,6 +1,6 @@
 import { reviewError } from '../base/errors';
-import type { LensChoices } from '../context/config';
-import { TEAM_CONFIG, TEAM_FILE_REMEDY } from '../context/team';
+import type { LensChoices } from '../settings/resolve';
+import { TEAM_CONFIG, TEAM_FILE_REMEDY } from '../settings/team';
 import { TIERS } from '../model/tiers';
 import type { Catalog } from './catalog';
 

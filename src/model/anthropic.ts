@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { defined } from '../base/collections';
 import { messageOf, reviewError } from '../base/errors';
-import { truncate } from '../base/text';
+import { isHttpUrl, truncate } from '../base/text';
 import { ModelFailure } from './failure';
 import { NO_USAGE, schemaInWords, type Model, type ModelReply, type ModelRequest } from './model';
 import { DEFAULT_MODEL_IDS, type Tier } from './tiers';
@@ -44,7 +44,7 @@ export function anthropicModel({
   withoutCustomHeaders,
 }: AnthropicOptions): Model {
   const endpoint = baseUrl || 'https://api.anthropic.com';
-  if (!/^https?:\/\//i.test(endpoint) || !URL.canParse(endpoint)) {
+  if (!isHttpUrl(endpoint)) {
     throw reviewError(
       'bad_option',
       'The endpoint (`reviewDeep.baseUrl`, ANTHROPIC_BASE_URL)',

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { unique } from '../base/collections';
 import { changedPaths } from '../change/change';
-import type { Settings } from '../context/config';
+import type { Settings } from '../settings/resolve';
 import { findingsOf, type Issue } from '../findings/candidate';
 import { collectDeferrals } from '../findings/deferrals';
 import { withPersistentDisagreement } from '../findings/disagreement';
@@ -50,7 +50,7 @@ export function assembleAudit(outcome: Outcome): Audit {
     timestamp: timestampOf(outcome.startedAt),
     plan_step: request.planStep ?? null,
     skill_version: 'v3',
-    invocation: { ...invocationOf(lane), model_overrides: request.modelOverrides ?? {} },
+    invocation: { ...invocationOf(lane), model_overrides: settings.modelOverrides },
     lens_verdicts: listed.map(({ verdict }) => verdict),
     aggregated_verdict: reachVerdict(findings, gaps, deferred.items.length, settings.nitThreshold),
     model_tiers_used: Object.fromEntries(listed.map(({ lens }) => [lens.id, lens.tier])),

@@ -1,7 +1,7 @@
 import '../base/zod';
 import * as z from 'zod';
 import { reviewedContentSchema } from '../change/scope';
-import { MODES } from '../context/config';
+import { MODES } from '../settings/choices';
 import { comparisonSchema } from '../findings/comparison';
 import { deferredItemSchema, findingSchema } from '../findings/finding';
 import { planConformanceSchema } from '../findings/plan-conformance';

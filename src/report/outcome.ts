@@ -1,5 +1,5 @@
 import type { Snapshot } from '../change/snapshot';
-import type { Settings } from '../context/config';
+import type { Settings } from '../settings/resolve';
 import type { Context } from '../context/gather';
 import type { LintReport } from '../context/linters/lint-report';
 import type { Issue } from '../findings/candidate';
@@ -13,7 +13,7 @@ import type { Audit } from './audit';
 
 /** All that the stages of one review produced. */
 export interface Outcome {
-  request: { scope: { kind: string }; planStep?: string; modelOverrides?: Record<string, string> };
+  request: { scope: { kind: string }; planStep?: string };
   snapshot: Snapshot;
   settings: Settings;
   catalog: Catalog;

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { hashOf } from '../base/hash';
 import { SEVERITIES } from '../base/severity';
 import { truncate } from '../base/text';
-import { DEFAULT_NIT_THRESHOLD } from '../context/config';
+import { POLICY } from '../settings/table';
 import type { Finding } from '../findings/finding';
 import { findingOf } from '../findings/quote-gate';
 import { Sources } from '../findings/quotes';
@@ -105,7 +105,7 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
         lenses.flatMap(({ findings }) => findings),
         gaps,
         deferrals.length,
-        DEFAULT_NIT_THRESHOLD,
+        POLICY.nitThreshold.default,
       ),
       ...v3.aggregated_verdict,
     },
@@ -134,7 +134,7 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
     plan_conformance: null,
     test_gaps: [],
     limitations: ['This file is in the v3 format, which records no scope, coverage, verification or usage.'],
-    nit_threshold: DEFAULT_NIT_THRESHOLD,
+    nit_threshold: POLICY.nitThreshold.default,
     comparison: null,
     gaps,
   };

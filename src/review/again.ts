@@ -16,9 +16,14 @@ export function withReviewed<T>(
   signal: AbortSignal,
   job: (prepared: Prepared) => Promise<T>,
 ): Promise<T> {
-  return withPrepared({ ...request, scope: repeatable(request.scope), lint: false }, signal, (prepared) => {
-    const { fingerprint, head } = prepared.snapshot;
-    if (![fingerprint, head.id].includes(audit.scope.fingerprint)) throw reviewError('stale_review');
-    return job(prepared);
-  });
+  const target = { ...request.target, scope: repeatable(request.target.scope) };
+  return withPrepared(
+    { ...request, target, policy: { ...request.policy, lint: false } },
+    signal,
+    (prepared) => {
+      const { fingerprint, head } = prepared.snapshot;
+      if (![fingerprint, head.id].includes(audit.scope.fingerprint)) throw reviewError('stale_review');
+      return job(prepared);
+    },
+  );
 }

@@ -2,12 +2,12 @@ import { reviewError } from '../base/errors';
 import type { Reader } from '../lenses/run-lens';
 import type { Model } from '../model/model';
 import { ModelSession } from '../model/session';
+import { ENVIRONMENT } from '../settings/table';
 import { estimateCost } from './estimate';
 import type { Prepared } from './prepare';
 import type { ReviewHost, ReviewRequest } from './request';
 
 const ASK_ABOVE_USD = 1;
-const DEFAULT_RETRY_DELAY_SECONDS = 30;
 
 /** Opens the review's line to its model, once the user has agreed to a high cost. Undefined with no model. */
 export async function connect(
@@ -31,7 +31,7 @@ export async function connect(
 export function sessionFor(
   model: Model,
   { context, settings }: Prepared,
-  request: ReviewRequest,
+  { environment }: ReviewRequest,
   { signal, emit }: ReviewHost,
 ): ModelSession {
   const { redact } = context.redactor;
@@ -40,8 +40,8 @@ export function sessionFor(
     redact,
     limit: settings.budgets,
     replyTokens: settings.budgets.replyTokens,
-    retryDelayMs: 1000 * (request.retryDelaySeconds ?? DEFAULT_RETRY_DELAY_SECONDS),
-    cacheDir: request.cacheDir,
+    retryDelayMs: 1000 * (environment.retryDelay ?? ENVIRONMENT.retryDelay.default),
+    cacheDir: environment.cacheDir,
     log: (message) => emit({ type: 'log', message: redact(message) }),
   });
 }

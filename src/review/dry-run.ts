@@ -24,7 +24,7 @@ export function dryRun(
   signal: AbortSignal,
   modelId = (tier: Tier): string => DEFAULT_MODEL_IDS[tier],
 ): Promise<Forecast> {
-  return withPrepared({ ...request, lint: false }, signal, (prepared) => {
+  return withPrepared({ ...request, policy: { ...request.policy, lint: false } }, signal, (prepared) => {
     const { snapshot, context, catalog, routing, settings } = prepared;
     const { decisions } = readWithoutModel(catalog.lenses, context.partitions, routing);
     const reviewed = context.change.files.map(({ path }) => ({

@@ -2,7 +2,6 @@ import { cancellable } from '../base/cancellable';
 import { unique } from '../base/collections';
 import { reviewError, ReviewError } from '../base/errors';
 import { isForeign } from '../change/scope';
-import { DEFAULT_BUDGETS } from '../context/config';
 import type { Finding } from '../findings/finding';
 import { ModelFailure } from '../model/failure';
 import type { Audit } from '../report/audit';
@@ -41,9 +40,9 @@ export interface FixResult {
 export function reviewAndFix(given: ReviewRequest, givenHost: ReviewHost): Promise<FixResult> {
   return cancellable(givenHost.signal, async (signal) => {
     if (!givenHost.model) throw reviewError('needs_model', 'Review and fix');
-    if (isForeign(given.scope)) throw reviewError('foreign_change', 'edit');
+    if (isForeign(given.target.scope)) throw reviewError('foreign_change', 'edit');
     const host = { ...givenHost, model: givenHost.model, signal };
-    const request = { ...given, specialists: true };
+    const request = { ...given, policy: { ...given.policy, specialists: true } };
     const loop = new FixLoop(await review(request, host), request, host);
     try {
       return loop.result(await loop.run());
@@ -58,7 +57,7 @@ class FixLoop {
   private round = 1;
   private lastEditsReviewed = true;
   private spentUsd = 0;
-  private limitUsd = DEFAULT_BUDGETS.costUsd;
+  private limitUsd = 0;
   private readonly originals = new Map<string, string>();
   private texts = new Map<string, string>();
   private readonly made: Edit[] = [];
@@ -96,29 +95,25 @@ class FixLoop {
       fixed.forEach((finding) => this.fixed.add(finding));
       if (this.round === MAX_ROUNDS) return 'round_limit';
 
+      const { target, policy, environment } = this.request;
       const scope = {
         kind: 'edits' as const,
-        over: repeatable(this.request.scope),
+        over: repeatable(target.scope),
         round: this.round++,
         before,
         after: Object.fromEntries(this.texts),
       };
       const intent = `Fix these review findings, and break nothing:\n${fixed.map(({ title }) => `- ${title}`).join('\n')}`;
-      const { folder, gitPath, exclude, modelOverrides, outputDir, cacheDir, retryDelaySeconds } =
-        this.request;
       request = {
-        folder,
-        gitPath,
-        exclude,
-        modelOverrides,
-        outputDir,
-        cacheDir,
-        retryDelaySeconds,
-        scope,
-        intent,
-        mode: 'standard',
-        onlyLens: 'adversarial',
-        budgets: this.budgetsLeft(),
+        target: { folder: target.folder, scope, intent },
+        policy: {
+          ...policy,
+          mode: 'standard',
+          onlyLens: 'adversarial',
+          lint: false,
+          maxCost: this.usdLeft(),
+        },
+        environment,
       };
       ({ audit } = await review(request, this.host));
     }
@@ -129,7 +124,7 @@ class FixLoop {
       if (this.round === 1) this.limitUsd = prepared.settings.budgets.costUsd;
       const settings = {
         ...prepared.settings,
-        budgets: { ...prepared.settings.budgets, ...this.budgetsLeft() },
+        budgets: { ...prepared.settings.budgets, costUsd: this.usdLeft() },
       };
       const session = sessionFor(this.host.model, { ...prepared, settings }, request, this.host);
       const edits = await proposeEdits(findings, prepared.context, session);
@@ -148,8 +143,8 @@ class FixLoop {
   }
 
   /** One spend limit covers every round. */
-  private budgetsLeft(): ReviewRequest['budgets'] {
-    return { ...this.request.budgets, costUsd: Math.max(Number.MIN_VALUE, this.limitUsd - this.spentUsd) };
+  private usdLeft(): number {
+    return Math.max(Number.MIN_VALUE, this.limitUsd - this.spentUsd);
   }
 
   private undoes({ file }: Edit, texts: Map<string, string>): boolean {

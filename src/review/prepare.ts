@@ -5,12 +5,10 @@ import { readChange } from '../change/read-change';
 import { findRepository } from '../change/repository';
 import { isForeign, type Scope } from '../change/scope';
 import { withSnapshot, type Snapshot } from '../change/snapshot';
-import { exclusionOf, settingsFor, type Settings } from '../context/config';
 import { gatherContext, type Context } from '../context/gather';
 import type { LintReport } from '../context/linters/lint-report';
 import { runLinters } from '../context/linters/run-linters';
 import { findPlanStep } from '../context/plan';
-import { readTeamConfig } from '../context/team';
 import { detect } from '../detectors/detect';
 import type { Hit } from '../detectors/detector';
 import type { Dismissal } from '../findings/dismissal';
@@ -23,8 +21,9 @@ import { dismissalsFor } from '../report/dismissals';
 import { earlierReviews, lastReviewedContent } from '../report/earlier';
 import { outputDirOf, readAudit } from '../report/store';
 import { allFindings } from '../report/summary';
-import { checkRequest } from './check-request';
-import type { ReviewRequest } from './request';
+import { exclusionOf, settingsFor, type Settings } from '../settings/resolve';
+import { readTeamConfig } from '../settings/team';
+import { checkRequest, type ReviewRequest } from './request';
 
 /** All that is known of a change before any model is asked. */
 export interface Prepared {
@@ -61,15 +60,16 @@ export async function withPrepared<T>(
   job: (prepared: Prepared) => Promise<T> | T,
 ): Promise<T> {
   checkRequest(request);
-  const repository = await findRepository(request.folder, request.gitPath, signal);
-  const folder = outputDirOf(repository.root, request.outputDir);
-  const onBranch = isForeign(request.scope)
+  const { target, environment } = request;
+  const repository = await findRepository(target.folder, environment.gitPath, signal);
+  const folder = outputDirOf(repository.root, environment.outputDir);
+  const onBranch = isForeign(target.scope)
     ? undefined
-    : await earlierReviews(folder, { branch: repository.branch, kind: request.scope.kind });
+    : await earlierReviews(folder, { branch: repository.branch, kind: target.scope.kind });
   const scope: Scope =
-    request.scope.kind === 'since-last'
+    target.scope.kind === 'since-last'
       ? { kind: 'since-last', last: lastReviewedContent(onBranch ?? []) }
-      : request.scope;
+      : target.scope;
   return withSnapshot(repository, scope, async (snapshot) => {
     const earlier = onBranch ?? (await earlierReviews(folder, { label: snapshot.label }));
     return job({ ...(await prepare(snapshot, request, signal)), snapshot, earlier });
@@ -78,7 +78,7 @@ export async function withPrepared<T>(
 
 async function prepare(
   snapshot: Snapshot,
-  request: ReviewRequest,
+  { target, policy }: ReviewRequest,
   signal: AbortSignal,
 ): Promise<Omit<Prepared, 'snapshot' | 'earlier'>> {
   const { repository, committed } = snapshot;
@@ -87,36 +87,37 @@ async function prepare(
     readTeamConfig(committed),
     loadCatalog(committed),
     dismissalsFor(repository, committed),
-    request.planStep === undefined
+    target.planStep === undefined
       ? undefined
-      : findPlanStep(request.planStep, [request.folder, root], (file) =>
-          (isForeign(request.scope) ? committed : snapshot.head).read(
+      : findPlanStep(target.planStep, [target.folder, root], (file) =>
+          (isForeign(target.scope) ? committed : snapshot.head).read(
             relative(root, file).replaceAll(sep, '/'),
           ),
         ),
-    request.priorSidecar === undefined ? undefined : readAudit(resolve(request.folder, request.priorSidecar)),
+    target.priorSidecar === undefined ? undefined : readAudit(resolve(target.folder, target.priorSidecar)),
   ]);
   // Checked before the change is read, so that a wrong override is an error even when nothing changed.
-  withTiers(shipped, team.lenses ?? {}, request.modelOverrides);
+  withTiers(shipped, team.lenses ?? {}, policy.modelOverrides);
 
-  const isExcluded = exclusionOf(team, request.exclude);
+  const isExcluded = exclusionOf(team, policy);
   // Git lists the new side meanwhile, which context needs next.
   const [change] = await Promise.all([readChange(snapshot, isExcluded), snapshot.head.paths()]);
-  const settings = settingsFor(changedPaths(change), team, request);
-  const stated = [{ text: request.intent ?? '', source: 'prompt' as const }, snapshot.intent].find((intent) =>
+  const settings = settingsFor(changedPaths(change), team, policy);
+  const stated = [{ text: target.intent ?? '', source: 'prompt' as const }, snapshot.intent].find((intent) =>
     intent?.text.trim(),
   );
   const intent = truncate(stated?.text.trim() ?? '', MAX_INTENT_CHARS);
   const [context, lint] = await Promise.all([
     gatherContext({ snapshot, change, settings, plan, isExcluded, intent }),
-    request.lint
-      ? isForeign(request.scope)
+    policy.lint
+      ? isForeign(target.scope)
         ? NO_LINT_ON_FOREIGN
         : runLinters({ root, change, signal })
       : undefined,
   ]);
-  const { specialists = false, thorough = false, onlyLens, reviewers = 'code' } = request;
-  const catalog = withTiers(shipped, settings.lenses, request.modelOverrides);
+  const { specialists, thorough, onlyLens } = settings;
+  const { reviewers = 'code' } = target;
+  const catalog = withTiers(shipped, settings.lenses, policy.modelOverrides);
   const runtimeOnly = reviewers === 'runtime';
   return {
     settings,

@@ -29,7 +29,7 @@ export function prove(request: ProofRequest, host: ProofHost): Promise<Proof> {
   return cancellable(host.signal, async (signal) => {
     const { model } = host;
     if (!model) throw reviewError('needs_model', 'Proving a finding');
-    if (isForeign(request.scope)) throw reviewError('foreign_change', 'run');
+    if (isForeign(request.target.scope)) throw reviewError('foreign_change', 'run');
     const audit = await readAudit(request.auditPath);
     const open = openFindings(audit);
     const finding = open.find(({ id }) => id === request.findingId);

@@ -1,42 +1,53 @@
-import type { Scope } from '../change/scope';
-import type { Budgets, Mode } from '../context/config';
+import { reviewError } from '../base/errors';
+import { firstIssue } from '../base/jsonc';
+import { isHttpUrl } from '../base/text';
+import { isForeign, type Scope } from '../change/scope';
 import type { Finding } from '../findings/finding';
 import type { LensVerdict } from '../findings/verdict';
 import type { Model } from '../model/model';
 import type { Audit } from '../report/audit';
 import type { Saved } from '../report/store';
-import type { Reviewers, RuntimeOptions } from '../runtime/lane/options';
+import { schemaOf, valuesOf, type Given, type Setting } from '../settings/setting';
+import { ENVIRONMENT, POLICY, SETTINGS, TARGET, type Policy } from '../settings/table';
 
-/** Plain data. What is left out comes from the team's config, else from the defaults. */
-export interface ReviewRequest {
+export interface Target extends Given<typeof TARGET> {
   /** Any folder inside the repository. */
   folder: string;
   scope: Scope;
-  intent?: string;
-  /** `<path>:<id>` */
-  planStep?: string;
-  mode?: Mode;
-  specialists?: boolean;
-  thorough?: boolean;
-  /** Default: `code`. The other two start the app, and need `runtime`. */
-  reviewers?: Reviewers;
-  runtime?: RuntimeOptions;
-  /** Runs this lens alone, as the later rounds of review and fix do. */
-  onlyLens?: string;
-  /** Lens id to tier. */
-  modelOverrides?: Record<string, string>;
-  exclude?: string[];
-  nitThreshold?: number;
-  budgets?: Partial<Budgets>;
-  /** The user agreed to run the repository's linters. */
-  lint?: boolean;
-  priorSidecar?: string;
-  /** Default: `.review-deep` at the repository root. */
-  outputDir?: string;
-  /** Where replies are cached. Without it, they are not. */
-  cacheDir?: string;
-  retryDelaySeconds?: number;
-  gitPath?: string;
+}
+
+/** Plain data. What is left out comes from the team's config, else from the defaults. */
+export interface ReviewRequest {
+  target: Target;
+  policy: Policy;
+  environment: Given<typeof ENVIRONMENT>;
+}
+
+/** Sorts a shell's settings into a request. `chosen` gives undefined for one that the user did not set. */
+export function requestFrom(
+  { folder, scope }: Target,
+  chosen: (name: string, row: Setting) => unknown,
+): ReviewRequest {
+  return {
+    target: { ...valuesOf(TARGET, chosen), folder, scope },
+    policy: valuesOf(POLICY, chosen),
+    environment: valuesOf(ENVIRONMENT, chosen),
+  };
+}
+
+/** Settings are typed by hand, so their values may be of any shape. */
+export function checkRequest({ target, policy, environment }: ReviewRequest): void {
+  const { error } = schemaOf(SETTINGS)
+    .loose()
+    .safeParse({ ...target, ...policy, ...environment });
+  const remedy = 'Correct the setting, or reset it.';
+  if (error) throw reviewError('bad_file', 'Review Deep settings', firstIssue(error).cause, remedy);
+  const { scope, reviewers = 'code', runtime } = target;
+  if (reviewers === 'code') return;
+  if (isForeign(scope)) throw reviewError('foreign_change', 'run');
+  if (!runtime?.url || !runtime.startCommand?.trim()) throw reviewError('no_app');
+  const valid = 'an http or https URL, such as http://localhost:3000';
+  if (!isHttpUrl(runtime.url)) throw reviewError('bad_option', "The app's URL", runtime.url, valid);
 }
 
 export type LensState = 'running' | 'answered' | LensVerdict['overall_verdict'];

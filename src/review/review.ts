@@ -33,6 +33,7 @@ async function runStages(
   host: ReviewHost,
   startedAt: Date,
 ): Promise<ReviewResult> {
+  const { target, environment } = request;
   const { emit, signal } = host;
   const { snapshot, settings, catalog, context, routing, hits, earlier, dismissals } = prepared;
   const { partitions, plan } = context;
@@ -42,7 +43,7 @@ async function runStages(
 
   // Once the cost is agreed, the app runs if a runtime review was asked for.
   const reader = await connect(prepared, request, host);
-  const lane = await runApp(prepared, request, host);
+  const lane = await runApp(prepared, target, host);
 
   // Routing, and the lenses in parallel.
   const facts = { ...routing, idle: lane?.idle };
@@ -57,7 +58,7 @@ async function runStages(
   const conformance = planConformance(plan, reading.runs, files);
 
   // The quote gate and the merge.
-  const carry = { blocks: standingBlocks(earlier), evenIfCommitted: request.scope.kind === 'since-last' };
+  const carry = { blocks: standingBlocks(earlier), evenIfCommitted: target.scope.kind === 'since-last' };
   const candidates = await gateAll(
     { runs: reading.runs, hits, lint, conformance, carry },
     context,
@@ -67,7 +68,7 @@ async function runStages(
   const merged = await mergeAll(candidates, lint, catalog, settings.mode === 'quick' ? undefined : reader);
 
   // Dismissals apply before the verifier, to spare it, and after, since it may lower a severity.
-  const previous = previousOf(earlier, request.scope, snapshot.label);
+  const previous = previousOf(earlier, target.scope, snapshot.label);
   const cited = [...merged.map(({ finding }) => finding), ...(previous?.open ?? [])];
   const sources = await Sources.of(
     context.change,
@@ -92,7 +93,7 @@ async function runStages(
   const [spent, content] = await Promise.all([reader?.session.close(), reviewedContent(snapshot, files)]);
   const audit = assembleAudit({
     ...prepared,
-    request,
+    request: target,
     lane,
     reading,
     conformance,
@@ -103,5 +104,5 @@ async function runStages(
     startedAt,
   });
   signal.throwIfAborted();
-  return save(audit, snapshot.repository.root, request.outputDir, prepared.lint, lane?.pictures);
+  return save(audit, snapshot.repository.root, environment.outputDir, prepared.lint, lane?.pictures);
 }

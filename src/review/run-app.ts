@@ -3,18 +3,19 @@ import { resolve } from 'node:path';
 import { reviewError } from '../base/errors';
 import { findProgram } from '../base/process';
 import { runLane, type Lane } from '../runtime/lane/lane';
+import type { RuntimeOptions } from '../settings/table';
 import type { Prepared } from './prepare';
-import type { ReviewHost, ReviewRequest } from './request';
+import type { ReviewHost, Target } from './request';
 
 /** The runtime lane's look at the app. Undefined for a review of code alone. */
 export async function runApp(
   { snapshot, context }: Prepared,
-  { folder, reviewers = 'code', runtime }: ReviewRequest,
+  { folder, reviewers = 'code', runtime }: Target,
   { model, signal, emit }: ReviewHost,
 ): Promise<Lane | undefined> {
   if (reviewers === 'code' || !runtime) return undefined;
   const options = {
-    ...runtime,
+    ...(runtime as RuntimeOptions),
     browserPath: runtime.browserPath ? await browserAt(runtime.browserPath, folder) : undefined,
     exerciseScript: runtime.exerciseScript ? scriptAt(resolve(folder, runtime.exerciseScript)) : undefined,
   };

@@ -91,17 +91,11 @@ describe('the command line', () => {
   });
 
   it('passes flags to the engine, and refuses wrong values', async () => {
-    const request = await requestOf(
+    const { target, policy, environment } = await requestOf(
       optionsOf('--no-cache --max-cost 0.5 --retry-delay 0 --nit-threshold 2 --plan-step a.md:1'),
     );
     assert.deepEqual(
-      [
-        request.cacheDir,
-        request.budgets.costUsd,
-        request.retryDelaySeconds,
-        request.nitThreshold,
-        request.planStep,
-      ],
+      [environment.cacheDir, policy.maxCost, environment.retryDelay, policy.nitThreshold, target.planStep],
       [undefined, 0.5, 0, 2, 'a.md:1'],
     );
     for (const line of [
@@ -112,6 +106,9 @@ describe('the command line', () => {
       '--model-id x=y',
     ])
       assert.throws(() => optionsOf(line), /is invalid\. Use /, line);
+    assert.deepEqual((await requestOf(optionsOf('--format json'))).policy, {});
+    assert.throws(() => optionsOf('--fix --dry-run'), /cannot be used with/);
+    assert.throws(() => optionsOf('--start-timeout 5'), /need --reviewers/);
     assert.throws(() => optionsOf('--dry-run --format sarif'), /no findings/);
     assert.throws(() => optionsOf('--local-style-model small'), /needs --local-style-url/);
     for (const text of ['all', '', '..', '...', '0', 'branch:', 'commit:', 'files:,'])

@@ -5,8 +5,7 @@ import { anthropicModel } from '../../src/model/anthropic';
 import { reviewAndFix } from '../../src/review/fix';
 import { writeFixes } from '../../src/runtime/fix/write-fixes';
 import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';
-import { scratchFolder } from '../support/repository';
-import { runCli } from '../support/review';
+import { runCli, requestIn } from '../support/review';
 import { AFTER, fixes, shop, stateOf, WRONG_SIGN } from './shop';
 
 const isLaterRound = ({ material }) => material.includes('Fix these review findings');
@@ -29,14 +28,11 @@ const objectsTo =
 async function looped(answers, repository = shop()) {
   const api = await startFakeApi({ 'lens:bugs': { findings: [WRONG_SIGN] }, ...answers });
   const before = stateOf(repository);
-  const result = await reviewAndFix(
-    { folder: repository.root, scope: { kind: 'staged' }, retryDelaySeconds: 0, outputDir: scratchFolder() },
-    {
-      model: anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url }),
-      signal: new AbortController().signal,
-      emit() {},
-    },
-  ).finally(() => api.close());
+  const result = await reviewAndFix(requestIn(repository), {
+    model: anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url }),
+    signal: new AbortController().signal,
+    emit() {},
+  }).finally(() => api.close());
   assert.deepEqual(stateOf(repository), before, 'The loop itself edited something.');
   return {
     ...result,

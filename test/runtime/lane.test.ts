@@ -8,7 +8,7 @@ import { review } from '../../src/review/review';
 import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';
 import { needs } from '../support/needs';
 import { scratchFolder } from '../support/repository';
-import { reviewed } from '../support/review';
+import { reviewed, requestIn } from '../support/review';
 import { CREDENTIALS, FAULTY_LINE, isRunning, webApp } from '../support/web-app';
 
 const STANDING = ['correctness', 'bugs', 'security', 'test-quality', 'style', 'plan-conformance'];
@@ -262,10 +262,11 @@ describe('the runtime lane', () => {
   it('records a gap where the model takes no images', async () => {
     const [app, api] = [await webApp(), await startFakeApi()];
     const model = { ...anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url }), takesImages: false };
-    const { audit } = await review(
-      { ...requestFor(app), folder: app.repository.root, scope: { kind: 'staged' } },
-      { model, signal: new AbortController().signal, emit: () => {} },
-    ).finally(api.close);
+    const { audit } = await review(requestIn(app.repository, requestFor(app)), {
+      model,
+      signal: new AbortController().signal,
+      emit: () => {},
+    }).finally(api.close);
     assert.deepEqual(api.requests.map(({ task }) => task).sort(), ['lens:backend', 'lens:frontend']);
     assert.match(audit.gaps[0].message, /^ui did not finish: This model cannot be shown screenshots/);
   });

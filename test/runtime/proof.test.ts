@@ -8,7 +8,7 @@ import { prove } from '../../src/review/prove';
 import { eventually } from '../support/eventually';
 import { FAKE_KEY, startFakeApi } from '../support/fake-api';
 import { scratchFolder } from '../support/repository';
-import { reviewed, runCli } from '../support/review';
+import { reviewed, runCli, requestIn } from '../support/review';
 import { AFTER, BEFORE, drafted, shop, stateOf, TEST_COMMAND, WRONG_SIGN } from './shop';
 
 describe('proving a finding', () => {
@@ -37,8 +37,7 @@ describe('proving a finding', () => {
     meanwhile?.();
     const proof = await prove(
       {
-        folder: repository.root,
-        scope: { kind: 'staged' },
+        ...requestIn(repository),
         auditPath: saved.json,
         findingId: open[0].id,
         testCommand,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { anthropicModel } from '../../src/model/anthropic';
 import { allFindings, openFindings } from '../../src/report/summary';
+import { requestFrom } from '../../src/review/request';
 import { review } from '../../src/review/review';
 import { FAKE_KEY, finding, startFakeApi } from './fake-api';
 import { cleanEnv, scratchFolder, stagedChange } from './repository';
@@ -44,6 +45,18 @@ export function atLine(line, fields = {}) {
   });
 }
 
+/** A request for the staged change, from settings in one flat object. */
+export function requestIn(repository, { retryDelaySeconds: retryDelay = 0, ...settings } = {}) {
+  const flat = {
+    folder: repository.root,
+    scope: { kind: 'staged' },
+    outputDir: scratchFolder(),
+    retryDelay,
+    ...settings,
+  };
+  return requestFrom(flat, (name) => flat[name]);
+}
+
 /**
  * Runs the engine's entry point on a repository, through the real SDK against the fake API (`answers`, or null for
  * no model). Each run has its own output folder unless the request names one.
@@ -57,22 +70,12 @@ export async function reviewed(
   const api = givenApi ?? (answers && (await startFakeApi(answers)));
   const events = [];
   try {
-    const result = await review(
-      {
-        folder: repository.root,
-        scope: { kind: 'staged' },
-        intent: 'Apply the discount',
-        retryDelaySeconds: 0,
-        outputDir: scratchFolder(),
-        ...request,
-      },
-      {
-        model: api ? anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url, ...modelOptions }) : undefined,
-        signal: new AbortController().signal,
-        emit: (event) => events.push(event),
-        ...host,
-      },
-    );
+    const result = await review(requestIn(repository, { intent: 'Apply the discount', ...request }), {
+      model: api ? anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url, ...modelOptions }) : undefined,
+      signal: new AbortController().signal,
+      emit: (event) => events.push(event),
+      ...host,
+    });
     const { audit } = result;
     return {
       ...result,

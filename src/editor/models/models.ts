@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { reviewError } from '../../base/errors';
-import type { Budgets } from '../../context/config';
+import { TIERS } from '../../model/tiers';
 import type { ReviewHost } from '../../review/request';
+import type { Budgets } from '../../settings/table';
 import type { ApiKey } from './api-key';
 import { loadProviders } from '../load-engine';
-import { modelSettings, providerSettings } from '../settings';
+import { chosen, setting } from '../settings';
 
 export interface ChosenModels extends Pick<ReviewHost, 'model' | 'styleModel'> {
   /** Sizes that fit a small context window. */
@@ -23,12 +24,19 @@ export class Models {
   constructor(private readonly apiKey: ApiKey) {}
 
   async forReview(root: vscode.Uri): Promise<ChosenModels> {
-    const { provider, languageModel, localStyle } = providerSettings();
+    const [provider, languageModel] = [setting('provider'), setting('languageModel')];
     const apiKey = provider === 'anthropic' ? await this.apiKey.read() : undefined;
     if (provider !== 'vscode' && !apiKey) return {};
     const providers = await loadProviders();
-    const styleModel = localStyle && providers.localStyleModel(localStyle);
-    if (apiKey) return { styleModel, model: providers.anthropicModel({ apiKey, ...modelSettings(root) }) };
+    const url = setting('localStyle.url');
+    const styleModel = url
+      ? providers.localStyleModel({ url, modelId: setting('localStyle.model') })
+      : undefined;
+    if (apiKey) {
+      const baseUrl = chosen('baseUrl', root) ?? process.env.ANTHROPIC_BASE_URL;
+      const modelIds = Object.fromEntries(TIERS.map((tier) => [tier, chosen(`models.${tier}`, root)]));
+      return { styleModel, model: providers.anthropicModel({ apiKey, baseUrl, modelIds }) };
+    }
 
     // Never another model than the chosen one, even when that one is gone.
     const chat = (await vscode.lm.selectChatModels()).find((one) => idOf(one) === languageModel);
@@ -71,19 +79,19 @@ export class Models {
   }
 
   async useKey(): Promise<void> {
-    if ((await this.apiKey.ask()) && providerSettings().provider !== 'anthropic') await save('anthropic');
+    if ((await this.apiKey.ask()) && setting('provider') !== 'anthropic') await save('anthropic');
   }
 
   /** Once per window, and without holding up the review. */
   async offer(): Promise<void> {
-    if (this.offered || providerSettings().provider === 'none') return;
+    if (this.offered || setting('provider') === 'none') return;
     this.offered = true;
     const choices = (await vscode.lm.selectChatModels()).length > 0 ? [USE_EDITOR_MODEL, SET_KEY] : [SET_KEY];
-    const chosen = await vscode.window.showInformationMessage(
+    const answer = await vscode.window.showInformationMessage(
       'No API key is set, so Review Deep runs only its local checks.',
       ...choices,
     );
-    if (chosen) await (chosen === SET_KEY ? this.useKey() : this.choose());
+    if (answer) await (answer === SET_KEY ? this.useKey() : this.choose());
   }
 }
 

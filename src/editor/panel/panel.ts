@@ -10,7 +10,7 @@ import { PANEL_VIEW_TYPE, panelHtml, panelOptions } from './panel-html';
 import { plain } from '../plain-text';
 import { chooseAmong } from '../repositories';
 import type { RepositoryReview, Reviews } from '../reviews';
-import { whenToOpenReport } from '../settings';
+import { setting } from '../settings';
 
 /** The one report panel. It shows what was last asked for or reviewed. */
 export class ReportPanel implements vscode.Disposable {
@@ -66,7 +66,7 @@ export class ReportPanel implements vscode.Disposable {
   announce({ root, report }: RepositoryReview): void {
     if (!report) return;
     const { audit } = report;
-    const when = whenToOpenReport(root);
+    const when = setting('openReport', root);
     if (
       report.fixLoop ||
       when === 'always' ||

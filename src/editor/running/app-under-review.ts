@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { RuntimeOptions } from '../../runtime/lane/options';
+import type { RuntimeOptions } from '../../settings/table';
 import { browserPath } from '../settings';
 
 type App = Pick<RuntimeOptions, 'url' | 'startCommand' | 'force' | 'exerciseScript'>;

@@ -86,7 +86,12 @@ export class Prover implements vscode.Disposable {
       };
       enter('drafting', 'Drafting a test for the finding…');
       const { scope, jsonPath: auditPath, audit } = report;
-      const request = { scope, auditPath, testCommand, findingId: finding.id, intent: audit.intent };
+      const request = {
+        target: { scope, intent: audit.intent },
+        auditPath,
+        testCommand,
+        findingId: finding.id,
+      };
       return this.reviewer.callEngine('prove', root, request, {
         signal: run.signal,
         emit: () => undefined,

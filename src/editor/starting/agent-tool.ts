@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { reviewError } from '../../base/errors';
-import type { Mode } from '../../context/config';
+import type { Mode } from '../../settings/choices';
 import { loadEngine } from '../load-engine';
 import { innermost } from '../paths';
 import { chooseRepository, openRepositories } from '../repositories';

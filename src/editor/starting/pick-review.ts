@@ -1,7 +1,6 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
-import type { Mode } from '../../context/config';
-import type { Reviewers } from '../../runtime/lane/options';
+import type { Mode, Reviewers } from '../../settings/choices';
 import { loadEngine } from '../load-engine';
 import { pickScope, withoutIcons } from './pick-scope';
 import { chooseRepository } from '../repositories';

@@ -3,8 +3,9 @@ import { defined } from '../../base/collections';
 import { reviewError } from '../../base/errors';
 import type { Scope } from '../../change/scope';
 import { headline } from '../../report/summary';
-import type { ReviewEvent, ReviewRequest } from '../../review/request';
-import { REVIEWERS } from '../../runtime/lane/options';
+import type { ReviewEvent, ReviewRequest, Target } from '../../review/request';
+import { REVIEWERS, type Mode } from '../../settings/choices';
+import type { Policy } from '../../settings/table';
 import { gitPath, gitRepositoryAt } from '../git-extension';
 import type { LintConsent } from './lint-consent';
 import { loadEngine } from '../load-engine';
@@ -13,12 +14,13 @@ import { advance, describeProgress } from './progress';
 import { chooseAmong, chooseRepository, repositoryName } from '../repositories';
 import type { RepositoryReview, Reviews } from '../reviews';
 import type { AppUnderReview } from '../running/app-under-review';
-import { requestSettings } from '../settings';
+import { configuredRequest } from '../settings';
 import type { Job, Jobs } from '../thread/protocol';
 import { ReviewThread } from '../thread/review-thread';
 
 /** What the user chose for one review. It wins over their settings. */
-export type Choices = Pick<ReviewRequest, 'intent' | 'mode' | 'planStep' | 'reviewers'> & {
+export type Choices = Pick<Target, 'intent' | 'planStep' | 'reviewers'> & {
+  mode?: Mode;
   /** Review and fix. */
   fix?: boolean;
 };
@@ -66,7 +68,7 @@ export class Reviewer implements vscode.Disposable {
   async run(
     root: vscode.Uri,
     scope: Scope,
-    { fix, ...choices }: Choices,
+    { fix, mode, ...choices }: Choices,
     caller?: vscode.CancellationToken,
   ): Promise<void> {
     const startsApp = (choices.reviewers ?? 'code') !== 'code';
@@ -95,7 +97,8 @@ export class Reviewer implements vscode.Disposable {
             if (progress) notification.report({ message: describeProgress(progress) });
           };
           const job = fix ? 'reviewAndFix' : 'review';
-          return this.callEngine(job, root, { ...choices, scope, runtime }, { signal: run.signal, emit });
+          const asked = { target: { ...choices, scope, runtime }, policy: { mode } };
+          return this.callEngine(job, root, asked, { signal: run.signal, emit });
         },
       );
       const [{ audit, saved }, fixResult] = 'review' in result ? [result.review, result] : [result];
@@ -117,18 +120,27 @@ export class Reviewer implements vscode.Disposable {
   async callEngine<J extends Job>(
     job: J,
     root: vscode.Uri,
-    asked: Omit<Jobs[J]['request'], 'folder'>,
+    asked: Omit<Jobs[J]['request'], keyof ReviewRequest> & {
+      target: Omit<Target, 'folder'>;
+      policy?: Policy;
+    },
     host: Jobs[J]['host'],
   ): Promise<Jobs[J]['result']> {
-    const [{ budgets, ...models }, git] = await Promise.all([this.models.forReview(root), gitPath()]);
-    const settings = requestSettings(root);
+    const [{ budgets, ...models }, git, { target, policy, environment }] = await Promise.all([
+      this.models.forReview(root),
+      gitPath(),
+      configuredRequest(root, asked.target.scope),
+    ]);
     const request = {
-      ...settings,
-      ...defined(asked),
-      budgets: { ...budgets, ...settings.budgets },
-      folder: root.fsPath,
-      gitPath: git,
-      lint: this.lintConsent.isGiven(root),
+      ...asked,
+      target: { ...target, ...defined(asked.target) },
+      policy: {
+        ...policy,
+        ...defined(asked.policy),
+        budgets: { ...budgets, ...policy.budgets },
+        lint: this.lintConsent.isGiven(root),
+      },
+      environment: { ...environment, gitPath: git },
     } as Jobs[J]['request'];
     return this.thread.run(job, request, {
       ...host,

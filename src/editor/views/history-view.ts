@@ -8,7 +8,7 @@ import { loadEngine } from '../load-engine';
 import { plain } from '../plain-text';
 import { repositoryName } from '../repositories';
 import type { Reviews } from '../reviews';
-import { requestSettings } from '../settings';
+import { outputDir } from '../settings';
 import { iconOf } from './icons';
 import { group, Tree, type Row } from './tree';
 import { trendOf } from './trend';
@@ -69,7 +69,7 @@ export class HistoryView implements vscode.Disposable {
     const { auditsIn, dateOf, outputDirOf } = await loadEngine();
     const dismissals = await readDismissals(root, this.log);
     const entries: Entry[] = [];
-    for await (const { path, audit } of auditsIn(outputDirOf(root.fsPath, requestSettings(root).outputDir))) {
+    for await (const { path, audit } of auditsIn(outputDirOf(root.fsPath, outputDir(root)))) {
       const view = await viewOf(audit, dismissals);
       if (entries.push({ jsonPath: path, audit: view.audit, date: dateOf(audit.timestamp) }) >= MOST_REVIEWS)
         break;

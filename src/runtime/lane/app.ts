@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf, reviewError } from '../../base/errors';
 import { runProgram } from '../../base/process';
-import type { RuntimeOptions } from './options';
+import { RUNTIME, type RuntimeOptions } from '../../settings/table';
 
 export interface AppRun<T> {
   log: string;
@@ -13,7 +13,6 @@ export interface AppRun<T> {
   trouble?: string;
 }
 
-const START_TIMEOUT_SECONDS = 60;
 const POLL_MS = 100;
 const CONNECT_TIMEOUT_MS = 1000;
 /** A server often logs a request only after it has answered. */
@@ -23,7 +22,7 @@ const MAX_LOG_BYTES = 1024 * 1024;
 
 /** Runs the app for the length of a visit, and ends all that it started however the visit ends. */
 export async function withApp<T>(
-  { url, startCommand, startTimeoutSeconds = START_TIMEOUT_SECONDS }: RuntimeOptions,
+  { url, startCommand, startTimeoutSeconds = RUNTIME.startTimeoutSeconds.default }: RuntimeOptions,
   root: string,
   signal: AbortSignal,
   visit: () => Promise<T>,

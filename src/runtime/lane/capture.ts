@@ -7,7 +7,7 @@ import type { RuntimeEvidence } from './evidence';
 import { exercise } from './exercise';
 import { findBrowser } from './find-browser';
 import { hasLoginForm, isLocal, isLoginAddress } from './login-gate';
-import type { RuntimeOptions } from './options';
+import type { RuntimeOptions } from '../../settings/table';
 import type { Scrubber } from './scrubber';
 
 interface Shot {

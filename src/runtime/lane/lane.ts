@@ -10,7 +10,8 @@ import { capture, type Capture } from './capture';
 import type { RuntimeEvidence } from './evidence';
 import { evidenceOf, exhibitsOf } from './exhibits';
 import { glossOf, probe } from './login-gate';
-import type { Reviewers, RuntimeOptions } from './options';
+import type { Reviewers } from '../../settings/choices';
+import type { RuntimeOptions } from '../../settings/table';
 import { Scrubber } from './scrubber';
 
 export interface LaneJob {

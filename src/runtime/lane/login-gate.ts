@@ -1,7 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import { RUNTIME } from '../../settings/table';
 
-const PROBE_TIMEOUT_SECONDS = 10;
 const MAX_BODY_CHARS = 2_000_000;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const LOGIN_SEGMENT = /\/(log[-_]?in|sign[-_]?in|auth|sso)(?=$|[/.;])/i;
@@ -11,7 +11,7 @@ const SECRET_FIELD = /\s(type\s*=\s*(["']?)password\2|name\s*=\s*(["']?)(passwor
 export async function probe(
   url: string,
   signal: AbortSignal,
-  timeoutSeconds = PROBE_TIMEOUT_SECONDS,
+  timeoutSeconds = RUNTIME.probeTimeoutSeconds.default,
 ): Promise<string | undefined> {
   const timeout = AbortSignal.timeout(1000 * timeoutSeconds);
   let response: IncomingMessage | undefined;

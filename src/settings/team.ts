@@ -1,22 +1,45 @@
+import '../base/zod';
+import * as z from 'zod';
 import { reviewError } from '../base/errors';
 import { parseJsonc } from '../base/jsonc';
 import type { Tree } from '../change/tree';
-import { budgetsSchema, teamConfigSchema, type TeamConfig } from './config';
+import { schemaOf } from './setting';
+import { BUDGETS, POLICY, type Policy } from './table';
 
 export const TEAM_CONFIG = '.review/config.json';
 
 export const TEAM_FILE_REMEDY =
   'Correct it and commit that: `.review/` is read from the last commit, so a change cannot rewrite its own rules.';
 
+export type TeamConfig = Policy & { overrides?: (Policy & { paths: string[] })[] };
+
+const override = schemaOf(POLICY, ({ team }) => team === 'path').extend({
+  paths: z.array(z.string()).min(1),
+});
+
+/** It has no key for an endpoint, a key, a command or a place to write, and allows no others. */
+export const teamConfigSchema = schemaOf(POLICY, ({ team }) => team).extend({
+  $schema: z.string().optional(),
+  overrides: z
+    .array(override)
+    .optional()
+    .describe('Settings for the files that match `paths`. A later override wins.'),
+});
+
 export async function readTeamConfig(committed: Tree): Promise<TeamConfig> {
   const text = await committed.read(TEAM_CONFIG);
   if (text !== undefined)
-    return parseJsonc(TEAM_CONFIG, inSchemaCase(text), teamConfigSchema, TEAM_FILE_REMEDY);
+    return parseJsonc(
+      TEAM_CONFIG,
+      inSchemaCase(text),
+      teamConfigSchema as z.ZodType<TeamConfig>,
+      TEAM_FILE_REMEDY,
+    );
   if (!(await committed.paths()).includes(TEAM_CONFIG)) return {};
   throw reviewError('bad_file', TEAM_CONFIG, 'not readable as UTF-8 text', TEAM_FILE_REMEDY);
 }
 
-const KEYS = Object.keys({ ...teamConfigSchema.shape, ...budgetsSchema.shape });
+const KEYS = Object.keys({ ...teamConfigSchema.shape, ...BUDGETS });
 
 /** Respells keys and one-word values in the text itself, so that errors keep their lines. Globs are left alone. */
 function inSchemaCase(text: string): string {

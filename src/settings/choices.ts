@@ -1,0 +1,8 @@
+// Apart from the table, because the editor needs these before it loads zod.
+
+/** Shallowest first. */
+export const MODES = ['quick', 'standard', 'deep'] as const;
+export type Mode = (typeof MODES)[number];
+
+export const REVIEWERS = ['code', 'runtime', 'full'] as const;
+export type Reviewers = (typeof REVIEWERS)[number];
