@@ -23,6 +23,8 @@ export interface LeftOut {
   path: string;
   status: 'excluded' | 'unreviewed';
   reason: string;
+  /** For a gap that smaller parts would not close. */
+  remedy?: string;
   /** Set for a file that only moved. */
   oldPath?: string;
 }

@@ -81,8 +81,14 @@ export interface Catalog {
 
 const SECURITY_TAGS = ['injection-as-data', 'unsafe-config-without-startup-guard', 'secret-dump'];
 
+/** The team's files, and what to do with one that does not load. */
+interface TeamFiles {
+  tree: Tree;
+  onBroken: (path: string, error: unknown) => void;
+}
+
 /** The shipped lenses and patterns, with those that the team adds or overrides in `.review/`. */
-export async function loadCatalog(committed?: Tree): Promise<Catalog> {
+export async function loadCatalog(files?: TeamFiles): Promise<Catalog> {
   const [shipped, shippedPatterns, prompts] = await Promise.all([
     Promise.all(['', 'runtime'].map((folder) => readShipped(folder, lensSchema))).then((all) => all.flat()),
     readShipped('patterns', patternSchema),
@@ -100,7 +106,7 @@ export async function loadCatalog(committed?: Tree): Promise<Catalog> {
       error: `the runtime lenses are ${RUNTIME_LENSES.join(', ')}`,
     },
   );
-  const team = await readTeam(committed, '.review/lenses', inheriting(shipped, teamLens));
+  const team = await readTeam(files, '.review/lenses', inheriting(shipped, teamLens));
   // An override keeps the place of the lens that it replaces, because the audit format fixes the first six.
   const placed = team.map((lens): Lens => {
     const original = shipped.find((other) => other.id === lens.id);
@@ -113,11 +119,7 @@ export async function loadCatalog(committed?: Tree): Promise<Catalog> {
     path: ['owner'],
     error: 'there is no such lens',
   });
-  const teamPatterns = await readTeam(
-    committed,
-    '.review/patterns',
-    inheriting(shippedPatterns, ownedPattern),
-  );
+  const teamPatterns = await readTeam(files, '.review/patterns', inheriting(shippedPatterns, ownedPattern));
   return {
     lenses: lenses.sort((a, b) => a.order - b.order || compareText(a.id, b.id)),
     patterns: lastOfEachId([...shippedPatterns, ...teamPatterns]),
@@ -160,21 +162,25 @@ function inheriting<T>(shipped: { id: string; body: string }[], schema: z.ZodTyp
 }
 
 async function readTeam<T extends { id: string }>(
-  tree: Tree | undefined,
+  files: TeamFiles | undefined,
   folder: string,
   schema: z.ZodType<T>,
 ): Promise<(T & { body: string })[]> {
-  const paths = ((await tree?.paths()) ?? []).filter(
+  const paths = ((await files?.tree.paths()) ?? []).filter(
     (path) => posix.dirname(path) === folder && /(?<!\/readme)\.md$/i.test(path),
   );
-  const items: (T & { body: string })[] = [];
+  const items = new Map<string, T & { body: string }>();
   for (const path of paths) {
-    const item = parseFrontMatter(path, (await tree?.read(path)) ?? '', schema, TEAM_FILE_REMEDY);
-    const twin = paths[items.findIndex((other) => other.id === item.id)];
-    if (twin) throw reviewError('bad_file', path, `${twin} has the id "${item.id}" too`, TEAM_FILE_REMEDY);
-    items.push(item);
+    try {
+      const item = parseFrontMatter(path, (await files?.tree.read(path)) ?? '', schema, TEAM_FILE_REMEDY);
+      const twin = [...items].find(([, other]) => other.id === item.id)?.[0];
+      if (twin) throw reviewError('bad_file', path, `${twin} has the id "${item.id}" too`, TEAM_FILE_REMEDY);
+      items.set(path, item);
+    } catch (error) {
+      files?.onBroken(path, error);
+    }
   }
-  return items;
+  return [...items.values()];
 }
 
 function lastOfEachId<T extends { id: string }>(items: T[]): T[] {

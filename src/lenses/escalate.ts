@@ -40,7 +40,12 @@ export function escalate(
     if (settings.mode === 'quick') return refuse('quick mode takes no escalations');
     const { id, gate, kind } = decision.lens;
     if (runtimeOnly || kind === 'runtime') return refuse(decision.reason);
-    if (onlyLens || settings.lenses[id] === false || id === 'plan-conformance' || gate === 'components')
+    if (
+      onlyLens ||
+      settings.lenses.get(id)?.run === false ||
+      id === 'plan-conformance' ||
+      gate === 'components'
+    )
       return refuse(decision.reason);
     if (!reason || !files.some(({ path }) => path === file))
       return refuse('it gave no reason or no changed file');

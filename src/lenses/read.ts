@@ -159,7 +159,7 @@ async function readAcrossComponents(
       ? `The whole change does this:\n${section('change-map', changes.join('\n'))}`
       : undefined;
   const passes = reader.catalog.lenses.filter(
-    ({ id, gate }) => gate === 'components' && typeof choices[id] !== 'boolean',
+    ({ id, gate }) => gate === 'components' && choices.get(id)?.run === undefined,
   );
   return Promise.all(passes.map((lens) => start(lens, first, brief)));
 }

@@ -64,7 +64,7 @@ function decide(lens: Lens, facts: RouteFacts, classification: Classification): 
     return idle ? skip(idle) : run('a runtime review was asked for');
   }
   if (facts.runtimeOnly) return skip('the runtime lenses run alone');
-  const choice = facts.settings.lenses[lens.id];
+  const choice = facts.settings.lenses.get(lens.id)?.run;
   if (lens.id === 'plan-conformance')
     return facts.hasPlanStep ? run('a plan step was given') : skip('no plan step was given');
   // The user's flags win over the team's config.

@@ -130,10 +130,9 @@ export function gapsOf(
   );
   for (const [reason, group] of groupBy(unreviewed, (file) => file.reason)) {
     const names = listNames(group.map(({ path }) => path));
-    gaps.push({
-      kind: 'unreviewed',
-      message: `Not reviewed (${reason}): ${names}. Review it in smaller parts, or exclude it.`,
-    });
+    const { remedy = 'Review it in smaller parts, or exclude it.' } =
+      context.change.leftOut.find((file) => file.reason === reason) ?? {};
+    gaps.push({ kind: 'unreviewed', message: `Not reviewed (${reason}): ${names}. ${remedy}` });
   }
 
   const changed = new Set(changedPaths(context.change));

@@ -11,7 +11,7 @@ import type { Tree } from '../change/tree';
 import { dismissalOf, dismissalSchema, type Dismissal } from '../findings/dismissal';
 import type { Finding } from '../findings/finding';
 
-const TEAM_FILE = '.review/dismissed.json';
+export const TEAM_FILE = '.review/dismissed.json';
 const REMEDY = 'Correct the file, or delete it to bring its findings back.';
 
 const fileSchema = z.looseObject({
@@ -28,10 +28,12 @@ function personalFile({ commonDir }: Repository): string {
   return join(commonDir, 'review-deep', 'dismissed.json');
 }
 
-/** The user's own dismissals, and the team's as of the last commit before the change. */
-export async function dismissalsFor(repository: Repository, committed: Tree): Promise<Dismissal[]> {
-  const [personal, team] = await Promise.all([readFile(personalFile(repository)), committed.read(TEAM_FILE)]);
-  return [...personal.dismissals, ...parseJsonc(TEAM_FILE, team ?? '', fileSchema, REMEDY).dismissals];
+export async function ownDismissals(repository: Repository): Promise<Dismissal[]> {
+  return (await readFile(personalFile(repository))).dismissals;
+}
+
+export async function teamDismissals(tree: Tree): Promise<Dismissal[]> {
+  return parseJsonc(TEAM_FILE, (await tree.read(TEAM_FILE)) ?? '', fileSchema, REMEDY).dismissals;
 }
 
 /** What the editor shows as dismissed: the team's file counts as it is on disk. */

@@ -1,7 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
 import { truncate } from '../base/text';
 import { changedPaths } from '../change/change';
-import { readChange } from '../change/read-change';
 import { findRepository } from '../change/repository';
 import { isForeign, type Scope } from '../change/scope';
 import { withSnapshot, type Snapshot } from '../change/snapshot';
@@ -13,17 +12,17 @@ import { detect } from '../detectors/detect';
 import type { Hit } from '../detectors/detector';
 import type { Dismissal } from '../findings/dismissal';
 import type { Finding } from '../findings/finding';
-import { loadCatalog, withoutRuntimeLenses, type Catalog } from '../lenses/catalog';
+import { withoutRuntimeLenses, type Catalog } from '../lenses/catalog';
 import type { ReadingJob } from '../lenses/read';
 import { withTiers } from '../lenses/tiers';
 import type { Audit } from '../report/audit';
-import { dismissalsFor } from '../report/dismissals';
+import { ownDismissals } from '../report/dismissals';
 import { earlierReviews, lastReviewedContent } from '../report/earlier';
 import { outputDirOf, readAudit } from '../report/store';
 import { allFindings } from '../report/summary';
-import { exclusionOf, settingsFor, type Settings } from '../settings/resolve';
-import { readTeamConfig } from '../settings/team';
+import { settingsFor, type Settings } from '../settings/resolve';
 import { checkRequest, type ReviewRequest } from './request';
+import { changeUnder, rulesFor } from './rules';
 
 /** All that is known of a change before any model is asked. */
 export interface Prepared {
@@ -38,6 +37,8 @@ export interface Prepared {
   earlier: Audit[];
   priorFindings: Finding[];
   dismissals: Dismissal[];
+  /** That the change breaks or repairs the team's rules. It is among the context's limitations too. */
+  warning?: string;
 }
 
 const MAX_INTENT_CHARS = 12_000;
@@ -83,10 +84,9 @@ async function prepare(
 ): Promise<Omit<Prepared, 'snapshot' | 'earlier'>> {
   const { repository, committed } = snapshot;
   const { root } = repository;
-  const [team, shipped, dismissals, plan, prior] = await Promise.all([
-    readTeamConfig(committed),
-    loadCatalog(committed),
-    dismissalsFor(repository, committed),
+  const [rules, dismissals, plan, prior] = await Promise.all([
+    rulesFor(snapshot),
+    ownDismissals(repository),
     target.planStep === undefined
       ? undefined
       : findPlanStep(target.planStep, [target.folder, root], (file) =>
@@ -97,12 +97,14 @@ async function prepare(
     target.priorSidecar === undefined ? undefined : readAudit(resolve(target.folder, target.priorSidecar)),
   ]);
   // Checked before the change is read, so that a wrong override is an error even when nothing changed.
-  withTiers(shipped, team.lenses ?? {}, policy.modelOverrides);
+  withTiers(rules.catalog, settingsFor([], rules.team, policy));
 
-  const isExcluded = exclusionOf(team, policy);
   // Git lists the new side meanwhile, which context needs next.
-  const [change] = await Promise.all([readChange(snapshot, isExcluded), snapshot.head.paths()]);
-  const settings = settingsFor(changedPaths(change), team, policy);
+  const [{ change, isExcluded }] = await Promise.all([
+    changeUnder(rules, snapshot, policy),
+    snapshot.head.paths(),
+  ]);
+  const settings = settingsFor(changedPaths(change), rules.team, policy);
   const stated = [{ text: target.intent ?? '', source: 'prompt' as const }, snapshot.intent].find((intent) =>
     intent?.text.trim(),
   );
@@ -117,7 +119,9 @@ async function prepare(
   ]);
   const { specialists, thorough, onlyLens } = settings;
   const { reviewers = 'code' } = target;
-  const catalog = withTiers(shipped, settings.lenses, policy.modelOverrides);
+  const catalog = withTiers(rules.catalog, settings);
+  const warning = context.redactor.redact(rules.warning);
+  if (warning) context.limitations.push(warning);
   const runtimeOnly = reviewers === 'runtime';
   return {
     settings,
@@ -135,6 +139,7 @@ async function prepare(
     hits: runtimeOnly ? [] : await detect(context),
     lint: context.redactor.redact(lint),
     priorFindings: prior ? allFindings(prior) : [],
-    dismissals,
+    dismissals: [...dismissals, ...rules.dismissals],
+    warning,
   };
 }

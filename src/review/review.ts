@@ -40,6 +40,7 @@ async function runStages(
   const lint = prepared.lint?.results ?? [];
   const files = changedPaths(context.change);
   emit({ type: 'started', label: snapshot.label, intent: context.intent, files });
+  if (prepared.warning) emit({ type: 'log', message: prepared.warning });
 
   // Once the cost is agreed, the app runs if a runtime review was asked for.
   const reader = await connect(prepared, request, host);

@@ -1,17 +1,23 @@
-import { defined } from '../base/collections';
+import { defined, remember, unique } from '../base/collections';
 import { globMatcher } from '../base/globs';
+import type { Tier } from '../model/tiers';
 import { valuesOf, type Filled } from './setting';
 import { BUDGETS, POLICY, type Budgets, type Policy } from './table';
 import type { TeamConfig } from './team';
 
 export const DEFAULT_BUDGETS = valuesOf(BUDGETS, (_, row) => row.default) as Budgets;
 
-export type LensChoices = NonNullable<Policy['lenses']>;
+interface LensChoice {
+  /** Undefined leaves it to routing. */
+  run?: boolean;
+  /** What the changed files ask for. Undefined stands for the lens's own tier. */
+  tiers: (Tier | undefined)[];
+}
 
 /** The policy of one review: the defaults, under the team's config, under the user's choices. */
 export interface Settings extends Omit<Filled<typeof POLICY>, 'exclude' | 'maxCost' | 'budgets' | 'lenses'> {
   budgets: Budgets;
-  lenses: LensChoices;
+  lenses: Map<string, LensChoice>;
 }
 
 /** What applies to a file, weakest first. */
@@ -22,7 +28,11 @@ function layersOf(team: TeamConfig, user: Policy): (path: string) => Policy[] {
 
 export function exclusionOf(team: TeamConfig, user: Policy): (path: string) => boolean {
   const layersFor = layersOf(team, user);
-  return (path) => globMatcher(layersFor(path).flatMap(({ exclude = [] }) => exclude))(path);
+  const matchers = new Map<string, (path: string) => boolean>();
+  return (path) => {
+    const globs = layersFor(path).flatMap(({ exclude = [] }) => exclude);
+    return remember(matchers, globs.join('\0'), () => globMatcher(globs))(path);
+  };
 }
 
 /** Where overrides make the changed files differ, the strictest applies. */
@@ -36,20 +46,23 @@ export function settingsFor(paths: string[], team: TeamConfig, user: Policy): Se
     return row.strictest ? row.strictest(perFile) : perFile[0];
   }) as Filled<typeof POLICY>;
   const budgets = { ...DEFAULT_BUDGETS, ...team.budgets, ...defined(user.budgets) };
+  const ids = unique(files.flat().flatMap(({ lenses = {} }) => Object.keys(lenses)));
   return {
     ...values,
     budgets: { ...budgets, costUsd: user.maxCost ?? budgets.costUsd },
-    lenses: lensChoices(files),
+    lenses: new Map(ids.map((id) => [id, choiceOf(id, files)])),
   };
 }
 
-function lensChoices(files: Policy[][]): LensChoices {
-  const perFile = files.map(
-    (layers) => Object.assign({}, ...layers.map(({ lenses }) => lenses)) as LensChoices,
-  );
-  const lenses: LensChoices = {};
-  for (const [id, choice] of perFile.flatMap((file) => Object.entries(file))) {
-    if (choice !== false || perFile.every((file) => file[id] === false)) lenses[id] ??= choice;
-  }
-  return lenses;
+/** A lens is off only if it is off for every file, and a file for which it is off has no say in its tier. */
+function choiceOf(id: string, files: Policy[][]): LensChoice {
+  const wanted = files
+    .map((layers) => layers.flatMap(({ lenses }) => lenses?.[id] ?? []))
+    .filter((choices) => choices.at(-1) !== false);
+  if (wanted.length === 0) return { run: false, tiers: [undefined] };
+  const isForced = wanted.some((choices) => choices.findLast((choice) => typeof choice === 'boolean'));
+  return {
+    run: isForced || undefined,
+    tiers: unique(wanted.map((choices) => choices.findLast((choice) => typeof choice === 'string'))),
+  };
 }

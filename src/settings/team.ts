@@ -8,8 +8,7 @@ import { BUDGETS, POLICY, type Policy } from './table';
 
 export const TEAM_CONFIG = '.review/config.json';
 
-export const TEAM_FILE_REMEDY =
-  'Correct it and commit that: `.review/` is read from the last commit, so a change cannot rewrite its own rules.';
+export const TEAM_FILE_REMEDY = 'Correct or delete the file, and include that in the change.';
 
 export type TeamConfig = Policy & { overrides?: (Policy & { paths: string[] })[] };
 
@@ -26,17 +25,21 @@ export const teamConfigSchema = schemaOf(POLICY, ({ team }) => team).extend({
     .describe('Settings for the files that match `paths`. A later override wins.'),
 });
 
-export async function readTeamConfig(committed: Tree): Promise<TeamConfig> {
-  const text = await committed.read(TEAM_CONFIG);
-  if (text !== undefined)
-    return parseJsonc(
-      TEAM_CONFIG,
-      inSchemaCase(text),
-      teamConfigSchema as z.ZodType<TeamConfig>,
-      TEAM_FILE_REMEDY,
-    );
-  if (!(await committed.paths()).includes(TEAM_CONFIG)) return {};
-  throw reviewError('bad_file', TEAM_CONFIG, 'not readable as UTF-8 text', TEAM_FILE_REMEDY);
+/** Without `lensIds`, the names of lenses go unchecked. */
+export async function readTeamConfig(tree: Tree, lensIds?: string[]): Promise<TeamConfig> {
+  const text = await tree.read(TEAM_CONFIG);
+  if (text === undefined && (await tree.paths()).includes(TEAM_CONFIG))
+    throw reviewError('bad_file', TEAM_CONFIG, 'not readable as UTF-8 text', TEAM_FILE_REMEDY);
+  const schema = (teamConfigSchema as z.ZodType<TeamConfig>).superRefine((team, context) => {
+    const check = ({ lenses = {} }: Policy, ...keys: (string | number)[]): void => {
+      const id = Object.keys(lenses).find((name) => lensIds && !lensIds.includes(name));
+      const message = `the lenses are ${lensIds?.join(', ')}`;
+      if (id !== undefined) context.addIssue({ code: 'custom', path: [...keys, 'lenses', id], message });
+    };
+    check(team);
+    team.overrides?.forEach((layer, index) => check(layer, 'overrides', index));
+  });
+  return parseJsonc(TEAM_CONFIG, inSchemaCase(text ?? ''), schema, TEAM_FILE_REMEDY);
 }
 
 const KEYS = Object.keys({ ...teamConfigSchema.shape, ...BUDGETS });

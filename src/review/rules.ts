@@ -1,0 +1,96 @@
+import { ReviewError } from '../base/errors';
+import { listNames } from '../base/text';
+import type { Change, LeftOut } from '../change/change';
+import { readChange } from '../change/read-change';
+import type { Snapshot } from '../change/snapshot';
+import { GitTree, type Tree } from '../change/tree';
+import type { Dismissal } from '../findings/dismissal';
+import { loadCatalog, type Catalog } from '../lenses/catalog';
+import { TEAM_FILE as TEAM_DISMISSALS, teamDismissals } from '../report/dismissals';
+import { exclusionOf } from '../settings/resolve';
+import type { Policy } from '../settings/table';
+import { readTeamConfig, TEAM_CONFIG, type TeamConfig } from '../settings/team';
+
+const FOLDER = '.review/';
+
+/** What the team keeps in `.review/`. */
+export interface Rules {
+  team: TeamConfig;
+  catalog: Catalog;
+  dismissals: Dismissal[];
+  /** The config as the change repairs it. It judges nothing, but what it excludes is not sent. */
+  repaired?: TeamConfig;
+  warning?: string;
+}
+
+/** The rules from before the change. Broken ones are refused, unless the change makes them load again. */
+export async function rulesFor(snapshot: Snapshot): Promise<Rules> {
+  const [before, edited] = await Promise.all([load(snapshot.committed), editedRules(snapshot)]);
+  const after = edited ? await load(edited) : before;
+  const [fault] = after.broken.values();
+  if (before.broken.size === 0) {
+    const warning = fault && `Once this change is committed, reviews will be refused. ${fault.message}`;
+    return { ...before, warning };
+  }
+  if (fault) throw fault;
+  return {
+    ...before,
+    repaired: before.broken.has(TEAM_CONFIG) ? after.team : undefined,
+    warning: `This change repairs broken rules, so it was reviewed without ${listNames([...before.broken.keys()])}.`,
+  };
+}
+
+/** Reads the change, less what the rules and the user exclude. */
+export async function changeUnder(
+  { team, repaired }: Rules,
+  snapshot: Snapshot,
+  policy: Policy,
+): Promise<{ change: Change; isExcluded: (path: string) => boolean }> {
+  const [byRules, byRepair] = [exclusionOf(team, policy), repaired && exclusionOf(repaired, policy)];
+  const isHeldBack = (path: string): boolean =>
+    !!byRepair?.(path) && !byRules(path) && !path.startsWith(FOLDER);
+  const isExcluded = (path: string): boolean => byRules(path) || isHeldBack(path);
+  const change = await readChange(snapshot, isExcluded);
+  const leftOut = change.leftOut.map((file) => (isHeldBack(file.path) ? { ...file, ...HELD_BACK } : file));
+  return { change: { ...change, leftOut }, isExcluded };
+}
+
+const HELD_BACK: Omit<LeftOut, 'path'> = {
+  status: 'unreviewed',
+  reason: `excluded only by this change's repair of ${TEAM_CONFIG}`,
+  remedy: 'Commit the repair alone, then review the rest.',
+};
+
+async function load(tree: Tree): Promise<Rules & { broken: Map<string, ReviewError> }> {
+  const broken = new Map<string, ReviewError>();
+  const onBroken = (path: string, error: unknown): undefined => {
+    if (!(error instanceof ReviewError) || error.code !== 'bad_file') throw error;
+    broken.set(path, error);
+  };
+  const catalog = await loadCatalog({ tree, onBroken });
+  // The config is not at fault for naming a lens whose own file is broken.
+  const lensIds = broken.size > 0 ? undefined : catalog.lenses.map(({ id }) => id);
+  const team = await readTeamConfig(tree, lensIds).catch((error) => onBroken(TEAM_CONFIG, error));
+  const dismissals = await teamDismissals(tree).catch((error) => onBroken(TEAM_DISMISSALS, error));
+  return { team: team ?? {}, catalog, dismissals: dismissals ?? [], broken };
+}
+
+/** The committed tree with the change's edits to `.review/`. Undefined when there are none. */
+async function editedRules({
+  scope,
+  store,
+  blobs,
+  base,
+  head,
+  committed,
+}: Snapshot): Promise<Tree | undefined> {
+  // The trees of a patch may hold only the files and lines that it shows.
+  const from = scope.kind === 'pr' || scope.kind === 'patch' ? base : committed;
+  const edits = new Map<string, string | null>();
+  for (const [path, entry] of await store.differences(from.id, head.id))
+    if (path.startsWith(FOLDER) && (await from.read(path)) === (await committed.read(path)))
+      edits.set(path, entry);
+  return edits.size > 0
+    ? new GitTree(await store.treeWith(committed.id, edits), store.git, blobs)
+    : undefined;
+}
