@@ -7,6 +7,7 @@ import { FAKE_KEY, startFakeApi } from '../support/fake-api';
 import { needs } from '../support/needs';
 import { packagedExtension } from '../support/packaged';
 import { cleanEnv } from '../support/repository';
+import { requestIn } from '../support/review';
 import { webApp } from '../support/web-app';
 
 describe('the runtime lane, as it is shipped', () => {
@@ -43,16 +44,10 @@ describe('the runtime lane, as it is shipped', () => {
       new ReviewThread(join(unpacked, 'dist', 'worker.js')),
     ];
     const { audit } = await thread
-      .run(
-        'review',
-        {
-          folder: repository.root,
-          scope: { kind: 'staged' },
-          reviewers: 'runtime',
-          runtime: { url, startCommand },
-        },
-        { signal: new AbortController().signal, emit: () => {} },
-      )
+      .run('review', requestIn(repository, { reviewers: 'runtime', runtime: { url, startCommand } }), {
+        signal: new AbortController().signal,
+        emit: () => {},
+      })
       .finally(() => thread.dispose());
     assert.match(audit.runtime.screenshots[0].text, /Your cart/);
     assert(statSync(vsix).size < 8_000_000);
