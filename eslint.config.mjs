@@ -15,9 +15,23 @@ const LAYERS = [
   'findings',
   'runtime',
   'report',
+  'ledger',
   'review',
 ];
 const SHELLS = ['cli', 'editor', 'webview'];
+
+/** Besides the engine's public module, a shell may use these: the domain's plain functions, which start and store nothing. */
+const PLAIN = [
+  'change/(mapping|headers)',
+  'findings/(claim|finding|order)',
+  'report/(review|markdown-text|timestamp)',
+  'review/fix-summary',
+];
+const PAST_THE_PUBLIC_MODULE = {
+  regex: `^(\\.\\./)+(?!(base|model|settings)/|(${PLAIN.join('|')})$)(${LAYERS.join('|')})/`,
+  allowTypeImports: true,
+  message: 'Shells reach the engine through src/review/index.ts.',
+};
 
 /** Packages that one place alone may import. */
 const CONFINED = {
@@ -35,6 +49,7 @@ function boundaries(files, folder, allowedPackage) {
     .map(([name, places]) => ({ name, message: `Only ${places.join(' and ')} may import it.` }));
   const patterns = [
     { regex: `^(\\.\\./)+(${later.join('|')})/`, message: 'Data flows one way: see docs/architecture.md.' },
+    ...(SHELLS.includes(folder) ? [PAST_THE_PUBLIC_MODULE] : []),
   ];
   return { files, rules: { 'no-restricted-imports': ['error', { paths, patterns }] } };
 }
@@ -49,6 +64,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       eqeqeq: 'error',
     },
   },

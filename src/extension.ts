@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
 import { registerAgentTool } from './editor/starting/agent-tool';
 import { ApiKey } from './editor/models/api-key';
-import { Checklist } from './editor/panel/checklist';
+import { Records } from './editor/records';
+import { ReviewedTexts } from './editor/in-code/reviewed-text';
 import { reportingFailures } from './editor/failures';
-import { findingCommands } from './editor/findings/finding-commands';
-import { registerQuickFixes } from './editor/findings/quick-fixes';
-import { Threads } from './editor/findings/threads';
+import { findingCommands } from './editor/in-code/finding-commands';
+import { registerQuickFixes } from './editor/in-code/quick-fixes';
+import { Threads } from './editor/in-code/threads';
 import { LintConsent } from './editor/starting/lint-consent';
-import { Markers } from './editor/findings/markers';
+import { Markers } from './editor/in-code/markers';
 import { Models } from './editor/models/models';
 import { ReportPanel } from './editor/panel/panel';
 import { PanelActions } from './editor/panel/panel-actions';
@@ -31,8 +32,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Review Deep', { log: true });
   const apiKey = new ApiKey(context.secrets);
   const models = new Models(apiKey);
-  const reviews = new Reviews(context.workspaceState, log);
-  const markers = new Markers(reviews);
+  const records = new Records(context.workspaceState, log);
+  const reviews = new Reviews(records, context.workspaceState, log);
+  const reviewedTexts = new ReviewedTexts(reviews);
+  const markers = new Markers(reviews, reviewedTexts);
   const lintConsent = new LintConsent(context.globalState);
   const app = new AppUnderReview(context.globalState);
   const reviewer = new Reviewer(reviews, models, lintConsent, app, log);
@@ -42,11 +45,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const prover = new Prover(reviewer, reviews, testCommands, drafts, log);
   const fixPreview = new FixPreview(reviews, scratch);
   const threads = new Threads(reviews, markers);
-  const checklist = new Checklist(context.workspaceState);
-  const content = new PanelContent(reviews, markers, checklist, context.workspaceState, log);
-  const actions = new PanelActions(reviewer, reviews, markers, checklist, prover, fixPreview);
+  const content = new PanelContent(reviews, markers, records, context.workspaceState, log);
+  const actions = new PanelActions(reviewer, reviews, markers, records, prover, fixPreview);
   const panel = new ReportPanel(context.extensionUri, reviews, markers, content, actions, log);
-  const history = new HistoryView(reviews, log);
+  const history = new HistoryView(reviews, records);
 
   const commands: Record<string, (clicked?: vscode.SourceControl) => unknown> = {
     reviewStaged: (clicked) => reviewer.start({ kind: 'staged' }, clicked?.rootUri),
@@ -72,6 +74,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     reviews,
     markers,
+    reviewedTexts,
     reviewer,
     panel,
     threads,

@@ -32,9 +32,9 @@ describe('the generated files', () => {
 
   it('accept a real audit file, and refuse a config that names an endpoint', async () => {
     const ajv = new Ajv({ strict: false });
-    const { saved } = await reviewed(cartChange(), { lens: { findings: [atLine(6)] } });
+    const { jsonPath } = await reviewed(cartChange(), { lens: { findings: [atLine(6)] } });
     assert.ok(
-      ajv.validate(shipped('audit.schema.json'), JSON.parse(readFileSync(saved.json, 'utf8'))),
+      ajv.validate(shipped('audit.schema.json'), JSON.parse(readFileSync(jsonPath, 'utf8'))),
       ajv.errorsText(),
     );
     assert.ok(ajv.validate(shipped('config.schema.json'), { mode: 'quick' }));

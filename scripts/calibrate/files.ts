@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { messageOf } from '../../src/base/errors';
 import { hashOf } from '../../src/base/hash';
 import { packagePath } from '../../src/base/locations';
-import { aggregatedVerdictSchema } from '../../src/findings/verdict';
+import { RESULTS } from '../../src/findings/verdict';
 
 const texts = z.record(z.string(), z.string());
 
@@ -20,7 +20,7 @@ export type Fixture = z.infer<typeof fixtureSchema>;
 
 const labelSchema = z
   .strictObject({
-    verdict: aggregatedVerdictSchema.shape.result,
+    verdict: z.enum(RESULTS),
     twin: z.string().optional(),
     file: z.string().optional(),
     anti_pattern: z.string().optional(),

@@ -1,9 +1,7 @@
 import pLimit from 'p-limit';
 import { unique } from '../../src/base/collections';
 import { messageOf } from '../../src/base/errors';
-import { parsePlace } from '../../src/base/place';
-import type { Audit } from '../../src/report/audit';
-import { allFindings, openFindings } from '../../src/report/summary';
+import { openFindings, type Review } from '../../src/report/review';
 import {
   namesIn,
   promptHash,
@@ -63,16 +61,16 @@ async function judge(
     if (!label) throw new Error('It has no label. Add one to labels.json.');
     const [fixture, recording] = [readFixture(folder, name), readRecording(folder, name)];
     (options.release ? row.failures : row.warnings).push(...staleness(recording, options.now));
-    const { audit, faults } = await replay(fixture, recording.replies);
+    const { reviewed, faults } = await replay(fixture, recording.replies);
     if (faults.length > 0) throw new Error(faults.join('\n'));
 
-    const verdict = audit.aggregated_verdict.result;
-    const blocks = openFindings(audit, 'Block');
-    const score = 0 - NITS_PER_BLOCK * blocks.length - openFindings(audit, 'Nit').length;
-    row.outcome = { verdict, score, tags: unique(blocks.flatMap(({ anti_pattern }) => anti_pattern || [])) };
+    const verdict = reviewed.verdict.result;
+    const blocks = openFindings(reviewed, 'Block');
+    const score = 0 - NITS_PER_BLOCK * blocks.length - openFindings(reviewed, 'Nit').length;
+    row.outcome = { verdict, score, tags: unique(blocks.flatMap(({ pattern }) => pattern ?? [])) };
     if (verdict !== label.verdict)
       row.failures.push(`The verdict is ${verdict}, and the label ${label.verdict}.`);
-    if (label.file && !blockedFiles(audit).includes(label.file))
+    if (label.file && !blockedFiles(reviewed).includes(label.file))
       row.failures.push(`There is no open Block in ${label.file}.`);
     else if (label.anti_pattern && !row.outcome.tags.includes(label.anti_pattern))
       row.warnings.push(`No Block is tagged ${label.anti_pattern}.`);
@@ -83,12 +81,10 @@ async function judge(
 }
 
 /** A defect seen in two files is merged into one Block, which then stands for both places. */
-function blockedFiles(audit: Audit): string[] {
-  const blocks = openFindings(audit, 'Block');
-  const merged = allFindings(audit).filter(({ duplicate_of }) =>
-    blocks.some(({ id }) => id === duplicate_of),
-  );
-  return [...blocks, ...merged].map(({ file_line }) => parsePlace(file_line).file);
+function blockedFiles(reviewed: Review): string[] {
+  const blocks = openFindings(reviewed, 'Block');
+  const merged = reviewed.findings.filter(({ duplicateOf }) => blocks.some(({ id }) => id === duplicateOf));
+  return [...blocks, ...merged].map(({ place }) => place.file);
 }
 
 function staleness({ date, prompt_hash }: Recording, now = new Date()): string[] {

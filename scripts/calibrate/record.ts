@@ -13,7 +13,7 @@ export async function record(folder: string, name: string, model: Model, modelNa
   const fixture = readFixture(folder, name);
   const stamp = { date: new Date().toISOString().slice(0, 10), model: modelName, prompt_hash: promptHash() };
   const heard = new Map<string, unknown>();
-  const audit = await reviewFixture(fixture, {
+  const reviewed = await reviewFixture(fixture, {
     endpoint: model.endpoint,
     modelId: (tier) => model.modelId(tier),
     async send(request, signal, onStart) {
@@ -24,7 +24,7 @@ export async function record(folder: string, name: string, model: Model, modelNa
     },
   });
   const replies = Object.fromEntries([...heard.keys()].sort().map((task) => [task, heard.get(task)]));
-  const faults = audit.aggregated_verdict.complete ? (await replay(fixture, replies)).faults : gapsOf(audit);
+  const faults = reviewed.verdict.complete ? (await replay(fixture, replies)).faults : gapsOf(reviewed);
   if (faults.length > 0) throw new Error(faults.join('\n'));
 
   const path = recordingPath(folder, name);

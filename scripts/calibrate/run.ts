@@ -1,13 +1,13 @@
 import { ModelFailure } from '../../src/model/failure';
 import { NO_USAGE, type Model } from '../../src/model/model';
-import type { Audit } from '../../src/report/audit';
-import { review } from '../../src/review/review';
+import type { Review } from '../../src/report/review';
+import { review } from '../../src/review';
 import { scratchFolder, stagedChange } from '../../test/support/repository';
 import type { Fixture, Recording } from './files';
 
 /** A standard review of the fixture, staged in a new repository, with no reply cache. */
-export async function reviewFixture(fixture: Fixture, model?: Model): Promise<Audit> {
-  const { audit } = await review(
+export async function reviewFixture(fixture: Fixture, model?: Model): Promise<Review> {
+  const { review: done } = await review(
     {
       target: {
         folder: stagedChange(fixture.before, fixture.after).root,
@@ -20,21 +20,21 @@ export async function reviewFixture(fixture: Fixture, model?: Model): Promise<Au
     },
     { model, signal: new AbortController().signal, emit: () => {} },
   );
-  return audit;
+  return done;
 }
 
-export function gapsOf(audit: Audit): string[] {
-  return audit.gaps.map(({ message }) => `The review is incomplete: ${message}`);
+export function gapsOf(reviewed: Review): string[] {
+  return reviewed.gaps.map(({ message }) => `The review is incomplete: ${message}`);
 }
 
 /** Reviews the fixture with recorded replies. Where there are `faults`, its verdict proves nothing. */
 export async function replay(
   fixture: Fixture,
   replies: Recording['replies'],
-): Promise<{ audit: Audit; faults: string[] }> {
+): Promise<{ reviewed: Review; faults: string[] }> {
   // A review forgives a failed classifier or Nit verifier, so its gaps do not show every missing reply.
   const unanswered = new Set<string>();
-  const audit = await reviewFixture(fixture, {
+  const reviewed = await reviewFixture(fixture, {
     endpoint: 'recording',
     modelId: () => 'recording',
     async send({ task }, _signal, onStart) {
@@ -47,5 +47,5 @@ export async function replay(
     },
   });
   const missing = `No reply is recorded for ${[...unanswered].sort().join(', ')}. Record it again.`;
-  return { audit, faults: unanswered.size > 0 ? [missing] : gapsOf(audit) };
+  return { reviewed, faults: unanswered.size > 0 ? [missing] : gapsOf(reviewed) };
 }

@@ -5,14 +5,13 @@ import { DEFAULT_BUDGETS } from '../../src/settings/resolve';
 import { diffRows } from '../../src/context/diff-rows';
 import type { Context } from '../../src/context/gather';
 import { joinSections, renderDiff, section } from '../../src/context/material';
-import type { Finding } from '../../src/findings/finding';
 import { ModelFailure } from '../../src/model/failure';
 import { looseEnum, strictSchemaOf } from '../../src/model/json';
 import type { Model } from '../../src/model/model';
 import { ModelSession, type Question } from '../../src/model/session';
-import { allFindings } from '../../src/report/summary';
-import type { ReviewRequest } from '../../src/review/request';
-import { review } from '../../src/review/review';
+import type { StoredFinding } from '../../src/report/audit-finding';
+import { auditOf, review, type ReviewRequest } from '../../src/review';
+import { allFindings } from '../../test/support/audit';
 
 /** A finding of any system. Only `shown` ones reach the author as a Block or a Nit. */
 export interface Claimed {
@@ -21,7 +20,7 @@ export interface Claimed {
   text: string;
   shown: boolean;
   /** Ours only. */
-  finding?: Finding;
+  finding?: StoredFinding;
 }
 
 export interface Trial {
@@ -56,7 +55,7 @@ export const SYSTEMS = {
 export type SystemName = keyof typeof SYSTEMS;
 
 async function reviewDeep({ request, model }: Trial): Promise<Claimed[]> {
-  const { audit } = await review(request, { model, signal: NEVER, emit: () => undefined });
+  const audit = auditOf((await review(request, { model, signal: NEVER, emit: () => undefined })).review);
   const unfinished = audit.gaps.find(({ kind }) => kind !== 'undecided_block');
   if (unfinished) throw new Error(unfinished.message);
   return allFindings(audit).map((finding) => ({

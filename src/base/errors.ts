@@ -1,6 +1,6 @@
 import { listNames } from './text';
 
-/** Every expected failure, worded as its cause and then its remedy. */
+/** Every expected failure, worded as its cause and then its remedy. A shell adds which of its flags or commands to use. */
 const MESSAGES = {
   no_git: () => 'Git was not found. Install it and put it on PATH.',
   not_a_repository: (folder: string) =>
@@ -15,8 +15,7 @@ const MESSAGES = {
     `This repository has no commit "${name}". Check the name, or fetch it; a shallow clone may need \`git fetch --unshallow\`.`,
   no_merge_base: (a: string, b: string) =>
     `${a} and ${b} share no history here. Choose another base; a shallow clone may need \`git fetch --unshallow\`.`,
-  no_default_branch: () =>
-    'No default branch was found to compare with. Name one, as in `--diff branch:main`.',
+  no_default_branch: () => 'No default branch was found to compare with. Name one.',
   no_such_file: (path: string, isOnDisk: boolean) =>
     isOnDisk
       ? `${path} is ignored by git or is an empty folder, so it cannot be reviewed. Name another file.`
@@ -34,17 +33,17 @@ const MESSAGES = {
   bad_file: (place: string, cause: string, remedy: string) => `${place}: ${cause}. ${remedy}`,
   bad_proxy: (variable: string) =>
     `${variable} does not name an http or https proxy. Set it to one, such as http://proxy.example.com:8080, or unset it.`,
-  no_key: () => 'The provider anthropic needs a key. Set ANTHROPIC_API_KEY, or use `--provider none`.',
-  needs_model: (what: string) =>
-    `${what} needs a model. Run "Review Deep: Choose a model", or set ANTHROPIC_API_KEY.`,
+  no_key: () => 'The provider anthropic needs a key.',
+  needs_model: (what: string) => `${what} needs a model.`,
   foreign_change: (verb: string) =>
     `Review Deep does not ${verb} the code of a pull request or patch. Check it out, and review its branch.`,
-  no_app: () =>
-    'A runtime review needs the address of the app and the command that starts it. Give both `--url` and `--start-cmd`.',
+  no_app: () => 'A runtime review needs the address of the app and the command that starts it.',
   port_in_use: (host: string) =>
     `Something already answers on ${host}, so it would be reviewed in place of your app. Stop it, or use another port.`,
   stale_review: () =>
-    'The code has changed since this review, or the scope is another. Review it again first.',
+    'The code has changed since its review, or is not in this scope. Review it again first.',
+  no_such_finding: (id: string, wanted: string) =>
+    `This repository's reviews have no ${wanted} with the id "${id}". Copy the id from the report.`,
   no_test: (why: string) => `No test was drafted. ${why}`,
   unfinished_round: (gap: string) => `A review did not finish. ${gap}`,
   cancelled: () => 'The review was cancelled.',

@@ -1,4 +1,4 @@
-/** Lines of a file, counted from 1, both ends included. The path is from the repository root. */
+/** Lines of a file, counted from 1, both ends included. The path is from the repository root, or empty for no place. */
 export interface Place {
   file: string;
   start: number;
@@ -6,6 +6,7 @@ export interface Place {
 }
 
 export function formatPlace({ file, start, end }: Place): string {
+  if (!file) return '';
   return end > start ? `${file}:${start}-${end}` : `${file}:${start}`;
 }
 
@@ -18,4 +19,8 @@ export function parsePlace(fileLine: string): Place {
 /** Lines from one place to the other: 0 when they share a line, infinite across files. */
 export function distance(a: Place, b: Place): number {
   return a.file === b.file ? Math.max(0, a.start - b.end, b.start - a.end) : Infinity;
+}
+
+export function linesAt(lines: string[], { start, end }: Omit<Place, 'file'>): string[] {
+  return lines.slice(start - 1, end);
 }

@@ -20,7 +20,7 @@ export interface RunOptions {
   onOutput?: (part: Buffer) => void;
 }
 
-export interface Outcome {
+export interface ProgramRun {
   /** Null when the program was killed. */
   exitCode: number | null;
   timedOut: boolean;
@@ -51,7 +51,7 @@ export function childEnvironment(added?: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 }
 
 /** Runs a program and ends all that it started. Rejects only if it cannot start, or with an abort's reason. */
-export async function runProgram(command: string, args: string[], options: RunOptions): Promise<Outcome> {
+export async function runProgram(command: string, args: string[], options: RunOptions): Promise<ProgramRun> {
   const { cwd, timeoutMs, signal, input, shell, maxOutputBytes = MAX_OUTPUT_BYTES } = options;
   signal?.throwIfAborted();
   const env = childEnvironment(options.env);

@@ -42,6 +42,25 @@ export function showControls(text: string): string {
 /** What stands where a secret was. */
 export const REDACTED = /\[REDACTED:[\w-]+\]/;
 
+/** Whether a line is the redacted one, with any text where its secrets were. */
+export function fitsRedacted(redacted: string, line: string): boolean {
+  if (redacted === line || !redacted.includes('[REDACTED:')) return redacted === line;
+  const [first = '', ...pieces] = redacted.split(REDACTED);
+  const last = pieces.pop() ?? '';
+  let offset = first.length;
+  for (const piece of pieces) {
+    const at = line.indexOf(piece, offset);
+    if (at < 0) return false;
+    offset = at + piece.length;
+  }
+  return line.startsWith(first) && line.endsWith(last) && offset < line.length - last.length;
+}
+
+/** Without whitespace, which code may gain or lose and stay the same. */
+export function squash(text: string): string {
+  return text.replace(/\s+/g, '');
+}
+
 export function isHttpUrl(text: string): boolean {
   return /^https?:\/\//i.test(text) && URL.canParse(text);
 }

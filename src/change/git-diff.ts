@@ -1,4 +1,3 @@
-import { diffArrays } from 'diff';
 import { chunks, unique } from '../base/collections';
 import type { FileChange, Hunk } from './change';
 import type { Snapshot } from './snapshot';
@@ -77,25 +76,4 @@ function hunkOf(range: (string | undefined)[]): Hunk {
     newStart: newCount ? newLine : newLine + 1,
     newCount,
   };
-}
-
-/** Hunks without git, for UTF-16 and for files marked `-diff`. A near-total rewrite becomes one hunk. */
-export function compareLines(oldLines: string[], newLines: string[]): Hunk[] {
-  const whole = [{ oldStart: 1, oldCount: oldLines.length, newStart: 1, newCount: newLines.length }];
-  if (oldLines.length === 0 || newLines.length === 0)
-    return oldLines.length + newLines.length > 0 ? whole : [];
-  const parts = diffArrays(oldLines, newLines, { maxEditLength: 1000 });
-  if (!parts) return whole;
-
-  const hunks: Hunk[] = [];
-  let [oldStart, newStart] = [1, 1];
-  let hunk: Hunk | undefined;
-  for (const { added, removed, count } of parts) {
-    if (!added && !removed) hunk = undefined;
-    else if (!hunk) hunks.push((hunk = { oldStart, oldCount: 0, newStart, newCount: 0 }));
-    if (hunk) hunk[added ? 'newCount' : 'oldCount'] += count;
-    if (!added) oldStart += count;
-    if (!removed) newStart += count;
-  }
-  return hunks;
 }

@@ -3,7 +3,8 @@ import { reviewError } from '../base/errors';
 import { splitLines } from '../base/text';
 import { addedLines, removedLines, type Change, type FileChange, type Hunk, type LeftOut } from './change';
 import { isData, isLockfile, isMedia, isMinified, isSecretBearing } from './file-kinds';
-import { compareLines, listDiffEntries, readHunks, type DiffEntry } from './git-diff';
+import { compareLines } from './compare-lines';
+import { listDiffEntries, readHunks, type DiffEntry } from './git-diff';
 import { excluded, oversized } from './left-out';
 import {
   MAX_CHANGED_FILES,
@@ -33,7 +34,8 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
   change.leftOut.push(
     ...uncopied.map((file) => (isExcluded(file.path) ? excluded(file.path, EXCLUDE_GLOB) : file)),
   );
-  if (entries.length + change.leftOut.length === 0)
+  // What stood at the last review still stands, so the review decides whether there is anything to say.
+  if (entries.length + change.leftOut.length === 0 && snapshot.scope.kind !== 'since-last')
     throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
   const count = entries.filter(({ path }) => !isExcluded(path)).length;
   if (count > MAX_CHANGED_FILES)

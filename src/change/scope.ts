@@ -39,8 +39,8 @@ export type Scope =
       before: Record<string, string>;
       after: Record<string, string>;
     }
-  /** The review fills in `last` from the branch's audit files. */
-  | { kind: 'since-last'; last?: ReviewedContent };
+  /** The review fills in `last` from the ledger, with the redacted text that it keeps of those files. */
+  | { kind: 'since-last'; last?: ReviewedContent & { texts: Record<string, string[]> } };
 
 /** A scope, resolved to two git trees. */
 export interface Comparison {
@@ -53,6 +53,8 @@ export interface Comparison {
   /** The last commit before the change, whose rules it is judged by. */
   baseCommit: string | null;
   headCommit: string | null;
+  /** Takes the place of `baseCommit` for the rules, and for what counts as committed. */
+  rulesCommit?: string | null;
   /** Changed paths that are in neither tree. */
   uncopied?: LeftOut[];
   /** What the author says of the change. */

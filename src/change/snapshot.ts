@@ -31,7 +31,7 @@ export async function withSnapshot<T>(
     const blobs = new Blobs(store.git);
     const treeOf = (id: string): GitTree => new GitTree(id, store.git, blobs);
     const [base, head] = [treeOf(comparison.baseTree), treeOf(comparison.headTree)];
-    const committedId = await store.commitTree(comparison.baseCommit);
+    const committedId = await store.commitTree(comparison.rulesCommit ?? comparison.baseCommit);
     const committed = committedId === base.id ? base : treeOf(committedId);
     const fingerprint = await fingerprintFor(scope, comparison, store);
     return await job({ ...comparison, scope, repository, store, blobs, base, head, committed, fingerprint });
@@ -47,6 +47,10 @@ export async function fingerprintOf(folder: string, scope: Scope, gitPath?: stri
   if (scope.kind === 'since-last')
     return withSnapshot(repository, { kind: 'uncommitted' }, ({ head }) => head.id);
   return withSnapshot(repository, scope, ({ fingerprint }) => fingerprint);
+}
+
+export async function isEmpty(folder: string, scope: Scope, gitPath?: string): Promise<boolean> {
+  return withSnapshot(await findRepository(folder, gitPath), scope, ({ base, head }) => base.id === head.id);
 }
 
 async function fingerprintFor(
@@ -66,7 +70,7 @@ async function fingerprintFor(
 
 /** What a later `since-last` review starts from. */
 export async function reviewedContent(
-  { scope, store, head, committed, baseCommit, headCommit }: Snapshot,
+  { scope, store, head, committed, baseCommit, headCommit, rulesCommit }: Snapshot,
   changedPaths: string[],
 ): Promise<ReviewedContent | null> {
   if (isForeign(scope)) return null;
@@ -76,7 +80,7 @@ export async function reviewedContent(
   const seen = new Set(changedPaths);
   const differing = [...(await store.differences(committed.id, head.id))];
   return {
-    commit: baseCommit,
+    commit: rulesCommit ?? baseCommit,
     files: Object.fromEntries(differing.filter(([path]) => !isPartial || seen.has(path))),
   };
 }

@@ -1,5 +1,6 @@
 import { plural, showControls } from '../base/text';
-import type { Forecast } from '../review/dry-run';
+import { formatCost } from '../report/review';
+import type { Forecast } from '../review';
 
 /** What `--dry-run` prints. */
 export function renderForecast(forecast: Forecast): string {
@@ -21,14 +22,9 @@ export function renderForecast(forecast: Forecast): string {
       ]),
     ),
     '',
-    `Estimated cost: ${costInWords(cost)}`,
+    `Estimated cost: ${cost === null ? 'unknown, since a model has no known price' : formatCost(cost)}`,
   ];
   return `${lines.map(showControls).join('\n')}\n`;
-}
-
-function costInWords(usd: number | null): string {
-  if (usd === null) return 'unknown, since a model has no known price';
-  return usd < 0.01 ? 'under $0.01' : `about $${usd.toFixed(2)}`;
 }
 
 function table(rows: string[][]): string[] {

@@ -2,16 +2,24 @@ import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { reviewError, ReviewError } from '../base/errors';
 import { DEFAULT_MODEL_IDS } from '../model/tiers';
-import { renderMarkdown, renderProof } from '../report/markdown';
-import { renderEmptySarif, renderSarif } from '../report/sarif';
-import { headline } from '../report/summary';
-import { dryRun } from '../review/dry-run';
-import { reviewAndFix } from '../review/fix';
-import type { ReviewHost, ReviewRequest } from '../review/request';
-import { review } from '../review/review';
+import { headline } from '../report/review';
+import {
+  auditOf,
+  dryRun,
+  renderEmptySarif,
+  renderMarkdown,
+  renderProof,
+  renderSarif,
+  review,
+  reviewAndFix,
+  type ReviewHost,
+  type ReviewRequest,
+} from '../review';
+import { dismissCommand } from './dismiss-command';
 import { EXIT, exitCodeOf } from './exit-code';
 import { makeFixes } from './fix-command';
 import { renderForecast } from './forecast';
+import { HINTS } from './hints';
 import { modelsFor } from './models';
 import { commandLine, requestOf, type Options } from './options';
 import { Progress } from './progress';
@@ -24,6 +32,10 @@ setFlagsFromString('--liftoff-only');
 const progress = new Progress(process.stderr);
 
 async function main(): Promise<number> {
+  if (process.argv[2] === 'dismiss') {
+    await dismissCommand(print).parseAsync(process.argv.slice(3), { from: 'user' });
+    return EXIT.pass;
+  }
   const options = commandLine().parse().opts<Options>();
   const request = await requestOf(options);
   // Until here there is nothing to clean up, so Ctrl-C simply ends the process, as does a second one.
@@ -45,19 +57,19 @@ async function main(): Promise<number> {
 
 async function hostFor(options: Options, signal: AbortSignal): Promise<ReviewHost> {
   const models = await modelsFor(options, (message) => progress.say(message));
-  return { ...models, signal, emit: (event) => progress.show(event) };
+  return { ...models, signal, hints: HINTS, emit: (event) => progress.show(event) };
 }
 
 async function printReview(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
   const host = await hostFor(options, signal);
   const fixing = options.fix ? await reviewAndFix(request, host) : undefined;
-  const { audit, saved, saveError } = fixing?.review ?? (await review(request, host));
-  if (saveError) progress.say(saveError);
-  if (options.format === 'markdown') print(renderMarkdown(audit, saved?.json));
+  const { review: done, jsonPath, unsaved } = fixing?.first ?? (await review(request, host));
+  for (const message of unsaved) progress.say(message);
+  if (options.format === 'markdown') print(renderMarkdown(done, jsonPath));
   else {
-    print(options.format === 'json' ? asJson(audit) : renderSarif(audit));
+    print(options.format === 'json' ? asJson(auditOf(done)) : renderSarif(done));
     // The report is bound for a file or a program, so this is all that a job's log shows of it.
-    progress.say(`${headline(audit)}: ${audit.aggregated_verdict.rationale}`);
+    progress.say(`${headline(done)}: ${done.verdict.rationale}`);
   }
   if (fixing) {
     const summary = await makeFixes(fixing);
@@ -65,7 +77,7 @@ async function printReview(request: ReviewRequest, options: Options, signal: Abo
     else progress.say(summary);
   }
   // Fixes are not staged, so the verdict on what was reviewed stands.
-  return exitCodeOf(audit, options.failOn);
+  return exitCodeOf(done, options.failOn);
 }
 
 async function printProof(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
@@ -108,7 +120,7 @@ function exitCodeOfError(error: unknown): number {
     progress.say(`the review stopped on an unexpected error, so it is not a pass.\n${detail}`);
     return EXIT.incomplete;
   }
-  progress.say(error.message);
+  progress.say([error.message, HINTS[error.code]].filter(Boolean).join(' '));
   if (error.code === 'empty_change') return EXIT.pass;
   return error.code === 'cancelled' ? EXIT.interrupted : EXIT.badInput;
 }

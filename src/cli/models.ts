@@ -1,5 +1,5 @@
 import { reviewError } from '../base/errors';
-import type { ReviewHost } from '../review/request';
+import type { ReviewHost } from '../review';
 import type { Options } from './options';
 import { useProxyVariables } from './proxy';
 

@@ -5,7 +5,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod';
 import { defaultCacheDir, packagePath } from '../base/locations';
 import { TIERS } from '../model/tiers';
-import { requestFrom, type ReviewRequest } from '../review/request';
+import { requestFrom, type ReviewRequest } from '../review';
 import { setting, valuesOf, type Filled, type Given, type Setting } from '../settings/setting';
 import { RUNTIME, SETTINGS } from '../settings/table';
 import { SCOPE_FORMS, scopeOf } from './scope-argument';
@@ -46,6 +46,9 @@ const COMMAND = {
 export type Options = Filled<typeof COMMAND> & Omit<Given<typeof SETTINGS>, keyof typeof COMMAND>;
 
 const EXIT_CODES = `
+Commands:
+  dismiss <id>  set a finding aside, or undo that; see review-deep dismiss --help
+
 Exit codes:
   0    PASS, DEFERRED-TO-UAT, or nothing to review
   1    findings fail the gate

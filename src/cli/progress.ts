@@ -1,6 +1,6 @@
 import type { WriteStream } from 'node:tty';
 import { plural, showControls, truncate } from '../base/text';
-import type { LensState, ReviewEvent } from '../review/request';
+import type { LensState, ReviewEvent } from '../review';
 
 const ERASE_LINE = '\r\x1b[2K';
 
@@ -25,7 +25,7 @@ export class Progress {
   show(event: ReviewEvent): void {
     if (event.type === 'started')
       this.say(`reviewing ${event.label} (${plural(event.files.length, 'file')})`);
-    if (event.type === 'log') this.say(event.message);
+    if (event.type === 'log' || event.type === 'warning') this.say(event.message);
     if (event.type === 'lens') this.showLens(event.lensId, event.state);
     if (event.type === 'verifying') {
       const status = `verified ${event.done} of ${event.total}`;

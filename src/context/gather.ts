@@ -45,6 +45,7 @@ export interface Context {
   partitions: Partition[];
   toolbox: Toolbox;
   redactor: Redactor;
+  isExcluded: (path: string) => boolean;
   limitations: string[];
 }
 
@@ -122,7 +123,19 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
   ].filter((limitation) => limitation !== false);
   const toolbox = toolboxFor(change, isExcluded);
   const code = { ...structure, mentionsOf };
-  return { change, code, committed, intent, plan, secrets, partitions, toolbox, redactor, limitations };
+  return {
+    change,
+    code,
+    committed,
+    intent,
+    plan,
+    secrets,
+    partitions,
+    toolbox,
+    redactor,
+    isExcluded,
+    limitations,
+  };
 }
 
 /** Half of the search, so that a large change leaves room for the related code. */

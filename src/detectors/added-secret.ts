@@ -6,7 +6,7 @@ export const addedSecret: Detector = ({ secrets }) =>
     // Tests and docs are full of made-up passwords; only a provider's own token format means anything there.
     .filter(({ file, certain }) => certain || !(isTest(file) || isProse(file)))
     .map(({ file, line, kind, certain, digest }) => ({
-      strength: certain && !isTest(file) ? 'proof' : 'lead',
+      strength: certain && !isTest(file) ? 'certain' : 'lead',
       lens: 'security',
       severity: certain && !isTest(file) ? 'Block' : 'Nit',
       category: 'security',

@@ -3,7 +3,7 @@ import { isSource, isTest } from '../change/file-kinds';
 import type { SymbolChange } from '../context/code/delta';
 import { isCommentLine, moduleName, nameInUse } from '../context/code/names';
 import { languageOf } from '../context/code/syntax';
-import type { Detector, Hit } from './detector';
+import type { Detector, LocalClaim } from './detector';
 import { testedModule } from '../context/code/tested-module';
 
 const ASSERTION = /\b(assert\w*|expect|should|raises)\b|\b(t|require)\.\w+\(|^\s*(if .*\bgot\b|want\w* :?=)/;
@@ -43,7 +43,7 @@ export const codifyingTestDiff: Detector = ({ change, code, intent, plan }) => {
   );
   const written = new Set(change.files.flatMap(addedLines).map(({ text }) => squashed(text)));
 
-  return change.files.flatMap((file): Hit[] => {
+  return change.files.flatMap((file): LocalClaim[] => {
     if (!isTest(file.path) || !languageOf(file.path) || file.status === 'deleted') return [];
     const isLost = (text: string): boolean =>
       !written.has(squashed(text)) && !gone.some((name) => text.includes(name));

@@ -1,6 +1,6 @@
 import { addedLines } from '../change/change';
 import { isProse, isTest } from '../change/file-kinds';
-import type { Detector, Hit } from './detector';
+import type { Detector, LocalClaim } from './detector';
 
 const OPENS = /^<{7} \S/;
 const CLOSES = /^>{7} \S/;
@@ -9,18 +9,18 @@ const HAS_BACKTICK_STRINGS = /\.([cm]?[jt]sx?|vue|svelte|astro|go|html?)$/i;
 export const conflictMarkers: Detector = ({ change }) =>
   change.files.flatMap((file) => {
     const { path, newLines } = file;
-    const hits: Hit[] = [];
+    const claims: LocalClaim[] = [];
     let pairedUntil = 0;
     for (const { line, text } of addedLines(file)) {
       if (line <= pairedUntil || !(OPENS.test(text) || CLOSES.test(text))) continue;
       const close = OPENS.test(text) ? newLines.findIndex((later, i) => i >= line && CLOSES.test(later)) : -1;
       const isWhole = close >= 0 && newLines.slice(line, close).includes('=======');
       if (isWhole) pairedUntil = close + 1;
-      const isProof = isWhole && !isQuoted(path, newLines.slice(0, line - 1));
-      hits.push({
-        strength: isProof ? 'proof' : 'lead',
+      const isCertain = isWhole && !isQuoted(path, newLines.slice(0, line - 1));
+      claims.push({
+        strength: isCertain ? 'certain' : 'lead',
         lens: 'correctness',
-        severity: isProof ? 'Block' : 'Nit',
+        severity: isCertain ? 'Block' : 'Nit',
         category: 'logic',
         title: 'A merge conflict is left unresolved',
         rationale:
@@ -29,7 +29,7 @@ export const conflictMarkers: Detector = ({ change }) =>
         place: { file: path, start: line, end: line },
       });
     }
-    return hits;
+    return claims;
   });
 
 /** Docs, fixtures and multi-line strings may show a conflict on purpose. */

@@ -4,7 +4,7 @@ import { listNames } from '../base/text';
 import { addedLines, changedPaths, type Change, type FileChange } from '../change/change';
 import { isSource, isTest } from '../change/file-kinds';
 import { isCommentLine } from '../context/code/names';
-import type { Detector, Hit } from './detector';
+import type { Detector, LocalClaim } from './detector';
 import { tablesIn, type Column, type Table } from './syntax/sql-tables';
 
 interface Reshaped {
@@ -61,7 +61,7 @@ export const createTableWithoutMigration: Detector = async ({ change }) => {
       );
     const [added, removed] = [suspect.added.filter(isUnmigrated), suspect.removed.filter(isUnmigrated)];
     return added.length + removed.length > 0
-      ? [hitOf({ file, table, added, removed }, change, mayUpgrade)]
+      ? [claimAbout({ file, table, added, removed }, change, mayUpgrade)]
       : [];
   });
 };
@@ -101,14 +101,18 @@ function alters(text: string, table: Table, column: Column): boolean {
   );
 }
 
-function hitOf({ file, table, added, removed }: Reshaped, change: Change, mayUpgrade: boolean): Hit {
+function claimAbout(
+  { file, table, added, removed }: Reshaped,
+  change: Change,
+  mayUpgrade: boolean,
+): LocalClaim {
   const uses = queriesOf(change, table, added);
   const isCertain =
     table.ifNotExists && uses.length > 0 && !mayUpgrade && !SELF_UPGRADING.test(file.newLines.join('\n'));
   const columns = listNames((added.length > 0 ? added : removed).map(({ name }) => `\`${name}\``));
   const line = added[0]?.line ?? table.start;
   return {
-    strength: isCertain ? 'proof' : 'lead',
+    strength: isCertain ? 'certain' : 'lead',
     lens: 'bugs',
     severity: isCertain ? 'Block' : 'Nit',
     category: 'contract',

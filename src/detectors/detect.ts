@@ -3,7 +3,7 @@ import { addedSecret } from './added-secret';
 import { codifyingTestDiff } from './codifying-test-diff';
 import { conflictMarkers } from './conflict-markers';
 import { createTableWithoutMigration } from './create-table-without-migration';
-import type { Detector, Hit } from './detector';
+import type { Detector, LocalClaim } from './detector';
 import { duplicateShapeConstants } from './duplicate-shape-constants';
 import { outsidePlanFiles } from './outside-plan-files';
 import { producerConsumerDrift } from './producer-consumer-drift';
@@ -27,8 +27,8 @@ export const DETECTORS: Record<string, Detector> = {
 };
 
 /** Runs every local check. No model is asked. One that fails is named in the context's limitations; the rest count. */
-export async function detect(context: Context, detectors = DETECTORS): Promise<Hit[]> {
-  const hits = await Promise.all(
+export async function detect(context: Context, detectors = DETECTORS): Promise<LocalClaim[]> {
+  const claims = await Promise.all(
     Object.entries(detectors).map(async ([id, detector]) => {
       try {
         return await detector(context);
@@ -41,5 +41,5 @@ export async function detect(context: Context, detectors = DETECTORS): Promise<H
       }
     }),
   );
-  return hits.flat();
+  return claims.flat();
 }

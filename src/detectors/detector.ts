@@ -3,9 +3,9 @@ import type { Category, Severity } from '../base/severity';
 import type { Context } from '../context/gather';
 
 /** What a local check found. The quoted code is taken from the places. */
-export interface Hit {
-  /** A proof cannot reasonably be wrong, and is an open finding. A lead goes to its lens as evidence. */
-  strength: 'proof' | 'lead';
+export interface LocalClaim {
+  /** What is certain cannot reasonably be wrong, and is an open finding. A lead goes to its lens as evidence. */
+  strength: 'certain' | 'lead';
   lens: string;
   severity: Severity;
   category: Category;
@@ -19,4 +19,4 @@ export interface Hit {
   related?: Place[];
 }
 
-export type Detector = (context: Context) => Hit[] | Promise<Hit[]>;
+export type Detector = (context: Context) => LocalClaim[] | Promise<LocalClaim[]>;

@@ -5,7 +5,7 @@ import { isMinified, isTest } from '../change/file-kinds';
 import { membersOf, type Definition } from '../context/code/definition';
 import { languageOf } from '../context/code/syntax';
 import type { Context } from '../context/gather';
-import type { Detector, Hit } from './detector';
+import type { Detector, LocalClaim } from './detector';
 
 /** A list of names, an enum or a dimension. */
 interface Shape {
@@ -41,7 +41,7 @@ export const duplicateShapeConstants: Detector = async (context) => {
 
   const matches = await change.head.search(unique(fresh.map(rarestPart)), { wholeWord: true });
   const byPath = [...groupBy(matches, ({ path }) => path)].filter(([path]) => canShare(path));
-  const hits: Hit[] = [];
+  const claims: LocalClaim[] = [];
   const reported = new Set<string>();
   for (const shape of fresh) {
     if (reported.has(formatPlace(shape.place))) continue;
@@ -52,7 +52,7 @@ export const duplicateShapeConstants: Detector = async (context) => {
     const twin = await twinOf(shape, paths.slice(0, MAX_FILES_READ), context);
     if (!twin) continue;
     reported.add(formatPlace(twin.place));
-    hits.push({
+    claims.push({
       // Whether the same data passes through both is beyond a local check.
       strength: 'lead',
       lens: 'bugs',
@@ -66,7 +66,7 @@ export const duplicateShapeConstants: Detector = async (context) => {
       related: [twin.place],
     });
   }
-  return hits;
+  return claims;
 };
 
 function canShare(path: string): boolean {

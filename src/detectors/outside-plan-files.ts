@@ -8,7 +8,7 @@ import type { Detector } from './detector';
 export const outsidePlanFiles: Detector = ({ plan, change }) => {
   if (!plan?.step) return [];
   const outside = filesOutside(plan, changedPaths(change));
-  // The hit needs a line to quote, so binary and excluded files are named only beside a reviewed one.
+  // The claim needs a line to quote, so binary and excluded files are named only beside a reviewed one.
   const [first, ...others] = change.files.filter(({ path }) => outside.includes(path));
   if (!first) return [];
   return [

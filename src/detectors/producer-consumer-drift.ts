@@ -5,7 +5,7 @@ import { lostFiles, type Change, type FileChange } from '../change/change';
 import { isCommentLine, moduleName } from '../context/code/names';
 import { languageOf, withSyntax } from '../context/code/syntax';
 import type { Context } from '../context/gather';
-import type { Detector, Hit } from './detector';
+import type { Detector, LocalClaim } from './detector';
 import { resolverFor } from './drift/modules';
 import { droppedKeys, strandedReaders } from './drift/stale-keys';
 import { staleUses, type Stale } from './drift/stale-uses';
@@ -43,7 +43,7 @@ export const producerConsumerDrift: Detector = async (context) => {
   const among = (users: string[]): Map<string, FileUses> =>
     new Map([...parsed].filter(([path]) => users.includes(path)));
 
-  const hits: Hit[] = [];
+  const claims: LocalClaim[] = [];
   for (const { suspect, users } of suspects) {
     const files = among(users);
     // A file that was not parsed may hold the name's new home.
@@ -58,7 +58,7 @@ export const producerConsumerDrift: Detector = async (context) => {
     const stale = staleUses({ suspect, files, paths, resolve, context });
     const after = suspect.what === 'reshaped' || suspect.what === 'renamed' ? suspect.after : undefined;
     const { line } = after ?? suspect.before;
-    hits.push(...hitFor(change, suspect.file, line, eventOf(suspect), stale, after !== undefined));
+    claims.push(...claimsAbout(change, suspect.file, line, eventOf(suspect), stale, after !== undefined));
   }
   for (const { file, users } of modules) {
     const resolve = await resolverFor(file.oldPath, change.head, paths);
@@ -73,7 +73,7 @@ export const producerConsumerDrift: Detector = async (context) => {
       }),
     );
     const event = `\`${file.oldPath}\` is ${file.status === 'deleted' ? 'deleted' : `moved to \`${file.path}\``}`;
-    hits.push(...hitFor(change, file, 1, event, stale, file.status === 'renamed'));
+    claims.push(...claimsAbout(change, file, 1, event, stale, file.status === 'renamed'));
   }
   for (const file of change.files) {
     for (const { key, line } of droppedKeys(file)) {
@@ -82,11 +82,11 @@ export const producerConsumerDrift: Detector = async (context) => {
         sure: false,
         problem: 'still reads it',
       }));
-      hits.push(...hitFor(change, file, line, `"${key}" is no longer written`, stale, false));
+      claims.push(...claimsAbout(change, file, line, `"${key}" is no longer written`, stale, false));
     }
   }
-  // Overloads of one name give the same hit.
-  return [...new Map(hits.map((hit) => [hit.title, hit])).values()];
+  // Overloads of one name give the same claim.
+  return [...new Map(claims.map((claim) => [claim.title, claim])).values()];
 };
 
 /** Reads the files in one batch and parses each once. Names with few users come first, as they tell the most. */
@@ -122,14 +122,14 @@ function eventOf({ what, name, owner, after }: Suspect): string {
   return `\`${owner ? `${owner}.` : ''}${name}\` ${happening}`;
 }
 
-function hitFor(
+function claimsAbout(
   change: Change,
   file: FileChange,
   line: number,
   event: string,
   stale: Stale[],
   isNewSide: boolean,
-): Hit[] {
+): LocalClaim[] {
   const sites = [...new Map(stale.map((one) => [`${one.path}:${one.line}`, one]))].sort(
     ([a, one], [b, other]) =>
       Number(other.sure) - Number(one.sure) || a.localeCompare(b, 'en', { numeric: true }),
@@ -145,7 +145,7 @@ function hitFor(
     sites.length > 1 ? ` The old form is also used in ${plural(sites.length - 1, 'other place')}.` : '';
   return [
     {
-      strength: first.sure && !mayBeHidden ? 'proof' : 'lead',
+      strength: first.sure && !mayBeHidden ? 'certain' : 'lead',
       lens: 'bugs',
       severity: 'Block',
       category: 'contract',

@@ -2,7 +2,7 @@ import { addedLines, removedLines } from '../change/change';
 import { isSecretBearing, isTest } from '../change/file-kinds';
 import { isCommentLine } from '../context/code/names';
 import { languageOf } from '../context/code/syntax';
-import type { Detector, Hit } from './detector';
+import type { Detector, LocalClaim } from './detector';
 
 interface Dump {
   name: string;
@@ -27,7 +27,7 @@ const PRINTED_FILE = /\b(?:readFileSync|open|Path|Path\.of)\(["']([^"']+)["']/;
 
 export const secretDump: Detector = async ({ change }) => {
   const moved = new Set(change.files.flatMap(removedLines).map(({ text }) => text.trim()));
-  const hits: Hit[] = [];
+  const claims: LocalClaim[] = [];
   for (const file of change.files.filter(({ path }) => !isTest(path))) {
     const { path, newLines, oldLines } = file;
     const isShell = CI.test(path) || SHELL.test(path) || /^#!.*\b(ba|z)?sh\b/.test(newLines[0] ?? '');
@@ -43,8 +43,8 @@ export const secretDump: Detector = async ({ change }) => {
         isFile &&
         isPrivate(name, newLines) &&
         !(await change.head.paths()).includes(name.replace(/^\.\//, ''));
-      hits.push({
-        strength: isCertain ? 'proof' : 'lead',
+      claims.push({
+        strength: isCertain ? 'certain' : 'lead',
         lens: 'security',
         severity: isCertain ? 'Block' : 'Nit',
         category: 'security',
@@ -56,7 +56,7 @@ export const secretDump: Detector = async ({ change }) => {
       });
     }
   }
-  return hits;
+  return claims;
 };
 
 /** Not so a file that the job itself fills from a template or with plain settings. */

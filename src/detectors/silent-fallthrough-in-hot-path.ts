@@ -6,7 +6,7 @@ import type { Match, Tree } from '../change/tree';
 import { isCommentLine, isDistinctive, isSearchable, moduleName } from '../context/code/names';
 import { childrenOf, languageOf, linesOf, type Language } from '../context/code/syntax';
 import { blocksAround, headerOn } from '../context/code/text-outline';
-import type { Detector, Hit } from './detector';
+import type { Detector, LocalClaim } from './detector';
 import { holdersOf, isFunction, isLogging, type Guard } from './syntax/guards';
 import { newSwallows, type Swallow } from './syntax/new-swallows';
 
@@ -43,12 +43,12 @@ export const silentFallthroughInHotPath: Detector = async ({ change, code }) => 
   const suspects = await newSwallows(change, PROPAGATES, disguiseOf);
   const unsearched = suspects.map(({ name }) => name).filter((name) => !code.mentionsOf(name));
   const searched = unsearched.length > 0 ? await change.head.search(unsearched, { wholeWord: true }) : [];
-  const hits: Hit[] = [];
+  const claims: LocalClaim[] = [];
   for (const suspect of suspects) {
     const { file, name, handlerLine, result } = suspect;
     const caller = await hotCaller(change.head, file.path, suspect, code.mentionsOf(name) ?? searched);
     if (!caller) continue;
-    hits.push({
+    claims.push({
       strength: 'lead',
       lens: 'bugs',
       severity: 'Nit',
@@ -61,7 +61,7 @@ export const silentFallthroughInHotPath: Detector = async ({ change, code }) => 
       related: [caller.place],
     });
   }
-  return hits;
+  return claims;
 };
 
 function disguiseOf(guard: Guard, language: Language): Disguise | undefined {

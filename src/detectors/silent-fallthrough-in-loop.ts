@@ -34,7 +34,7 @@ const NO_VALUE = /^(null|undefined|None|nil|)$/;
 export const silentFallthroughInLoop: Detector = async ({ change }) =>
   (await newSwallows(change, LEAVES, fallthroughOf)).map(
     ({ file: { path: file }, name, handlerLine, end, isStale, isCertain }) => ({
-      strength: isCertain ? 'proof' : 'lead',
+      strength: isCertain ? 'certain' : 'lead',
       lens: 'bugs',
       severity: isCertain ? 'Block' : 'Nit',
       category: 'error-handling',

@@ -8,7 +8,7 @@ import { isCommentLine, isConstructor, isSearchable, moduleName } from '../conte
 import { languageOf } from '../context/code/syntax';
 import type { Context } from '../context/gather';
 import { isPlanFile } from '../context/plan';
-import type { Detector, Hit } from './detector';
+import type { Detector, LocalClaim } from './detector';
 import { nearest } from './drift/modules';
 
 const CLAIMS_LIVE = /\b(now|wire[sd]?|enabl|enforc|every|each|before|automatic|appl(y|ies))/i;
@@ -50,7 +50,7 @@ export const silentWiring: Detector = async (context) => {
   const paths = new Set(await change.head.paths());
   const isClaimedLive = plan?.step !== undefined || CLAIMS_LIVE.test(intent);
   const unwired: Newcomer[] = [];
-  const hits: Hit[] = [];
+  const claims: LocalClaim[] = [];
   for (const newcomer of newcomers(code)) {
     const { file, definition } = newcomer;
     const { name, line, owner } = definition;
@@ -63,7 +63,7 @@ export const silentWiring: Detector = async (context) => {
     if (!test || !uses.every(({ path }) => isTest(path)) || (await isPublicApi(newcomer, context, paths)))
       continue;
     unwired.push(newcomer);
-    hits.push({
+    claims.push({
       strength: 'lead',
       lens: 'bugs',
       severity: isClaimedLive ? 'Block' : 'FYI',
@@ -76,7 +76,7 @@ export const silentWiring: Detector = async (context) => {
       related: uses.slice(0, 3).map((use) => ({ file: use.path, start: use.line, end: use.line })),
     });
   }
-  return hits;
+  return claims;
 };
 
 /** The definition itself, a comment and a plain import run nothing. An index file's import is an export. */

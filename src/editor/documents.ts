@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { parsePlace } from '../base/place';
-import type { LineEdit, Span } from './findings/locate';
+import { REDACTED } from '../base/text';
+import type { LineEdit } from './in-code/follower';
 import { pathInRepository } from './paths';
 
 export function linesOf(document: vscode.TextDocument): string[] {
@@ -13,36 +13,42 @@ export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
   );
 }
 
-/** No lines when the file is gone. Opening a document wakes other extensions, so only other encodings do. */
-export async function readLines(uri: vscode.Uri): Promise<string[]> {
+/** Unsaved edits included. No lines when the file is gone. Opening a document wakes other extensions, so only other encodings do. */
+export async function presentLines(uri: vscode.Uri): Promise<string[]> {
   try {
-    const text = new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
-    return text.includes('\ufffd')
-      ? linesOf(await vscode.workspace.openTextDocument(uri))
-      : text.split(/\r?\n/);
+    const text = openDocument(uri) ? '' : new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
+    const document = text.includes('\ufffd')
+      ? await vscode.workspace.openTextDocument(uri)
+      : openDocument(uri);
+    return document ? linesOf(document) : text.split(/\r?\n/);
   } catch {
     return [];
   }
 }
 
-export function lineEdit({ range, text }: vscode.TextDocumentContentChangeEvent): LineEdit {
-  const [startLine, endLine] = [range.start.line, range.end.line];
-  const addedLines = text.split('\n').length - 1 - (endLine - startLine);
-  // Whole lines put in at the start of a line push it down and leave it as it is.
-  const above = range.isEmpty && range.start.character === 0 && text.endsWith('\n');
-  return above
-    ? { startLine: startLine - 1, endLine: endLine - 1, addedLines }
-    : { startLine, endLine, addedLines };
+export function lineEdit({ range: { start, end }, text }: vscode.TextDocumentContentChangeEvent): LineEdit {
+  const added = text.split('\n').length - 1 - (end.line - start.line);
+  // Whole lines put in or taken out leave the line below as it is.
+  const isAbove = start.character === 0 && end.character === 0 && (text === '' || text.endsWith('\n'));
+  return { start: start.line + 1, end: end.line + (isAbove ? 0 : 1), added };
 }
 
-export function rangeOf({ startLine, startColumn, endLine, endColumn }: Span): vscode.Range {
-  return new vscode.Range(startLine, startColumn, endLine, endColumn);
+/** The excerpt within some lines; failing that, those lines without their indentation. */
+export function rangeIn(lines: string[], line: number, size: number, excerpt: string): vscode.Range {
+  const text = lines.slice(line - 1, line - 1 + size).join('\n');
+  const quote = REDACTED.test(excerpt) ? '' : excerpt.trim().replaceAll('\r\n', '\n');
+  const at = quote ? text.indexOf(quote) : -1;
+  const offsets =
+    at >= 0 ? [at, at + quote.length] : [text.length - text.trimStart().length, text.trimEnd().length];
+  const [start, end] = offsets.map((offset) => {
+    const before = text.slice(0, offset).split('\n');
+    return new vscode.Position(line - 2 + before.length, before.at(-1)?.length ?? 0);
+  });
+  return new vscode.Range(start as vscode.Position, end as vscode.Position);
 }
 
-/** The start of a report's `path:line`. Undefined unless the file exists in the repository. */
-export function locationOf(root: vscode.Uri, fileLine: string): vscode.Location | undefined {
-  const { file, start } = parsePlace(fileLine);
+/** Undefined unless the file exists in the repository. */
+export function workingUri(root: vscode.Uri, file: string): vscode.Uri | undefined {
   const path = pathInRepository(root.fsPath, file);
-  if (!path) return undefined;
-  return new vscode.Location(vscode.Uri.file(path), new vscode.Position(Math.max(0, start - 1), 0));
+  return path ? vscode.Uri.file(path) : undefined;
 }

@@ -1,14 +1,20 @@
-// The entry of dist/engine.js: all that is too heavy to load at activation. Reach it through `loadEngine`.
-export { findRepository } from '../change/repository';
-export { fingerprintOf, withSnapshot } from '../change/snapshot';
-export { asDismissed } from '../report/as-dismissed';
-export { dismiss, dismissalsOnDisk, undismiss } from '../report/dismissals';
-export { renderMarkdown } from '../report/markdown';
-export { renderSarif } from '../report/sarif';
-export { auditsIn, outputDirOf, readAudit } from '../report/store';
-export { dateOf } from '../report/timestamp';
-export { requestFrom } from '../review/request';
-export { fixedText } from '../runtime/fix/edits';
-export { writeNewFile } from '../runtime/proof/run-test';
+// The entry of dist/engine.js: the part of the engine that runs on the extension host, loaded on first use by `loadEngine`.
 export { decodeText } from '../base/decode';
-export { parseSteps } from '../context/plan-parser';
+export {
+  asTheyStand,
+  dismiss,
+  findRepository,
+  fingerprintOf,
+  fixedText,
+  isEmpty,
+  ledgerFolder,
+  openReport,
+  parseSteps,
+  pastReviews,
+  renderMarkdown,
+  renderSarif,
+  requestFrom,
+  tick,
+  undoDismissal,
+  writeNewFile,
+} from '../review';

@@ -1,17 +1,23 @@
 import * as vscode from 'vscode';
 import { messageOf, type ErrorCode } from '../base/errors';
+import { HINTS } from './hints';
 import { withoutLinks } from './plain-text';
 
 /** Each bundle has its own copy of the class, so `instanceof` would miss the engine's errors. */
-function codeOf(error: unknown): ErrorCode | undefined {
+export function codeOf(error: unknown): ErrorCode | undefined {
   return error instanceof Error && error.name === 'ReviewError' && 'code' in error
     ? (error.code as ErrorCode)
     : undefined;
 }
 
+export function inWords(error: unknown): string {
+  const code = codeOf(error);
+  return [messageOf(error), code && HINTS[code]].filter(Boolean).join(' ');
+}
+
 function showFailure(log: vscode.LogOutputChannel, error: unknown): void {
   const code = codeOf(error);
-  const message = withoutLinks(messageOf(error));
+  const message = withoutLinks(inWords(error));
   if (code === 'cancelled') return log.info(message);
   if (code === 'empty_change') return void vscode.window.showInformationMessage(message);
   log.error(code || !(error instanceof Error) ? message : error);

@@ -1,39 +1,58 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import type { Scope } from '../change/scope';
-import type { Audit } from '../report/audit';
-import type { FixResult } from '../review/fix';
-import type { Progress, Proving } from '../webview/messages';
-import { readDismissals, viewOf, type AuditView } from './audit-view';
+import type { FixResult, Report, Target } from '../review';
+import type { Mode } from '../settings/choices';
+import type { Ending, Progress, Proving } from '../webview/messages';
 import { loadEngine } from './load-engine';
+import type { Records, ShownReport } from './records';
 
-export interface Report extends AuditView {
+/** A repository's latest review. */
+export interface LatestReport extends ShownReport {
   /** After a reload, a patch has no text. */
   scope: Scope;
   stale: boolean;
-  /** Another branch than the reviewed one is checked out. */
-  offBranch: boolean;
+  /** Where the reviewed work was last seen. It moves with a new branch that starts there. */
+  checkout: { branch: string | null; head?: string | null };
   proving?: Proving;
-  /** What review and fix made of this review, until the user closes it. */
-  fixLoop?: FixResult & { applied?: boolean };
+  /** What review and fix made of this review, until the user closes it, and the files that have their fixes. */
+  fixLoop?: FixResult & { applied?: string[] };
 }
 
-/** A proof is added to the audit file, and runs the reviewed code, which must be the user's own. */
-export function isProvable({ jsonPath, scope }: Report): boolean {
-  return Boolean(jsonPath) && !['pr', 'patch'].includes(scope.kind);
+/** What the user chose for one review. It wins over their settings. */
+export type Choices = Pick<Target, 'intent' | 'planStep' | 'reviewers'> & {
+  mode?: Mode;
+  /** Review and fix. */
+  fix?: boolean;
+};
+
+/** A review that ended without a report. */
+export interface Attempt extends Ending {
+  scope: Scope;
+  choices: Choices;
 }
 
-/** What the editor knows of one repository. A report outlives a later review that fails or is cancelled. */
+/** What the editor knows of one repository. While there is an `attempt`, the report is only history. */
 export interface RepositoryReview {
   readonly root: vscode.Uri;
   readonly run?: AbortController;
   readonly progress?: Progress;
-  readonly report?: Report;
+  /** The reviewed text of the findings in `progress`. */
+  readonly liveTexts?: Report['texts'];
+  readonly report?: LatestReport;
+  readonly attempt?: Attempt;
 }
 
-/** By repository, enough to read its last report again after a reload. */
-type Remembered = Record<string, { scope: Scope; jsonPath: string } | undefined>;
+/** By repository, enough to show the same after a reload. */
+type Remembered = Record<
+  string,
+  { scope?: Scope; jsonPath?: string; checkout?: LatestReport['checkout']; attempt?: Attempt } | undefined
+>;
 const REMEMBERED = 'lastReports';
+
+/** A patch is source code, and may hold secrets. */
+const withoutText = (scope: Scope): Scope => (scope.kind === 'patch' ? { ...scope, text: '' } : scope);
+export const isRepeatable = (scope: Scope): boolean => scope.kind !== 'patch' || scope.text !== '';
 
 /** The state of every repository. Commands change it; markers, views and the panel draw it. */
 export class Reviews implements vscode.Disposable {
@@ -42,10 +61,11 @@ export class Reviews implements vscode.Disposable {
   private readonly recordsChanged = new vscode.EventEmitter<void>();
   private restoring?: Promise<unknown>;
   readonly onDidChange = this.changed.event;
-  /** An audit file was added, or the dismissals changed. */
+  /** An audit file was added, or a dismissal or a tick changed. */
   readonly onDidChangeRecords = this.recordsChanged.event;
 
   constructor(
+    private readonly records: Records,
     private readonly memento: vscode.Memento,
     private readonly log: vscode.LogOutputChannel,
   ) {}
@@ -65,74 +85,88 @@ export class Reviews implements vscode.Disposable {
   }
 
   /** Changes a report, unless a later review has replaced it. */
-  amend(root: vscode.Uri, { audit }: Report, change: Partial<Report>): void {
+  amend(root: vscode.Uri, { review }: Report, change: Partial<LatestReport>): void {
     const { report } = this.of(root);
-    if (report?.audit.review_id === audit.review_id && report.audit.timestamp === audit.timestamp)
-      this.update(root, { report: { ...report, ...change } });
+    if (report?.review.review_id !== review.review_id) return;
+    this.update(root, { report: { ...report, ...change } });
+    if (change.checkout) void this.remember(root, { checkout: change.checkout });
   }
 
-  async finish(
-    root: vscode.Uri,
-    audit: Audit,
-    scope: Scope,
-    jsonPath?: string,
-    fixLoop?: FixResult,
-  ): Promise<void> {
+  async finish(root: vscode.Uri, result: Report, scope: Scope, fixLoop?: FixResult): Promise<void> {
     const { run } = this.of(root);
-    const report = { ...(await this.reportOf(root, audit, scope, jsonPath)), fixLoop };
+    const report = { ...(await this.latestOf(root, result, scope)), fixLoop };
     const isOvertaken = this.of(root).run !== run;
-    this.update(root, isOvertaken ? { report } : { run: undefined, progress: undefined, report });
+    this.update(root, {
+      report,
+      attempt: undefined,
+      ...(!isOvertaken && { run: undefined, progress: undefined }),
+    });
     this.recordsChanged.fire();
-    // A patch is source code, and may hold secrets.
-    const kept = scope.kind === 'patch' ? { ...scope, text: '' } : scope;
-    await this.memento.update(REMEMBERED, {
-      ...this.memento.get<Remembered>(REMEMBERED),
-      [root.toString()]: jsonPath ? { scope: kept, jsonPath } : undefined,
+    await this.remember(root, {
+      scope: withoutText(scope),
+      jsonPath: result.jsonPath,
+      checkout: report.checkout,
+      ...(!isOvertaken && { attempt: undefined }),
     });
   }
 
-  /** Draws every report anew under the dismissals on disk. Worktrees share them. */
-  async applyDismissals(): Promise<void> {
-    const { asDismissed } = await loadEngine();
+  /** What a reload is to show in place of the report, should it come now. */
+  rememberAttempt(root: vscode.Uri, attempt: Attempt | undefined): Thenable<void> {
+    return this.remember(root, { attempt: attempt && { ...attempt, scope: withoutText(attempt.scope) } });
+  }
+
+  /** Draws every report anew under today's dismissals and ticks. Worktrees share them. */
+  async refresh(): Promise<void> {
     for (const { root } of this.all()) {
-      const dismissals = await readDismissals(root, this.log);
-      if (!dismissals) continue;
-      const { report, progress } = this.of(root);
-      this.update(root, {
-        report: report && { ...report, audit: asDismissed(report.stored, dismissals) },
-        progress: progress && {
-          ...progress,
-          findings: progress.findings.filter(({ id }) => !dismissals.some((one) => one.id === id)),
-        },
-      });
+      const asItStands = await this.records.standing(root);
+      const { report } = this.of(root);
+      const review = report && asItStands(report.review);
+      if (review && JSON.stringify(review) !== JSON.stringify(report.review))
+        this.update(root, { report: { ...report, review } });
     }
     this.recordsChanged.fire();
   }
 
-  /** Brings back the reports from before the window was reloaded. */
+  /** Brings back what was shown before the window was reloaded. */
   async restore(): Promise<void> {
     const remembered = Object.entries(this.memento.get<Remembered>(REMEMBERED, {}));
-    this.restoring ??= Promise.all(
-      remembered.map(
-        async ([root, last]) => last && this.read(vscode.Uri.parse(root), last.scope, last.jsonPath),
-      ),
-    );
-    await this.restoring;
+    await (this.restoring ??= Promise.all(
+      remembered.map(([root, last = {}]) => this.read(vscode.Uri.parse(root), last)),
+    ));
   }
 
-  private async read(root: vscode.Uri, scope: Scope, jsonPath: string): Promise<void> {
+  private async read(
+    root: vscode.Uri,
+    { scope, jsonPath, checkout, attempt }: NonNullable<Remembered[string]>,
+  ): Promise<void> {
+    if (attempt) this.update(root, { attempt });
+    if (!scope || !jsonPath) return;
     try {
-      const audit = await (await loadEngine()).readAudit(jsonPath);
-      const report = await this.reportOf(root, audit, scope, jsonPath);
+      const stored = await (await loadEngine()).openReport(jsonPath, await this.records.siteOf(root));
+      const report = await this.latestOf(root, stored, scope, checkout);
       if (!this.of(root).report) this.update(root, { report });
     } catch (error) {
       this.log.warn(`The last report could not be restored: ${messageOf(error)}`);
     }
   }
 
-  private async reportOf(root: vscode.Uri, audit: Audit, scope: Scope, jsonPath?: string): Promise<Report> {
-    const view = await viewOf(audit, await readDismissals(root, this.log), jsonPath);
-    return { ...view, scope, stale: false, offBranch: false };
+  private async latestOf(
+    root: vscode.Uri,
+    report: Report,
+    scope: Scope,
+    checkout?: LatestReport['checkout'],
+  ): Promise<LatestReport> {
+    const { branch, content } = report.review.scope;
+    const shown = await this.records.shown(root, report, checkout?.branch);
+    return { ...shown, scope, stale: false, checkout: checkout ?? { branch, head: content?.commit } };
+  }
+
+  private remember(root: vscode.Uri, change: Remembered[string]): Thenable<void> {
+    const all = this.memento.get<Remembered>(REMEMBERED, {});
+    return this.memento.update(REMEMBERED, {
+      ...all,
+      [root.toString()]: { ...all[root.toString()], ...change },
+    });
   }
 
   dispose(): void {

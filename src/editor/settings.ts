@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { defaultCacheDir } from '../base/locations';
 import type { Scope } from '../change/scope';
-import type { ReviewRequest } from '../review/request';
+import type { ReviewRequest } from '../review';
 import type { Given } from '../settings/setting';
 import type { SETTINGS } from '../settings/table';
 import { loadEngine } from './load-engine';

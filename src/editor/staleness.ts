@@ -1,18 +1,20 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { isInside } from '../base/locations';
-import type { Audit } from '../report/audit';
 import { gitApi, gitPath, type GitRepository } from './git-extension';
 import { loadEngine } from './load-engine';
-import type { Report, RepositoryReview, Reviews } from './reviews';
+import type { LatestReport, RepositoryReview, Reviews } from './reviews';
 
 /** A check costs a few git calls, so it waits for a burst of changes to end. */
 const QUIET_MS = 400;
 
-/** Keeps each report's `stale` and `offBranch` true to its repository. */
+type Freshness = Pick<LatestReport, 'stale' | 'offBranch' | 'checkout'>;
+
+/** Keeps each report true to its repository, and to what the command line or another window writes to its ledger. */
 export class Staleness implements vscode.Disposable {
   private readonly timers = new Map<string, NodeJS.Timeout>();
-  private readonly seen = new WeakSet<Audit>();
+  /** By repository, the review that was last checked. */
+  private readonly seen = new Map<string, string>();
   private readonly listeners: vscode.Disposable[];
   private watchingGit?: Promise<void>;
 
@@ -33,10 +35,22 @@ export class Staleness implements vscode.Disposable {
 
   /** A new report is checked at once: the content may have changed while it was being reviewed. */
   private adopt({ root, report }: RepositoryReview): void {
-    if (!report || this.seen.has(report.stored)) return;
-    this.seen.add(report.stored);
+    const last = this.seen.get(root.toString());
+    if (!report || last === report.review.review_id) return;
+    this.seen.set(root.toString(), report.review.review_id);
+    if (!last) void this.watchLedger(root).catch((error) => this.log.warn(messageOf(error)));
     this.watchingGit ??= this.watchGit();
     this.schedule(root);
+  }
+
+  private async watchLedger(root: vscode.Uri): Promise<void> {
+    const folder = await (await loadEngine()).ledgerFolder({ folder: root.fsPath, gitPath: await gitPath() });
+    const watcher = vscode.workspace.createFileSystemWatcher(
+      new vscode.RelativePattern(vscode.Uri.file(folder), '*.json'),
+    );
+    for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete])
+      event(() => this.reviews.refresh());
+    this.listeners.push(watcher);
   }
 
   private async watchGit(): Promise<void> {
@@ -59,15 +73,13 @@ export class Staleness implements vscode.Disposable {
     const { report } = this.reviews.of(root);
     // A pull request or a patch is not this repository's content.
     if (!report || ['pr', 'patch'].includes(report.scope.kind)) return;
-    const { stale, offBranch } = await compare(root, report).catch((error) => {
+    const was: Freshness = { stale: report.stale, offBranch: report.offBranch, checkout: report.checkout };
+    const now = await compare(root, report).catch((error) => {
       this.log.debug(`The reviewed content could not be read again: ${messageOf(error)}`);
-      return { stale: true, offBranch: report.offBranch };
+      return { ...was, stale: true };
     });
-    const now = this.reviews.of(root).report;
-    if (this.timers.get(root.toString()) !== timer || now?.stored !== report.stored) return;
-    if (stale !== now.stale || offBranch !== now.offBranch) {
-      this.reviews.update(root, { report: { ...now, stale, offBranch } });
-    }
+    if (this.timers.get(root.toString()) === timer && JSON.stringify(now) !== JSON.stringify(was))
+      this.reviews.amend(root, report, now);
   }
 
   dispose(): void {
@@ -76,12 +88,11 @@ export class Staleness implements vscode.Disposable {
   }
 }
 
-async function compare(
-  root: vscode.Uri,
-  { audit, scope }: Report,
-): Promise<Pick<Report, 'stale' | 'offBranch'>> {
+async function compare(root: vscode.Uri, { review, scope, checkout }: LatestReport): Promise<Freshness> {
   const [{ findRepository, fingerprintOf }, git] = await Promise.all([loadEngine(), gitPath()]);
-  const offBranch = (await findRepository(root.fsPath, git)).branch !== audit.scope.branch;
-  const stale = offBranch || (await fingerprintOf(root.fsPath, scope, git)) !== audit.scope.fingerprint;
-  return { stale, offBranch };
+  const { branch, head } = await findRepository(root.fsPath, git);
+  const stale = (await fingerprintOf(root.fsPath, scope, git).catch(() => '')) !== review.scope.fingerprint;
+  // A branch made at the same commit has the same work in it.
+  const offBranch = stale && branch !== checkout.branch && head !== checkout.head;
+  return { stale, offBranch, checkout: offBranch ? checkout : { branch, head } };
 }

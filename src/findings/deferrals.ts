@@ -1,47 +1,67 @@
 import { unique } from '../base/collections';
-import { formatPlace } from '../base/place';
-import type { Deferral } from '../lenses/reply';
-import type { DeferredItem } from './finding';
-import { shareHalfTheirWords } from './similarity';
+import { distance, type Place } from '../base/place';
+import type { Reply } from '../lenses/reply';
+import { shareWords } from './same';
 
-/** Merges the deferrals, given in lens order, and numbers them. One that cites no changed file is dropped, and said so. */
+export type Tick = 'passed' | 'failed';
+
+/** What only a person can confirm: an item of user acceptance testing (UAT). */
+export interface Deferral {
+  /** M1, M2… */
+  id: string;
+  reason: string;
+  toVerify: string;
+  commands: string[];
+  lenses: string[];
+  place?: Place;
+  /** Names its result in the ledger, where an earlier review's item was ticked. */
+  tickedAs?: string;
+  tick?: Tick;
+}
+
+function isSameDeferral(a: Deferral, b: Deferral): boolean {
+  return shareWords(a.reason, b.reason) && shareWords(a.toVerify, b.toVerify);
+}
+
+/** Merges the deferrals, given in lens order. One that cites no changed file is dropped, and said so. */
 export function collectDeferrals(
-  deferrals: { lensId: string; deferral: Deferral }[],
+  replies: { lensId: string; deferrals: Reply['deferrals'] }[],
   changedPaths: string[],
-  ofRuntimeLane: Omit<DeferredItem, 'uat_id'>[] = [],
-): { items: DeferredItem[]; limitations: string[] } {
-  const items: DeferredItem[] = [];
+): { deferrals: Deferral[]; limitations: string[] } {
+  const deferrals: Deferral[] = [];
   const limitations: string[] = [];
-  for (const { lensId, deferral } of deferrals) {
-    const { reason, needs_verification, recommended_commands, start_line: start, end_line: end } = deferral;
-    const file = deferral.file.replace(/^\.\//, '');
-    if (!changedPaths.includes(file) || !reason.trim()) {
-      limitations.push(
-        `A deferral by ${lensId} was dropped, because it cites no changed code or gives no reason: ${reason || needs_verification}`,
-      );
-      continue;
-    }
-    const same = items.find(
-      (item) =>
-        shareHalfTheirWords(item.reason, reason) &&
-        (item.needs_verification === needs_verification ||
-          shareHalfTheirWords(item.needs_verification, needs_verification)),
-    );
-    if (same) {
-      same.covered_lenses = unique([...same.covered_lenses, lensId]);
-      same.recommended_commands = unique([...same.recommended_commands, ...recommended_commands]);
-    } else {
-      const file_line = formatPlace({ file, start: Math.max(1, start), end });
-      items.push({
-        reason,
-        covered_lenses: [lensId],
-        needs_verification,
-        recommended_commands,
-        uat_id: `M${items.length + 1}`,
-        file_line,
-      });
+  for (const { lensId, deferrals: given } of replies) {
+    for (const { reason, needs_verification: toVerify, recommended_commands: commands, ...cited } of given) {
+      const start = Math.max(1, cited.start_line);
+      const place = { file: cited.file.replace(/^\.\//, ''), start, end: Math.max(start, cited.end_line) };
+      const deferral = { id: '', reason, toVerify, commands, place, lenses: [lensId] };
+      const same = deferrals.find((other) => isSameDeferral(other, deferral));
+      if (!changedPaths.includes(place.file) || !reason.trim()) {
+        limitations.push(
+          `A deferral by ${lensId} was dropped, because it cites no changed code or gives no reason: ${reason || toVerify}`,
+        );
+      } else if (same) {
+        same.lenses = unique([...same.lenses, lensId]);
+        same.commands = unique([...same.commands, ...commands]);
+      } else deferrals.push(deferral);
     }
   }
-  for (const item of ofRuntimeLane) items.push({ ...item, uat_id: `M${items.length + 1}` });
-  return { items, limitations };
+  return { deferrals, limitations };
+}
+
+/** Numbers the deferrals. Each ticked one whose code is unchanged passes its tick to its repeat, or stays listed. */
+export function withTicked(deferrals: Deferral[], ticked: Deferral[]): Deferral[] {
+  const left = new Set(ticked);
+  const repeats = deferrals.map((deferral) => {
+    const isHere = ({ place }: Deferral): boolean =>
+      place && deferral.place ? distance(place, deferral.place) === 0 : !place;
+    const earlier = [...left].find((one) => isHere(one) && isSameDeferral(one, deferral));
+    return earlier && left.delete(earlier)
+      ? { ...deferral, tickedAs: earlier.tickedAs, tick: earlier.tick }
+      : deferral;
+  });
+  return [...repeats, ...[...left].filter(({ place }) => place)].map((deferral, i) => ({
+    ...deferral,
+    id: `M${i + 1}`,
+  }));
 }

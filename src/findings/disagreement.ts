@@ -1,35 +1,29 @@
-import { parsePlace } from '../base/place';
-import type { Finding } from './finding';
-import { DUPLICATE_PREFIX } from './merge';
-import { squash } from './quotes';
-import { linesApart } from './similarity';
+import { distance } from '../base/place';
+import { squash } from '../base/text';
+import { isOpen, OPEN, type Finding } from './finding';
 
 /** A lens that was folded away last time and insists rises from FYI to Nit. The survivor does not rise. */
 export function withPersistentDisagreement(findings: Finding[], prior: Finding[]): Finding[] {
-  const demoted = prior.filter(({ rationale }) => rationale.startsWith(DUPLICATE_PREFIX));
+  const demoted = prior.filter(({ status, kind }) => status.is === 'duplicate' && kind === 'code');
   return findings.map((finding) => {
-    const standsAlone =
-      finding.status === 'open' && !finding.also_flagged_by && finding.claim_check === 'not_run';
-    const mayRise =
-      finding.severity === 'FYI' &&
-      finding.source === 'model' &&
-      (finding.status === 'duplicate' || standsAlone);
-    if (
-      !mayRise ||
-      !demoted.some((earlier) => earlier.lens_id === finding.lens_id && isAtSameCode(earlier, finding))
-    )
+    const survivor = findings.find(({ id }) => id === finding.duplicateOf);
+    const isHeard = survivor
+      ? isOpen(survivor)
+      : isOpen(finding) && finding.alsoBy.length === 0 && !finding.ruling;
+    const insists = demoted.some(
+      (earlier) => earlier.finder.lens === finding.finder.lens && isAtSameCode(earlier, finding),
+    );
+    if (finding.severity !== 'FYI' || finding.finder.source !== 'model' || !isHeard || !insists)
       return finding;
-    const rationale = `Persistent disagreement: ${finding.rationale.replace(DUPLICATE_PREFIX, '')}`;
+    const rationale = `Persistent disagreement: ${finding.rationale}`;
     // Not `verified`, so that one defect never counts twice towards the Nit threshold.
-    return { ...finding, severity: 'Nit', status: 'open', confidence: 'likely', rationale };
+    return { ...finding, severity: 'Nit', status: OPEN, confidence: 'likely', rationale };
   });
 }
 
+/** A prior file may come from anywhere, so there is no reviewed text to map by. */
 function isAtSameCode(a: Finding, b: Finding): boolean {
-  const [first, second] = [squash(a.excerpt), squash(b.excerpt)];
-  if (!first || !second) return linesApart(a, b) === 0;
-  return (
-    parsePlace(a.file_line).file === parsePlace(b.file_line).file &&
-    (first.includes(second) || second.includes(first))
-  );
+  const [first, second] = [squash(a.quote.excerpt), squash(b.quote.excerpt)];
+  if (!first || !second) return distance(a.place, b.place) === 0;
+  return a.place.file === b.place.file && (first.includes(second) || second.includes(first));
 }

@@ -1,14 +1,14 @@
 import '../base/zod';
 import * as z from 'zod';
 import { unique } from '../base/collections';
+import { squash } from '../base/text';
 import { filesOutside, type Plan } from '../context/plan';
-import { claimOf, type Claim, type Reply } from '../lenses/reply';
+import type { Reply } from '../lenses/reply';
 import type { LensRun } from '../lenses/run-lens';
 import { ModelFailure } from '../model/failure';
-import type { Candidate, Raised } from './candidate';
-import { findingOf } from './quote-gate';
-import { Sources, squash } from './quotes';
-import { holdsHalfTheWords } from './similarity';
+import { claimOf, type Claim } from './claim';
+import { findingOf, type Finding } from './finding';
+import { holdsTheWords } from './same';
 
 export const PLAN_LENS = 'plan-conformance';
 
@@ -26,7 +26,7 @@ export const planConformanceSchema = z.object({
 });
 export type PlanConformance = z.infer<typeof planConformanceSchema>;
 
-const FROM_PLAN = { lensId: PLAN_LENS, partition: 0, tier: 'sonnet', ceiling: 'Block' } as const;
+const UNMET = { kind: 'absence', severity: 'Block', category: 'missing-requirement' } as const;
 
 function repliesOf(runs: LensRun[]): Reply[] {
   return runs.flatMap(({ lens, outcome }) =>
@@ -70,30 +70,27 @@ export function planConformance(
 }
 
 /** What the lens fails in its verdicts and raises no Block about must not pass, so code raises it. */
-export function raisedByPlanVerdicts(
+export function claimsOfPlanVerdicts(
   plan: Plan | undefined,
   conformance: PlanConformance | null,
   runs: LensRun[],
-): Raised[] {
+): Claim[] {
   if (!plan?.step || !conformance) return [];
   const blocks = repliesOf(runs).flatMap(({ findings }) =>
     findings.filter(({ severity }) => severity === 'Block'),
   );
   const isRaised = (what: string): boolean =>
-    blocks.some(({ title, excerpt, rationale }) =>
-      holdsHalfTheWords(`${title} ${excerpt} ${rationale}`, what),
-    );
+    blocks.some(({ title, excerpt, rationale }) => holdsTheWords(`${title} ${excerpt} ${rationale}`, what));
   const block = (title: string, rationale: string, excerpt: string): Claim =>
     claimOf({
-      kind: 'absence',
-      severity: 'Block',
-      category: 'missing-requirement',
+      ...UNMET,
+      finder: { lens: PLAN_LENS, source: 'model', partition: 0 },
       title,
       rationale,
       excerpt,
     });
   const [heading = ''] = plan.step.text.split('\n');
-  const claims = [
+  return [
     ...conformance.done_when
       .filter(({ met, clause }) => met === false && !isRaised(clause))
       .map(({ clause }) =>
@@ -109,30 +106,18 @@ export function raisedByPlanVerdicts(
         block(`Outside step ${plan.id}: ${work}`, `The step does not ask for this: ${work}`, heading),
       ),
   ];
-  return claims.map((claim) => ({ ...FROM_PLAN, claim, source: 'model' }));
 }
 
 /** The one Block of a plan step that cannot be found. There is no code to quote, so it passes no gate. */
-export function missingStepBlock(plan: Plan | undefined): Candidate[] {
+export function missingStepBlock(plan: Plan | undefined): Finding[] {
   if (!plan || plan.step) return [];
   const claim = claimOf({
-    ...{
-      kind: 'absence',
-      severity: 'Block',
-      category: 'missing-requirement',
-      file: plan.path.replaceAll('\\', '/'),
-    },
+    ...UNMET,
+    finder: { lens: PLAN_LENS, source: 'detector', certain: true },
+    place: { file: plan.path.replaceAll('\\', '/'), start: 1, end: 1 },
     title: `Plan step ${plan.id} cannot be found`,
     rationale: plan.problem,
-    fix: 'Correct the plan step, or review without one.',
+    remedy: 'Correct the plan step, or review without one.',
   });
-  const raised: Raised = { ...FROM_PLAN, claim, source: 'detector', proven: true };
-  return [
-    {
-      ...FROM_PLAN,
-      proven: true,
-      occurrence: 0,
-      finding: findingOf(raised, { sources: new Sources([]), isKnownTag: () => false }),
-    },
-  ];
+  return [findingOf(claim)];
 }

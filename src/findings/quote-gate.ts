@@ -1,14 +1,12 @@
 import { minBy } from '../base/collections';
-import { distance, formatPlace, type Place } from '../base/place';
+import { distance, type Place } from '../base/place';
 import { atMost, SEVERITIES } from '../base/severity';
-import { REDACTED } from '../base/text';
+import { REDACTED, squash } from '../base/text';
 import { changedPlaces } from '../change/change';
-import type { Exhibit } from '../lenses/exhibit';
-import type { Claim } from '../lenses/reply';
-import type { Candidate, Raised } from './candidate';
-import type { Finding } from './finding';
+import type { Claim, Edit, Quote } from './claim';
+import { findingOf, isOpen, noted, type Finding } from './finding';
 import { observe } from './observed';
-import { evidenceOf, squash, type Located, type Sources } from './quotes';
+import { evidenceOf, type Located, type Sources } from './quotes';
 
 export interface GateFacts {
   sources: Sources;
@@ -17,141 +15,144 @@ export interface GateFacts {
   isKnownTag: (tag: string) => boolean;
 }
 
+const HELD_BACK = {
+  budget: 'Past the budget of findings per lens.',
+  lead: 'A lead from a local check, which no model has weighed.',
+};
+
 /** Checks a claim's quote against the code, and places the finding on it. */
-export function quoteGate(raised: Raised, facts: GateFacts): Candidate {
-  if (raised.exhibit) return gateWithExhibit(raised, raised.exhibit, facts);
-  const { partition, tier, ceiling, proven } = raised;
-  const gated = judge(
-    { finding: findingOf(raised, facts), partition, tier, ceiling, proven, occurrence: 0 },
-    raised,
-    facts,
-  );
-  return raised.setAside ? { ...unverified(gated, raised.setAside), lacks: undefined } : gated;
-}
-
-/** A runtime lens must quote its evidence as well as the code. */
-function gateWithExhibit(raised: Raised, exhibit: Exhibit, facts: GateFacts): Candidate {
-  const { claim, observed } = observe(raised.claim, exhibit, facts.sources);
-  const gated = quoteGate({ ...raised, claim, exhibit: undefined }, facts);
-  if (observed.length > 0) return { ...gated, exhibits: [exhibit], finding: { ...gated.finding, observed } };
-  return {
-    ...unverified(gated, 'It quotes nothing that the running app showed.', 'not_found'),
-    lacks: undefined,
+export function quoteGate(given: Claim, facts: GateFacts): Finding {
+  const { exhibit, heldBack, ceiling = 'Block' } = given.finder;
+  // A runtime lens must quote its evidence as well as the code.
+  const claim = exhibit ? observe(given, exhibit, facts.sources) : given;
+  const { pattern, place, fix } = claim;
+  const isUnknownTag = pattern !== undefined && !facts.isKnownTag(pattern);
+  const finding: Finding = {
+    ...findingOf(claim),
+    severity: atMost(claim.severity, ceiling),
+    place: { ...place, start: Math.max(1, place.start), end: Math.max(1, place.end) },
+    pattern: isUnknownTag ? undefined : pattern,
+    related: facts.sources.check(claim.related).map(evidenceOf),
+    fix: { ...fix, edit: undefined },
+    notes: isUnknownTag ? [`The unknown anti-pattern tag "${pattern}" was removed.`] : [],
   };
+  const gated = judge(finding, claim, facts);
+  if (exhibit && !claim.observed)
+    return unverified(gated, 'It quotes nothing that the running app showed.', 'not_found');
+  return heldBack ? unverified(gated, HELD_BACK[heldBack]) : gated;
 }
 
-function judge(
-  candidate: Candidate,
-  { claim, uncommitted }: Raised,
-  { sources, requirements }: GateFacts,
-): Candidate {
-  const path = sources.resolve(claim.file);
-  const quote = squash(claim.excerpt);
-  const quotesRequirement = claim.kind === 'absence' && quote !== '' && squash(requirements).includes(quote);
-  if (quotesRequirement)
+function judge(finding: Finding, claim: Claim, { sources, requirements }: GateFacts): Finding {
+  const path = sources.resolve(claim.place.file);
+  const quote = squash(claim.quote.excerpt);
+  if (claim.kind === 'absence' && quote !== '' && squash(requirements).includes(quote))
     return placeAbsence(
-      candidate,
-      { file: path ?? '', start: claim.start_line, end: claim.start_line },
+      finding,
+      { file: path ?? '', start: claim.place.start, end: claim.place.start },
       sources,
     );
   if (path === undefined)
     return unverified(
-      candidate,
-      claim.file ? 'It names a file that is not in the snapshot.' : 'It names no file.',
+      finding,
+      claim.place.file ? 'It names a file that is not in the snapshot.' : 'It names no file.',
       'no_location',
     );
 
   const isChanged = sources.changeOf(path) !== undefined;
-  const cited = {
-    file: path,
-    start: Math.max(1, claim.start_line),
-    end: Math.max(1, claim.start_line, claim.end_line),
-  };
-  const atCited = { ...candidate, finding: { ...candidate.finding, file_line: formatPlace(cited) } };
-  const located = quote ? sources.locate(claim) : withoutExcerpt(claim, cited, sources);
+  const cited = { ...finding.place, file: path };
+  const atCited = { ...finding, place: cited };
+  const located = quote
+    ? sources.locate({ place: claim.place, excerpt: claim.quote.excerpt })
+    : withoutExcerpt({ ...claim.place, file: path }, sources);
   if (!located && !quote)
     return unverified(atCited, 'It gives neither a quote nor a line of the file.', 'no_location');
   if (!located) {
-    const lost = unverified(atCited, 'The quoted code is not in the file.', 'not_found');
-    return candidate.finding.severity === 'Block' && isChanged ? { ...lost, lacks: 'quote' } : lost;
+    const awaits = finding.severity === 'Block' && isChanged ? 'quote' : undefined;
+    return unverified(atCited, 'The quoted code is not in the file.', 'not_found', awaits);
   }
 
-  let placed = placeAt(candidate, located, sources);
-  placed.finding.snippet_check = distance(located.place, cited) === 0 ? 'matched' : 'moved';
-  placed.finding.fix = { ...placed.finding.fix, edit: editOf(claim, cited, located, sources) };
+  let placed = placeAt(finding, located, sources);
+  placed.quote.check = distance(located.place, cited) === 0 ? 'matched' : 'moved';
+  placed.fix = { ...placed.fix, edit: editOf(claim.fix.edit?.replacement, cited, located, sources) };
   if (!quote) placed = oneTierDown(placed);
-  if (placed.finding.status !== 'open' || located.inChange || candidate.proven || uncommitted) return placed;
+  if (!isOpen(placed) || located.inChange || claim.finder.certain) return placed;
   if (claim.kind === 'absence' && isChanged) return placeAbsence(placed, located.place, sources);
   if (sources.check(claim.related).some(({ inChange }) => inChange)) return placed;
-  const outside = unverified(
+  return unverified(
     placed,
     'The change does not touch the quoted code, and nothing shows that it causes this.',
     'outside_change',
+    placed.severity === 'FYI' ? undefined : 'cause',
   );
-  return placed.finding.severity === 'FYI' ? outside : { ...outside, lacks: 'cause' };
 }
 
-/** The candidate, moved to a quote that was found. */
-export function placeAt<T extends Candidate>(
-  candidate: T,
-  { place, side, excerpt, occurrence }: Located,
+/** The finding, moved to a quote that was found. */
+export function placeAt(
+  finding: Finding,
+  { place, side, excerpt, occurrence }: Omit<Located, 'inChange'>,
   sources: Sources,
-): T {
-  const finding = {
-    ...candidate.finding,
-    file_line: formatPlace(place),
-    side,
-    excerpt,
-    code: sources.codeAt(place),
-    surroundings: sources.surroundingsOf(place),
+): Finding {
+  const quote = { ...finding.quote, side, excerpt, occurrence };
+  return {
+    ...finding,
+    place,
+    quote: { ...quote, code: sources.codeAt(place), surroundings: sources.surroundingsOf(place) },
   };
-  return { ...candidate, occurrence, finding };
 }
 
-function withoutExcerpt({ start_line: line }: Claim, cited: Place, sources: Sources): Located | undefined {
+/** A deleted file cannot be marked, so a finding about one moves to the code that it breaks. */
+export function atBreakage(finding: Finding, sources: Sources): Finding {
+  const isDeleted = ({ place }: { place: Place }): boolean =>
+    sources.changeOf(place.file)?.status === 'deleted';
+  if (!isDeleted(finding)) return finding;
+  const evidence = sources.check([...finding.related, ...(finding.ruling?.evidence ?? [])]);
+  const broken = evidence.find((one) => one.side === 'new' && !isDeleted(one));
+  if (!broken) return finding;
+  const others = finding.related.filter(({ place }) => distance(place, broken.place) > 0);
+  return {
+    ...placeAt(finding, broken, sources),
+    related: [{ place: finding.place, excerpt: finding.quote.excerpt }, ...others],
+  };
+}
+
+function withoutExcerpt(cited: Place, sources: Sources): Located | undefined {
   const { length } = sources.linesOf(cited.file);
-  if (line < 1 || line > length) return undefined;
+  if (cited.start < 1 || cited.start > length) return undefined;
   const place = { ...cited, end: Math.min(cited.end, length) };
   return { place, side: 'new', excerpt: '', occurrence: 0, inChange: sources.touchesChange(place) };
 }
 
-function oneTierDown(candidate: Candidate): Candidate {
-  const severity = SEVERITIES[SEVERITIES.indexOf(candidate.finding.severity) + 1];
-  if (!severity) return unverified(candidate, 'It quotes no code.', 'no_excerpt');
-  const notes = [
-    ...candidate.finding.notes,
-    `Lowered from ${candidate.finding.severity}, because it quotes no code.`,
-  ];
+function oneTierDown(finding: Finding): Finding {
+  const severity = SEVERITIES[SEVERITIES.indexOf(finding.severity) + 1];
+  if (!severity) return unverified(finding, 'It quotes no code.', 'no_excerpt');
   return {
-    ...candidate,
-    ceiling: severity,
-    finding: { ...candidate.finding, severity, notes, snippet_check: 'no_excerpt' },
+    ...noted(finding, `Lowered from ${finding.severity}, because it quotes no code.`),
+    severity,
+    finder: { ...finding.finder, ceiling: severity },
+    quote: { ...finding.quote, check: 'no_excerpt' },
   };
 }
 
-function placeAbsence(candidate: Candidate, near: Place, sources: Sources): Candidate {
+function placeAbsence(finding: Finding, near: Place, sources: Sources): Finding {
   const file = sources.changeOf(near.file) ?? sources.files[0];
   const hunk = file && minBy(changedPlaces(file), (place) => distance(place, near));
-  if (!hunk) return unverified(candidate, 'There is no changed line to place it on.', 'no_location');
+  if (!hunk) return unverified(finding, 'There is no changed line to place it on.', 'no_location');
   const line = hunk.file === near.file ? Math.min(Math.max(near.start, hunk.start), hunk.end) : hunk.start;
-  const place = { file: hunk.file, start: line, end: line };
-  const finding = {
-    ...candidate.finding,
-    file_line: formatPlace(place),
-    code: sources.codeAt(place),
-    surroundings: sources.surroundingsOf(place),
-    snippet_check: 'matched' as const,
-  };
-  return { ...candidate, finding };
+  const quote = { ...finding.quote, occurrence: finding.quote.occurrence ?? 0, check: 'matched' as const };
+  return placeAt(
+    { ...finding, quote },
+    { ...quote, place: { file: hunk.file, start: line, end: line } },
+    sources,
+  );
 }
 
 /** A replacement is for the cited lines. It is kept only where those can be told for sure. */
 function editOf(
-  { replacement }: Claim,
+  replacement: string | undefined,
   cited: Place,
   { place, side, excerpt }: Located,
   sources: Sources,
-): Finding['fix']['edit'] {
+): Edit | undefined {
   const isWholeLines = squash(sources.codeAt(place)) === squash(excerpt);
   const lines = place.end - place.start === cited.end - cited.start ? place : cited;
   const isSure =
@@ -161,7 +162,7 @@ function editOf(
   if (!replacement || !excerpt || side === 'old' || !isSure || lines.end > sources.linesOf(lines.file).length)
     return undefined;
   const edit = {
-    file_line: formatPlace(lines),
+    place: lines,
     original: sources.codeAt(lines),
     replacement: replacement.replaceAll('\r\n', '\n').replace(/\n$/, ''),
   };
@@ -171,51 +172,10 @@ function editOf(
 }
 
 function unverified(
-  candidate: Candidate,
+  finding: Finding,
   reason: string,
-  check = candidate.finding.snippet_check,
-): Candidate {
-  return {
-    ...candidate,
-    finding: { ...candidate.finding, status: 'unverified', reason, snippet_check: check },
-  };
-}
-
-/** A claim in the audit file's terms, before any gate. */
-export function findingOf(
-  { claim, lensId, source, ceiling, proven }: Raised,
-  { sources, isKnownTag }: Pick<GateFacts, 'sources' | 'isKnownTag'>,
+  check: Quote['check'] = finding.quote.check,
+  awaits?: 'quote' | 'cause',
 ): Finding {
-  const tag = claim.anti_pattern.trim().toLowerCase();
-  const { file, start_line: start, end_line: end } = claim;
-  return {
-    severity: atMost(claim.severity, ceiling),
-    file_line: file && formatPlace({ file, start: Math.max(1, start), end }),
-    excerpt: claim.excerpt,
-    rationale: claim.rationale,
-    anti_pattern: isKnownTag(tag) ? tag : undefined,
-    id: '',
-    title: claim.title,
-    status: 'open',
-    impact: claim.impact,
-    confidence: proven ? 'verified' : 'uncertain',
-    actionability: claim.actionability,
-    fix_class: claim.actionability === 'auto-fix' ? 'AUTO-FIX' : 'ASK',
-    snippet_check: 'not_run',
-    claim_check: 'not_run',
-    evidence_grade: proven ? 'A' : null,
-    lens_id: lensId,
-    kind: claim.kind,
-    category: claim.category,
-    source,
-    side: 'new',
-    code: '',
-    root_cause: claim.root_cause,
-    scenario: claim.scenario,
-    expected: claim.expected,
-    actual: claim.actual,
-    related: sources.check(claim.related).map(evidenceOf),
-    fix: { description: claim.fix },
-    notes: tag && !isKnownTag(tag) ? [`The unknown anti-pattern tag "${tag}" was removed.`] : [],
-  };
+  return { ...finding, status: { is: 'unverified', reason, awaits }, quote: { ...finding.quote, check } };
 }

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import { minBy, remember, unique } from '../base/collections';
-import { hashOf } from '../base/hash';
-import { distance, formatPlace, type Place } from '../base/place';
-import { splitLines } from '../base/text';
+import { distance, linesAt, type Place } from '../base/place';
+import { splitLines, squash } from '../base/text';
 import { changedPlaces, newSideLine, type Change, type FileChange } from '../change/change';
-import type { Citation } from '../lenses/reply';
-import type { Evidence } from './finding';
+import { surroundingsOf } from '../change/mapping';
+import type { Evidence } from './claim';
 
 /** Where a quote stands. For removed code, the place is where it stood on the new side. */
 export interface Located {
@@ -20,12 +19,8 @@ export interface Located {
 
 const NUMBER_AND_MARKER = /^\s*(?:\d+[:|]?(?=\s|$))?\s*([+-]?) ?/;
 
-export function squash(text: string): string {
-  return text.replace(/\s+/g, '');
-}
-
 /** A text searched without regard to whitespace. */
-export class Haystack {
+export class SearchableText {
   private readonly text: string;
   /** For each line, the offset just past it. */
   private readonly ends: number[];
@@ -62,7 +57,7 @@ export class Haystack {
 /** The texts that some citations name, read beforehand so that checking a quote is pure. */
 export class Sources {
   private readonly changed: Map<string, FileChange>;
-  private readonly haystacks = new Map<string[], Haystack>();
+  private readonly searchable = new Map<string[], SearchableText>();
 
   constructor(
     readonly files: FileChange[],
@@ -71,7 +66,7 @@ export class Sources {
     this.changed = new Map(files.map((file) => [file.path, file]));
   }
 
-  static async of(change: Change, citations: Pick<Citation, 'file'>[]): Promise<Sources> {
+  static async of(change: Change, citations: Pick<Place, 'file'>[]): Promise<Sources> {
     const files = [...change.files, ...change.withheld];
     const changed = new Set(files.map(({ path }) => path));
     const paths = unique(citations.flatMap(({ file }) => spellingsOf(file))).filter(
@@ -102,19 +97,12 @@ export class Sources {
     return this.changed.get(path)?.newLines ?? this.untouched.get(path) ?? [];
   }
 
-  codeAt({ file, start, end }: Place): string {
-    return this.linesOf(file)
-      .slice(start - 1, end)
-      .join('\n');
+  codeAt(place: Place): string {
+    return linesAt(this.linesOf(place.file), place).join('\n');
   }
 
-  /** Tells apart two places that hold the same code. */
   surroundingsOf({ file, start }: Place): string {
-    return hashOf(
-      this.linesOf(file)
-        .slice(Math.max(0, start - 3), start - 1)
-        .map(squash),
-    ).slice(0, 8);
+    return surroundingsOf(this.linesOf(file), start);
   }
 
   touchesChange(place: Place): boolean {
@@ -123,7 +111,7 @@ export class Sources {
   }
 
   /** The occurrence nearest the cited lines, on the new side or among the removed lines. */
-  locate({ file, start_line: start, end_line: end, excerpt }: Citation): Located | undefined {
+  locate({ place: { file, start, end }, excerpt }: Evidence): Located | undefined {
     const path = this.resolve(file);
     if (path === undefined) return undefined;
     const cited = { file: path, start, end: Math.max(start, end) };
@@ -142,7 +130,7 @@ export class Sources {
   }
 
   /** The citations whose quotes are real, each at its true place. A lone bracket is real, but shows nothing. */
-  check(citations: Citation[]): Located[] {
+  check(citations: Evidence[]): Located[] {
     return citations.flatMap((citation) =>
       /[\p{L}\p{N}]/u.test(citation.excerpt) ? (this.locate(citation) ?? []) : [],
     );
@@ -150,7 +138,7 @@ export class Sources {
 
   occurrences(path: string, excerpt: string): Located[] {
     const find = (lines: string[]): { start: number; end: number }[] =>
-      remember(this.haystacks, lines, () => new Haystack(lines)).find(excerpt);
+      remember(this.searchable, lines, () => new SearchableText(lines)).find(excerpt);
     const onNewSide = find(this.linesOf(path)).map((lines, occurrence): Located => {
       const place = { file: path, ...lines };
       return { place, side: 'new', excerpt, occurrence, inChange: this.touchesChange(place) };
@@ -175,7 +163,7 @@ export class Sources {
 }
 
 export function evidenceOf({ place, excerpt }: Located): Evidence {
-  return { file_line: formatPlace(place), excerpt };
+  return { place, excerpt };
 }
 
 function spellingsOf(file: string): string[] {

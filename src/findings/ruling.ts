@@ -1,75 +1,66 @@
-import { parsePlace } from '../base/place';
+import { distance } from '../base/place';
 import { atMost } from '../base/severity';
 import type { Verification } from '../lenses/reply';
 import { ModelFailure } from '../model/failure';
-import type { Issue } from './candidate';
-import type { Finding } from './finding';
-import { placeAt } from './quote-gate';
-import { evidenceOf, type Sources } from './quotes';
+import { cited } from './claims';
+import { awaited, noted, OPEN, reasonOf, type Finding, type Ruling } from './finding';
+import { atBreakage, placeAt } from './quote-gate';
+import { evidenceOf, type Located, type Sources } from './quotes';
 
-/** What a verifier's answer does to an issue. Its word alone can confirm; anything more needs a real quote. */
+/** What a verifier's answer does to a finding. Its word alone can confirm; anything more needs a real quote. */
 export function applyVerification(
-  issue: Issue,
+  finding: Finding,
   answer: Verification | ModelFailure,
   sources: Sources,
-): Issue {
-  const settle = (fields: Partial<Finding>, base = issue): Issue => ({
-    ...base,
-    finding: { ...base.finding, ...fields },
-  });
+): Finding {
   if (answer instanceof ModelFailure) {
     if (answer.reason === 'no_model')
-      return settle({ status: 'unverified', reason: 'No model was there to check it.' });
-    return settle({
-      status: 'unverified',
-      claim_check: 'failed',
-      reason: `Its verifier failed. ${answer.message}`,
-    });
+      return { ...finding, status: { is: 'unverified', reason: 'No model was there to check it.' } };
+    const status = { is: 'unverified', reason: `Its verifier failed. ${answer.message}` } as const;
+    return { ...finding, status, ruling: { result: 'failed', explanation: '', evidence: [] } };
   }
 
-  const { verdict, explanation, evidence_grade } = answer;
-  const quotes = sources.check(answer.evidence);
-  const judged = { evidence_grade, verification: { explanation, evidence: quotes.map(evidenceOf) } };
-  const undecided = (why: string): Issue =>
-    settle({
-      ...judged,
-      status: 'unverified',
-      claim_check: 'inconclusive',
-      reason: `${why} ${explanation}`.trim(),
-    });
+  const { verdict, explanation, evidence_grade: grade } = answer;
+  const quotes = sources.check(answer.evidence.map(cited));
+  const ruled = (result: Ruling['result'], status: Finding['status']): Finding => ({
+    ...finding,
+    ...{ status, grade },
+    ruling: {
+      result,
+      explanation,
+      evidence: quotes.map(evidenceOf),
+      sameAs: answer.same_as.trim() || undefined,
+    },
+  });
+  const undecided = (why: string): Finding =>
+    ruled('inconclusive', { is: 'unverified', reason: `${why} ${explanation}`.trim() });
 
   if (verdict === 'inconclusive') return undecided('The verifier could not decide.');
-  if (evidence_grade === 'C') return undecided("The verifier's evidence is too weak (grade C).");
+  if (grade === 'C') return undecided("The verifier's evidence is too weak (grade C).");
   if (verdict === 'rejected') {
     if (quotes.length === 0) return undecided('The verifier rejected it, but quoted no real code.');
-    return settle({ ...judged, status: 'rejected', claim_check: 'rejected', reason: explanation });
+    return ruled('rejected', { is: 'rejected', reason: explanation });
   }
 
-  const before = issue.finding.severity;
-  const severity = atMost(answer.severity, issue.ceiling);
+  const before = finding.severity;
+  const severity = atMost(answer.severity, finding.finder.ceiling ?? 'Block');
   if (before === 'Block' && severity !== 'Block' && quotes.length === 0)
     return undecided('The verifier lowered it, but quoted no real code.');
-  const inChange = quotes.filter((quote) => quote.inChange);
-  const anchor =
-    inChange.find(({ place }) => place.file === parsePlace(issue.finding.file_line).file) ?? inChange[0];
-  if (issue.lacks && !anchor)
-    return undecided(`${issue.finding.reason} The verifier confirmed it, but quoted no changed code.`);
+  const anchor = anchorAmong(quotes, finding);
+  if (awaited(finding) && !anchor)
+    return undecided(`${reasonOf(finding)} The verifier confirmed it, but quoted no changed code.`);
 
-  const notes = [
-    ...issue.finding.notes,
-    ...(severity === before ? [] : [`The verifier changed it from ${before} to ${severity}.`]),
-  ];
-  const placed = issue.lacks === 'quote' && anchor ? placeAt(issue, anchor, sources) : issue;
-  return settle(
-    {
-      ...judged,
-      severity,
-      notes,
-      status: 'open',
-      reason: undefined,
-      claim_check: 'confirmed',
-      confidence: 'verified',
-    },
-    placed,
+  let confirmed: Finding = { ...ruled('confirmed', OPEN), severity, confidence: 'verified' };
+  if (severity !== before)
+    confirmed = noted(confirmed, `The verifier changed it from ${before} to ${severity}.`);
+  if (anchor && awaited(finding) === 'quote') confirmed = placeAt(confirmed, anchor, sources);
+  return atBreakage(confirmed, sources);
+}
+
+/** The quote that is to stand for a finding: of changed code, and in its own file if there is one. */
+function anchorAmong(quotes: Located[], { place, finder }: Finding): Located | undefined {
+  const fit = quotes.filter(({ inChange, side }) =>
+    finder.carried === 'verify' ? side === 'new' : inChange,
   );
+  return fit.find((quote) => distance(quote.place, place) < Infinity) ?? fit[0];
 }

@@ -1,8 +1,9 @@
+import { formatPlace } from '../base/place';
 import { joinSections, section } from '../context/material';
-import { ownerOfTag, type Catalog } from '../lenses/catalog';
+import type { Catalog } from '../lenses/catalog';
 import { renderExhibit, type Exhibit } from '../lenses/exhibit';
-import type { Issue } from './candidate';
-import type { Finding } from './finding';
+import type { Claim } from './claim';
+import { awaited, membersOf, reasonOf, type Finding } from './finding';
 
 const MUST_QUOTE = {
   quote: 'Its quote was not found in the file. To confirm it, quote the changed code that is at fault.',
@@ -11,56 +12,82 @@ const MUST_QUOTE = {
 };
 
 const CARRIED =
-  'An earlier review found it in code that is not committed yet. Judge whether it still holds, even if this diff does not show that code.';
+  'An earlier review confirmed it, and the code may have been edited since. Judge whether it still holds in the code as it is now, even if this diff does not show that code. If it has been fixed, reject it and quote the fix.';
 
-export function verifierTask(issues: Issue[], catalog: Catalog, brief?: string): string {
-  const tags = issues
-    .map(({ finding }) => finding.anti_pattern ?? '')
-    .filter((tag) => ownerOfTag(tag, catalog));
+const RIVALS =
+  'Earlier reviews found the problems below at this code. If every claim of this candidate is one of them in other words, so that one fix ends both, give that id in `same_as`. For another problem on the same lines, leave `same_as` empty. Rule on the candidate either way.';
+
+export function verifierTask(
+  findings: Finding[],
+  catalog: Catalog,
+  rivalsOf: (finding: Finding) => Finding[],
+  brief?: string,
+): string {
   const patterns = catalog.patterns
-    .filter(({ id }) => tags.includes(id))
+    .filter(({ id }) => findings.some(({ pattern }) => pattern === id))
     .map(({ id, body }) => `### The pattern ${id}\n\n${body}`);
-  const exhibits = exhibitsOf(issues).map(renderExhibit);
+  const exhibits = exhibitsOf(findings).map(renderExhibit);
   return joinSections(
     `<task>\n${catalog.prompts.verify}`,
     ...patterns,
     exhibits.length > 0 && joinSections(catalog.prompts.verifyRuntime, ...exhibits),
     brief,
-    ...issues.map(candidateBlock),
+    ...findings.map((finding) => candidateBlock(finding, rivalsOf(finding))),
     '</task>',
   );
 }
 
-export function exhibitsOf(issues: Issue[]): Exhibit[] {
-  return [...new Set(issues.flatMap(({ exhibits = [] }) => exhibits))];
+export function exhibitsOf(findings: Finding[]): Exhibit[] {
+  return [...new Set(findings.flatMap(membersOf).flatMap(({ finder }) => finder.exhibit ?? []))];
 }
 
-function candidateBlock({ finding, claims, lacks }: Issue): string {
+function candidateBlock(finding: Finding, rivals: Finding[]): string {
+  const awaits = awaited(finding);
   return [
     `<candidate id="${finding.id}" severity="${finding.severity}">`,
-    ...(lacks ? [MUST_QUOTE[lacks]] : []),
-    ...(finding.source === 'carried' ? [CARRIED] : []),
-    ...claims.map((claim) => section('claim', describeClaim(claim))),
+    ...(awaits ? [MUST_QUOTE[awaits]] : []),
+    ...(finding.finder.carried === 'verify' ? [CARRIED] : []),
+    ...membersOf(finding).map((claim) => section('claim', describeClaim(claim))),
+    ...(rivals.length > 0 ? [RIVALS] : []),
+    ...rivals.map((rival) => {
+      const { id, title, place, rationale, status } = rival;
+      const dismissed = status.is === 'dismissed' ? reasonOf(rival) : undefined;
+      return section(
+        'earlier',
+        rows({ id, title, place: formatPlace(place), rationale, 'dismissed because': dismissed }),
+      );
+    }),
     '</candidate>',
   ].join('\n');
 }
 
-export function describeClaim(claim: Finding): string {
-  const fields = {
-    title: claim.title,
-    place: claim.file_line + (claim.side === 'old' ? ' (removed code)' : ''),
-    quote: claim.excerpt,
-    rationale: claim.rationale,
-    'root cause': claim.root_cause,
-    scenario: claim.scenario,
-    expected: claim.expected,
-    actual: claim.actual,
-    observed: claim.observed?.map(({ source, excerpt }) => `${source}: ${excerpt}`).join('\n'),
-    pattern: claim.anti_pattern,
-    related: claim.related.map(({ file_line, excerpt }) => `${file_line}: ${excerpt}`).join('\n'),
-  };
+export function describeClaim({
+  title,
+  place,
+  quote,
+  rationale,
+  details,
+  observed,
+  pattern,
+  related,
+}: Claim): string {
+  return rows({
+    title,
+    place: formatPlace(place) + (quote.side === 'old' ? ' (removed code)' : ''),
+    quote: quote.excerpt,
+    rationale,
+    'root cause': details.rootCause,
+    scenario: details.scenario,
+    expected: details.expected,
+    actual: details.actual,
+    observed: observed?.map(({ source, excerpt }) => `${source}: ${excerpt}`).join('\n'),
+    pattern,
+    related: related.map((evidence) => `${formatPlace(evidence.place)}: ${evidence.excerpt}`).join('\n'),
+  });
+}
+
+function rows(fields: Record<string, string | undefined>): string {
   return Object.entries(fields)
-    .filter(([, value]) => value)
-    .map(([name, value]) => `${name}: ${value}`)
+    .flatMap(([name, value]) => (value ? `${name}: ${value}` : []))
     .join('\n');
 }

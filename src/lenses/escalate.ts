@@ -50,7 +50,8 @@ export function escalate(
     if (!reason || !files.some(({ path }) => path === file))
       return refuse('it gave no reason or no changed file');
     if (round > MAX_ESCALATION_ROUNDS) return refuse(`only ${MAX_ESCALATION_ROUNDS} rounds are allowed`);
-    if (budgeted(decisions) >= settings.budgets.lenses) return refuse(OVER_BUDGET);
+    decision.overBudget = budgeted(decisions) >= settings.budgets.lenses;
+    if (decision.overBudget) return refuse(OVER_BUDGET);
     return { outcome: 'granted', detail: `round ${round}` };
   };
 

@@ -10,7 +10,7 @@ import { joinChangeMaps, type ChangeMap } from './change-map';
 import { classify } from './classify';
 import { escalate, type Escalation } from './escalate';
 import { isProseOnly, route, type Decision, type RouteFacts } from './route';
-import { runLens, type LensRun, type Reader } from './run-lens';
+import { runLens, type LensRun, type ModelAccess } from './run-lens';
 import { lensTask, type LocalEvidence } from './task';
 
 /** What the lenses made of a change. Its order never depends on when replies arrived. */
@@ -51,15 +51,15 @@ export function readWithoutModel(
   return { runs, decisions: routed, escalations: [], changeMap: null };
 }
 
-export async function readWithLenses(reader: Reader, job: ReadingJob): Promise<Reading> {
+export async function readWithLenses(models: ModelAccess, job: ReadingJob): Promise<Reading> {
   const running = new Map<string, number>();
   const failed = new Set<string>();
   const start: StartLens = async (lens, partition, brief) => {
     running.set(lens.id, (running.get(lens.id) ?? 0) + 1);
     job.onLens(lens.id, 'running');
     const exhibit = job.evidence.exhibits?.[lens.id];
-    const run = await runLens(reader, lens, partition, {
-      instruction: lensTask(lens, reader.catalog, partition, job.evidence, brief),
+    const run = await runLens(models, lens, partition, {
+      instruction: lensTask(lens, models.catalog, partition, job.evidence, brief),
       images: exhibit?.images,
     });
     running.set(lens.id, (running.get(lens.id) ?? 1) - 1);
@@ -69,10 +69,10 @@ export async function readWithLenses(reader: Reader, job: ReadingJob): Promise<R
   };
 
   const parts = await pLimit(PARTITIONS_AT_ONCE).map(job.partitions, (partition) =>
-    readPartition(reader, job, partition, start),
+    readPartition(models, job, partition, start),
   );
   const changeMap = joinChangeMaps(parts.flatMap((part) => part.changeMap ?? []));
-  const across = await readAcrossComponents(reader, job, changeMap, start);
+  const across = await readAcrossComponents(models, job, changeMap, start);
   return {
     runs: [...parts.flatMap(({ runs }) => runs), ...across],
     decisions: [
@@ -88,12 +88,12 @@ export async function readWithLenses(reader: Reader, job: ReadingJob): Promise<R
 type StartLens = (lens: Lens, partition: Partition, brief?: string) => Promise<LensRun>;
 
 async function readPartition(
-  reader: Reader,
+  models: ModelAccess,
   job: ReadingJob,
   partition: Partition,
   start: StartLens,
 ): Promise<Reading> {
-  const { lenses } = reader.catalog;
+  const { lenses } = models.catalog;
   const facts = { ...job.facts, files: partition.files };
   const started = new Map<string, Promise<LensRun>>();
   const runAll = (decisions: Decision[], briefOf?: (lens: Lens) => string): Promise<LensRun[]> =>
@@ -110,7 +110,7 @@ async function readPartition(
       const classified =
         facts.settings.mode === 'quick' || facts.onlyLens || facts.runtimeOnly
           ? undefined
-          : await classify(partition, reader.catalog, reader.session);
+          : await classify(partition, models.catalog, models.session);
       const decisions = route(lenses, facts, classified instanceof ModelFailure ? 'failed' : classified);
       await runAll(decisions);
       return { decisions, classified };
@@ -143,7 +143,7 @@ async function readPartition(
 }
 
 async function readAcrossComponents(
-  reader: Reader,
+  models: ModelAccess,
   job: ReadingJob,
   changeMap: ChangeMap | null,
   start: StartLens,
@@ -158,7 +158,7 @@ async function readAcrossComponents(
     job.partitions.length > 1
       ? `The whole change does this:\n${section('change-map', changes.join('\n'))}`
       : undefined;
-  const passes = reader.catalog.lenses.filter(
+  const passes = models.catalog.lenses.filter(
     ({ id, gate }) => gate === 'components' && choices.get(id)?.run === undefined,
   );
   return Promise.all(passes.map((lens) => start(lens, first, brief)));

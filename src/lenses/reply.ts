@@ -30,7 +30,7 @@ const claimSchema = z.object({
   fix: text,
   replacement: text,
 });
-export type Claim = z.infer<typeof claimSchema>;
+export type ReportedClaim = z.infer<typeof claimSchema>;
 
 const deferralSchema = z.object({
   reason: z.string(),
@@ -38,7 +38,6 @@ const deferralSchema = z.object({
   recommended_commands: texts,
   ...location,
 });
-export type Deferral = z.infer<typeof deferralSchema>;
 
 const escalationSchema = z.object({ lens: z.string(), reason: text, ...location });
 
@@ -49,6 +48,7 @@ const verificationSchema = z.object({
   verdict: looseEnum(['confirmed', 'rejected', 'inconclusive']),
   severity: looseEnum(SEVERITIES),
   evidence_grade: looseEnum(['A', 'B', 'C']).catch('C'),
+  same_as: text,
 });
 export type Verification = z.infer<typeof verificationSchema>;
 
@@ -86,7 +86,9 @@ export function readReply(json: unknown, needed: 'findings' | 'verifications'): 
   return { ...(Object.fromEntries(lists) as z.infer<typeof replySchema>), malformed };
 }
 
-/** A claim that code makes, with the details that it does not give left empty. */
-export function claimOf(fields: Partial<Claim> & Pick<Claim, 'title' | 'rationale' | 'severity'>): Claim {
+/** With the details that it does not give left empty. */
+export function reportedClaimOf(
+  fields: Pick<ReportedClaim, 'title' | 'rationale' | 'severity'>,
+): ReportedClaim {
   return claimSchema.parse(fields);
 }

@@ -24,6 +24,7 @@ export interface Decision {
   reason: string;
   /** Wanted only by a soft trigger, so the lens budget may leave it out. */
   soft?: boolean;
+  overBudget?: boolean;
 }
 
 /** What the classifier gave: its map, its failure, or nothing because it has not run. */
@@ -43,7 +44,7 @@ export function route(lenses: Lens[], facts: RouteFacts, classification: Classif
   let room = facts.settings.budgets.lenses - budgeted(decisions.filter(({ soft }) => !soft));
   return decisions.map((decision) =>
     decision.soft && room-- <= 0
-      ? { ...decision, run: false, reason: `${decision.reason}, but ${OVER_BUDGET}` }
+      ? { ...decision, run: false, overBudget: true, reason: `${decision.reason}, but ${OVER_BUDGET}` }
       : decision,
   );
 }

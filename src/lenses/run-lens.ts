@@ -10,7 +10,7 @@ import type { Exhibit } from './exhibit';
 import { readReply, REPLY_SCHEMA, type Reply } from './reply';
 
 /** What lenses and verifiers need in order to ask. */
-export interface Reader {
+export interface ModelAccess {
   session: ModelSession;
   /** A local server that the style lens tries first. */
   styleSession?: ModelSession;
@@ -37,7 +37,7 @@ const rendered = new WeakMap<Material, string>();
 
 /** The part of a request that lenses and verifiers share. Any difference here would split the prompt cache. */
 export function sharedQuestion(
-  { catalog, toolbox }: Reader,
+  { catalog, toolbox }: ModelAccess,
   material: Material,
   tier: Tier,
 ): Omit<Question<never>, 'task' | 'instruction' | 'read' | 'isFinal'> {
@@ -54,26 +54,26 @@ export function sharedQuestion(
 }
 
 export async function runLens(
-  reader: Reader,
+  models: ModelAccess,
   lens: Lens,
   partition: Partition,
   task: Task,
 ): Promise<LensRun> {
-  if (lens.id !== 'style' || !reader.styleSession) return runOnItsModel(reader, lens, partition, task);
-  const outcome = await askLens({ ...reader, session: reader.styleSession }, lens, partition, task, 1);
+  if (lens.id !== 'style' || !models.styleSession) return runOnItsModel(models, lens, partition, task);
+  const outcome = await askLens({ ...models, session: models.styleSession }, lens, partition, task, 1);
   if (!(outcome instanceof ModelFailure)) return { lens, partition, outcome, local: 'answered' };
-  return { ...(await runOnItsModel(reader, lens, partition, task)), local: outcome };
+  return { ...(await runOnItsModel(models, lens, partition, task)), local: outcome };
 }
 
 function askLens(
-  reader: Reader,
+  models: ModelAccess,
   lens: Lens,
   material: Material,
   task: Task,
   attempts: number,
 ): Promise<Reply | ModelFailure> {
-  return reader.session.ask({
-    ...sharedQuestion(reader, material, lens.tier),
+  return models.session.ask({
+    ...sharedQuestion(models, material, lens.tier),
     ...(lens.id === 'style' && { effort: 'low' }),
     task: `lens:${lens.id}`,
     ...task,
@@ -87,8 +87,13 @@ function askLens(
   });
 }
 
-async function runOnItsModel(reader: Reader, lens: Lens, partition: Partition, task: Task): Promise<LensRun> {
-  const outcome = await askLens(reader, lens, partition, task, 2);
+async function runOnItsModel(
+  models: ModelAccess,
+  lens: Lens,
+  partition: Partition,
+  task: Task,
+): Promise<LensRun> {
+  const outcome = await askLens(models, lens, partition, task, 2);
   if (!(outcome instanceof ModelFailure) || outcome.reason !== 'invalid_reply' || outcome.details.permanent) {
     return { lens, partition, outcome };
   }
@@ -96,7 +101,7 @@ async function runOnItsModel(reader: Reader, lens: Lens, partition: Partition, t
   const dropped = bySize.slice(Math.ceil(bySize.length / 2));
   const pieces = partition.pieces.filter((piece) => !dropped.includes(piece));
   const narrower = await askLens(
-    reader,
+    models,
     lens,
     { ...partition, pieces, related: undefined, history: undefined, instructions: [] },
     task,

@@ -4,13 +4,13 @@ import type { Partition } from '../context/gather';
 import type { LintResult } from '../context/linters/lint-report';
 import { joinSections, section } from '../context/material';
 import type { Plan } from '../context/plan';
-import type { Hit } from '../detectors/detector';
+import type { LocalClaim } from '../detectors/detector';
 import { patternsFor, type Catalog, type Lens } from './catalog';
 import { renderExhibit, type Exhibit } from './exhibit';
 
 /** What a program already knows of the change. */
 export interface LocalEvidence {
-  hits: Hit[];
+  claims: LocalClaim[];
   lint: LintResult[];
   plan?: Plan;
   /** By runtime lens. */
@@ -35,9 +35,9 @@ export function lensTask(
 ): string {
   const here = (file: string): boolean => partition.files.some(({ path }) => path === file);
   const patterns = patternsFor(lens, catalog).map(({ id, body }) => `### ${id}\n\n${body}`);
-  const hits = evidence.hits.filter((hit) => hit.lens === lens.id && here(hit.place.file));
-  const hitRows = (strength: Hit['strength']): string[] =>
-    hits.filter((hit) => hit.strength === strength).map(describeHit);
+  const claims = evidence.claims.filter((claim) => claim.lens === lens.id && here(claim.place.file));
+  const rowsOf = (strength: LocalClaim['strength']): string[] =>
+    claims.filter((claim) => claim.strength === strength).map(describeLocal);
   const lint = evidence.lint.filter((result) => here(result.file) && SEES_LINT[lens.id]?.(result));
   const clauses = lens.id === 'plan-conformance' ? (evidence.plan?.step?.doneWhen ?? []) : [];
   const exhibit = evidence.exhibits?.[lens.id];
@@ -50,10 +50,10 @@ export function lensTask(
     listed(
       'leads',
       'A local check raised these leads. It can be wrong: raise each that holds as a finding, and drop the rest.',
-      hitRows('lead'),
+      rowsOf('lead'),
     ),
     listed('reported', 'These are already in the report. Do not repeat them.', [
-      ...hitRows('proof'),
+      ...rowsOf('certain'),
       ...lint.map(({ tool, rule, file, line, message }) => `${file}:${line}: ${tool} ${rule}: ${message}`),
     ]),
     listed(
@@ -66,7 +66,7 @@ export function lensTask(
   );
 }
 
-function describeHit({ place, side, title, rationale, antiPattern, related = [] }: Hit): string {
+function describeLocal({ place, side, title, rationale, antiPattern, related = [] }: LocalClaim): string {
   const details = [
     antiPattern && `Pattern: ${antiPattern}.`,
     related.length > 0 && `See ${related.slice(0, 10).map(formatPlace).join(', ')}.`,

@@ -45,12 +45,7 @@ export function anthropicModel({
 }: AnthropicOptions): Model {
   const endpoint = baseUrl || 'https://api.anthropic.com';
   if (!isHttpUrl(endpoint)) {
-    throw reviewError(
-      'bad_option',
-      'The endpoint (`reviewDeep.baseUrl`, ANTHROPIC_BASE_URL)',
-      endpoint,
-      'an http or https URL',
-    );
+    throw reviewError('bad_option', 'The endpoint', endpoint, 'an http or https URL');
   }
   const customHeaders = withoutCustomHeaders
     ? (process.env.ANTHROPIC_CUSTOM_HEADERS?.match(/[\w-]+(?=\s*:)/g) ?? [])
@@ -199,7 +194,7 @@ function failureOf(error: unknown, tier: Tier, model: string, apiKey: string): M
     });
   }
   if (status === 404) {
-    const remedy = `Set \`reviewDeep.models.${tier}\` (\`--model-id ${tier}=ID\`) to a model that it serves in place of ${model}, or check the endpoint.`;
+    const remedy = `Give the ${tier} tier a model that it serves in place of ${model}, or check the endpoint.`;
     return new ModelFailure('unknown_model', { detail, remedy });
   }
   if (status === 429)

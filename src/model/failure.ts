@@ -19,26 +19,25 @@ const WORDING: Record<FailureReason, { cause: string; remedy: string }> = {
   },
   refused: {
     cause: 'The model declined to answer',
-    remedy: 'Retry, or move the lens to another tier (`reviewDeep.modelOverrides`, `--model-override`).',
+    remedy: 'Retry, or move the lens to another tier.',
   },
   invalid_reply: { cause: 'The model gave no usable reply', remedy: 'Retry, or review fewer files at once.' },
   auth: {
     cause: 'The API refused the key',
-    remedy: 'Check the key and its account, then run "Review Deep: Set API key" or set ANTHROPIC_API_KEY.',
+    remedy: 'Check the key and its account.',
   },
   unknown_model: { cause: 'The endpoint does not know the model', remedy: 'Choose a current model id.' },
   network: {
     cause: 'The connection to the model failed',
-    remedy:
-      'Check the network, the proxy and the endpoint (`reviewDeep.baseUrl`, ANTHROPIC_BASE_URL), then retry.',
+    remedy: 'Check the network, the proxy and the endpoint, then retry.',
   },
   budget: {
     cause: 'The spend limit was reached',
-    remedy: 'Raise it (`reviewDeep.maxCost`, `--max-cost`) or review fewer files.',
+    remedy: 'Raise it, or review fewer files.',
   },
   no_model: {
     cause: 'No model ran, only the local checks',
-    remedy: 'To add one, run "Review Deep: Choose a model" in the editor or set ANTHROPIC_API_KEY.',
+    remedy: 'Add a model for a whole review.',
   },
 };
 
@@ -48,6 +47,8 @@ interface FailureDetails {
   /** These replace the reason's usual wording. */
   cause?: string;
   remedy?: string;
+  /** The shell's own words for which flag or setting to use. */
+  hint?: string;
   retryAfterMs?: number;
   /** The same request would fail in the same way. */
   permanent?: boolean;
@@ -61,7 +62,7 @@ export class ModelFailure extends Error {
   ) {
     const { cause, remedy } = WORDING[reason];
     super(
-      `${details.cause ?? cause}${details.detail ? ` (${details.detail})` : ''}. ${details.remedy ?? remedy}`,
+      `${details.cause ?? cause}${details.detail ? ` (${details.detail})` : ''}. ${details.remedy ?? remedy}${details.hint ? ` ${details.hint}` : ''}`,
     );
   }
 

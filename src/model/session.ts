@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hashOf } from '../base/hash';
 import { Dispatcher, type DispatchOptions } from './dispatcher';
-import { ModelFailure } from './failure';
+import { ModelFailure, type FailureReason } from './failure';
 import { jsonObjectsIn } from './json';
 import { schemaInWords, type Model, type ModelReply, type ModelRequest, type ToolSpec } from './model';
 import { ReplyCache, type CacheEntry } from './reply-cache';
@@ -26,6 +26,7 @@ export interface Question<Answer> extends Omit<ModelRequest, 'rounds' | 'tools' 
 export interface SessionOptions extends DispatchOptions {
   replyTokens: number;
   cacheDir?: string;
+  hints?: Partial<Record<FailureReason, string>>;
   /** Applied to all that is sent or cached. */
   redact: <T>(value: T) => T;
 }
@@ -57,6 +58,15 @@ export class ModelSession {
 
   /** A failure is an outcome that the review must record, so it is returned. Only a cancel or a bug throws. */
   async ask<Answer>(question: Question<Answer>): Promise<Answer | ModelFailure> {
+    try {
+      return await this.answer(question);
+    } catch (error) {
+      if (!(error instanceof ModelFailure)) throw error;
+      return new ModelFailure(error.reason, { ...error.details, hint: this.options.hints?.[error.reason] });
+    }
+  }
+
+  private async answer<Answer>(question: Question<Answer>): Promise<Answer> {
     const {
       task,
       tier,
@@ -85,32 +95,27 @@ export class ModelSession {
     const remembered = await this.recall(key, question);
     if (remembered !== undefined) return remembered;
 
-    try {
-      let reminder = '';
-      for (let attempt = 1; ; attempt++) {
-        const { reply, lookups } = await this.converse(
-          { ...request, instruction: request.instruction + reminder },
-          toolbox,
-        );
-        const objects = reply.stop === 'done' ? jsonObjectsIn(reply.text).map(this.options.redact) : [];
-        const [output, ...others] = objects.filter((json) => question.read(json) !== undefined);
-        // Of two different answers in one reply, either could be the real one.
-        if (output && others.every((other) => isDeepStrictEqual(other, output))) {
-          const answer = question.read(output) as Answer;
-          if ((await question.isFinal?.(answer)) ?? true) await this.cache?.set(key, { lookups, output });
-          return answer;
-        }
-        this.options.log(`${task}: unusable reply (${UNUSABLE[reply.stop]})`);
-        // Some endpoints accept a reply schema and ignore it.
-        if (reply.stop === 'done') reminder = `\n\n${schemaInWords(replySchema)}`;
-        if (attempt < attempts) continue;
-        return reply.stop === 'refused'
-          ? new ModelFailure('refused')
-          : new ModelFailure('invalid_reply', { detail: UNUSABLE[reply.stop] });
+    let reminder = '';
+    for (let attempt = 1; ; attempt++) {
+      const { reply, lookups } = await this.converse(
+        { ...request, instruction: request.instruction + reminder },
+        toolbox,
+      );
+      const objects = reply.stop === 'done' ? jsonObjectsIn(reply.text).map(this.options.redact) : [];
+      const [output, ...others] = objects.filter((json) => question.read(json) !== undefined);
+      // Of two different answers in one reply, either could be the real one.
+      if (output && others.every((other) => isDeepStrictEqual(other, output))) {
+        const answer = question.read(output) as Answer;
+        if ((await question.isFinal?.(answer)) ?? true) await this.cache?.set(key, { lookups, output });
+        return answer;
       }
-    } catch (error) {
-      if (error instanceof ModelFailure) return error;
-      throw error;
+      this.options.log(`${task}: unusable reply (${UNUSABLE[reply.stop]})`);
+      // Some endpoints accept a reply schema and ignore it.
+      if (reply.stop === 'done') reminder = `\n\n${schemaInWords(replySchema)}`;
+      if (attempt < attempts) continue;
+      throw reply.stop === 'refused'
+        ? new ModelFailure('refused')
+        : new ModelFailure('invalid_reply', { detail: UNUSABLE[reply.stop] });
     }
   }
 

@@ -1,101 +1,102 @@
 import { randomUUID } from 'node:crypto';
 import { unique } from '../base/collections';
 import { changedPaths } from '../change/change';
+import type { Snapshot } from '../change/snapshot';
 import type { Settings } from '../settings/resolve';
-import { findingsOf, type Issue } from '../findings/candidate';
-import { collectDeferrals } from '../findings/deferrals';
-import { withPersistentDisagreement } from '../findings/disagreement';
-import type { Finding } from '../findings/finding';
+import type { Context } from '../context/gather';
+import type { LintReport } from '../context/linters/lint-report';
+import type { Deferral } from '../findings/deferrals';
+import type { Comparison } from '../findings/earlier';
+import { isOpen, type Finding } from '../findings/finding';
 import { bySeverity } from '../findings/order';
-import { isListed, reachVerdict } from '../findings/verdict';
-import { ModelFailure } from '../model/failure';
+import type { Gap } from '../findings/verdict';
+import type { Catalog } from '../lenses/catalog';
+import type { Reading } from '../lenses/read';
+import type { Spent } from '../model/spend';
 import type { Lane } from '../runtime/lane/lane';
-import { CODE_ONLY, type Audit } from './audit';
-import { accountForLens, fileCoverage, gapsOf } from './coverage';
+import { CODE_ONLY, type RunFacts } from './audit';
+import { accountForLens, fileCoverage, gapsOf, type Hints } from './coverage';
 import { limitationsOf } from './limitations';
-import type { Outcome } from './outcome';
+import { isListed, withVerdict, type Review } from './review';
 import { timestampOf } from './timestamp';
 
-/** The audit record. Pure but for its id and duration. */
-export function assembleAudit(outcome: Outcome): Audit {
-  const { request, snapshot, settings, context, reading, lane, spent } = outcome;
-  const paths = changedPaths(context.change);
-  const findings = withFolding(
-    withPersistentDisagreement(outcome.issues.flatMap(findingsOf), outcome.priorFindings).sort(bySeverity),
-    settings,
-  );
-  const accounts = outcome.catalog.lenses.map((lens) =>
+/** All that the stages of one review produced. */
+export interface Stages {
+  snapshot: Snapshot;
+  settings: Settings;
+  catalog: Catalog;
+  context: Context;
+  lint?: LintReport;
+  /** Absent when no app was run. */
+  lane?: Lane;
+  reading: Reading;
+  findings: Finding[];
+  deferrals: Deferral[];
+  comparison: Comparison | null;
+  /** Those that are not a lens's or a file's. */
+  gaps: Gap[];
+  hints?: Hints;
+  /** Absent when there was no model. */
+  spent?: Spent;
+  startedAt: Date;
+  facts: Pick<RunFacts, 'plan_step' | 'intent_source' | 'plan_conformance' | 'test_gaps' | 'limitations'> &
+    Pick<RunFacts['scope'], 'content' | 'texts' | 'repository'>;
+}
+
+/** Pure but for its id and duration. */
+export function assembleReview(stages: Stages): Review {
+  const { snapshot, settings, context, reading, lane, deferrals, comparison, spent } = stages;
+  const { content, texts, repository, ...facts } = stages.facts;
+  const findings = withFolding(stages.findings.toSorted(bySeverity), settings);
+  const accounts = stages.catalog.lenses.map((lens) =>
     accountForLens(lens, findings, reading, context, lane),
   );
-  const listed = accounts.filter(
-    ({ lens, verdict }) =>
-      lens.kind !== 'specialist' || verdict.overall_verdict !== 'SKIPPED' || verdict.findings.length > 0,
-  );
+  const isShown = ({ lens, account }: (typeof accounts)[number]): boolean =>
+    lens.kind !== 'specialist' ||
+    account.result !== 'SKIPPED' ||
+    findings.some((finding) => finding.finder.lens === lens.id && isListed(finding, { findings }));
   const files = fileCoverage(context, reading);
-  const gaps = gapsOf(accounts, files, findings, context, spent !== undefined, lane);
-  const replies = accounts.flatMap(({ lens }) =>
-    reading.runs.flatMap((run) =>
-      run.lens.id === lens.id && !(run.outcome instanceof ModelFailure)
-        ? [{ lensId: lens.id, ...run.outcome }]
-        : [],
-    ),
-  );
-  const deferred = collectDeferrals(
-    replies.flatMap(({ lensId, deferrals }) => deferrals.map((deferral) => ({ lensId, deferral }))),
-    paths,
-    lane?.deferrals,
-  );
-
-  return context.redactor.redact({
-    timestamp: timestampOf(outcome.startedAt),
-    plan_step: request.planStep ?? null,
-    skill_version: 'v3',
+  return withVerdict({
+    timestamp: timestampOf(stages.startedAt),
     invocation: { ...invocationOf(lane), model_overrides: settings.modelOverrides },
-    lens_verdicts: listed.map(({ verdict }) => verdict),
-    aggregated_verdict: reachVerdict(findings, gaps, deferred.items.length, settings.nitThreshold),
-    model_tiers_used: Object.fromEntries(listed.map(({ lens }) => [lens.id, lens.tier])),
-    deferred_uat_items: deferred.items,
-    schema_version: 1,
     review_id: randomUUID(),
     mode: settings.mode,
     intent: context.intent || (reading.changeMap?.intent ?? ''),
-    intent_source: outcome.intentSource,
+    ...facts,
     change_map: reading.changeMap,
     scope: {
-      mode: request.scope.kind,
+      mode: snapshot.scope.kind,
       base: snapshot.baseCommit,
       head: snapshot.headCommit,
-      changed_files: paths,
+      changed_files: changedPaths(context.change),
       label: snapshot.label,
       branch: snapshot.repository.branch,
       fingerprint: snapshot.fingerprint,
-      content: outcome.content,
+      ...{ content, texts, repository },
     },
-    set_aside: findings.filter((finding) => !isListed(finding)),
     coverage: {
-      files,
+      files: files.map(({ path, status, reason }) => ({ path, status, reason })),
       lenses: accounts.map(({ lens, ran, reason }) => ({ lens_id: lens.id, ran, reason })),
       escalations: reading.escalations,
     },
-    gates: gateCounts(outcome.issues),
-    usage: usageOf(outcome),
-    plan_conformance: outcome.conformance,
-    test_gaps: unique(replies.flatMap((reply) => reply.test_gaps)),
+    gates: gateCounts(findings),
+    usage: usageOf(stages),
     limitations: unique([
       ...(snapshot.limitations ?? []),
       ...context.limitations,
       ...(lane?.limitations ?? []),
-      ...limitationsOf(outcome, accounts, findings),
-      ...deferred.limitations,
+      ...limitationsOf(stages, accounts),
+      ...facts.limitations,
     ]),
     nit_threshold: settings.nitThreshold,
-    comparison: outcome.comparison,
-    gaps,
+    gaps: [...gapsOf(accounts, files, spent !== undefined, lane, stages.hints), ...stages.gaps],
     ...(lane && { runtime: lane.evidence }),
-  } satisfies Audit);
+    ...{ findings, deferrals, comparison },
+    lenses: accounts.filter(isShown).map(({ account }) => account),
+  });
 }
 
-function invocationOf(lane?: Lane): Audit['invocation'] {
+function invocationOf(lane?: Lane): RunFacts['invocation'] {
   if (!lane) return CODE_ONLY;
   return {
     ...CODE_ONLY,
@@ -110,19 +111,17 @@ function invocationOf(lane?: Lane): Audit['invocation'] {
 
 /** Marks the open findings past the display budget. They must come most severe first. */
 function withFolding(findings: Finding[], { budgets }: Settings): Finding[] {
-  const beyond = findings.filter(({ status }) => status === 'open').slice(budgets.findingsShown);
+  const beyond = findings.filter(isOpen).slice(budgets.findingsShown);
   const folded = new Set(beyond.filter(({ severity }) => severity !== 'Block'));
   return findings.map((finding) => (folded.has(finding) ? { ...finding, folded: true } : finding));
 }
 
-function gateCounts(issues: Issue[]): Audit['gates'] {
-  const quoted = issues
-    .flatMap(({ claims }) => claims)
-    .filter(({ snippet_check }) => snippet_check !== 'not_run');
-  const sent = issues.map(({ finding }) => finding.claim_check).filter((check) => check !== 'not_run');
-  const demoted = quoted.filter(
-    ({ snippet_check }) => snippet_check !== 'matched' && snippet_check !== 'moved',
-  ).length;
+function gateCounts(findings: Finding[]): RunFacts['gates'] {
+  // An earlier finding that is only kept in sight passed no gate this time.
+  const gated = findings.filter(({ finder }) => finder.carried !== 'keep');
+  const quoted = gated.map(({ quote }) => quote.check).filter((check) => check !== 'not_run');
+  const sent = gated.flatMap(({ ruling }) => ruling?.result ?? []);
+  const demoted = quoted.filter((check) => check !== 'matched' && check !== 'moved').length;
   const verdicts = sent.filter((check) => check !== 'failed').length;
   return {
     snippet: { examined: quoted.length, demoted },
@@ -133,7 +132,7 @@ function gateCounts(issues: Issue[]): Audit['gates'] {
   };
 }
 
-function usageOf({ spent, startedAt }: Outcome): Audit['usage'] {
+function usageOf({ spent, startedAt }: Stages): RunFacts['usage'] {
   return {
     requests: spent?.requests ?? 0,
     input_tokens: spent?.input ?? 0,

@@ -2,14 +2,15 @@ import '../base/zod';
 import * as z from 'zod';
 import { reviewedContentSchema } from '../change/scope';
 import { MODES } from '../settings/choices';
-import { comparisonSchema } from '../findings/comparison';
-import { deferredItemSchema, findingSchema } from '../findings/finding';
 import { planConformanceSchema } from '../findings/plan-conformance';
-import { aggregatedVerdictSchema, gapSchema, lensVerdictSchema } from '../findings/verdict';
+import { ASSESSMENTS, GAP_KINDS, LENS_RESULTS, RESULTS } from '../findings/verdict';
 import { changeMapSchema } from '../lenses/change-map';
+import { FAILURE_REASONS } from '../model/failure';
 import { runtimeEvidenceSchema } from '../runtime/lane/evidence';
+import { deferredItemSchema, findingSchema } from './audit-finding';
 
 const count = z.number().int().nonnegative();
+const mentions = z.array(findingSchema.pick({ id: true, severity: true, title: true, file_line: true }));
 
 /** The audit file. The first eight keys are the "v3" format, in its order. */
 export const auditSchema = z.object({
@@ -25,8 +26,24 @@ export const auditSchema = z.object({
     runtime_downgraded: z.boolean(),
     runtime_downgrade_reason: z.string().nullable(),
   }),
-  lens_verdicts: z.array(lensVerdictSchema),
-  aggregated_verdict: aggregatedVerdictSchema,
+  lens_verdicts: z.array(
+    z.object({
+      lens_id: z.string(),
+      model_tier: z.string(),
+      authority: z.string(),
+      coverage_claim: z.string(),
+      findings: z.array(findingSchema).describe('Open findings, and duplicates as FYI.'),
+      overall_verdict: z.enum(LENS_RESULTS),
+      failure_reason: z.enum(FAILURE_REASONS).optional(),
+    }),
+  ),
+  aggregated_verdict: z.object({
+    result: z.enum(RESULTS),
+    rationale: z.string(),
+    complete: z.boolean(),
+    assessment: z.enum(ASSESSMENTS),
+    findings_fail: z.boolean().describe('The findings alone fail the gate, whether or not there is a gap.'),
+  }),
   model_tiers_used: z.record(z.string(), z.string()),
   deferred_uat_items: z.array(deferredItemSchema),
 
@@ -47,6 +64,11 @@ export const auditSchema = z.object({
     content: reviewedContentSchema
       .nullable()
       .describe('Where a since-last review starts. Null for a pull request or patch.'),
+    texts: z
+      .record(z.string(), z.string())
+      .optional()
+      .describe('By path, the name of the reviewed text in the ledger.'),
+    repository: z.string().optional().describe('Tells apart repositories that share an output folder.'),
   }),
   set_aside: z.array(findingSchema),
   coverage: z.object({
@@ -87,11 +109,45 @@ export const auditSchema = z.object({
   test_gaps: z.array(z.string()),
   limitations: z.array(z.string()),
   nit_threshold: count,
-  comparison: comparisonSchema.nullable(),
-  gaps: z.array(gapSchema).describe('Why the review is incomplete; empty when it is complete.'),
+  comparison: z
+    .object({
+      previous: z.string().describe("The timestamp of this branch's last review."),
+      new: z.array(z.string()).describe('Ids of open findings that no earlier review had.'),
+      persisting: z.array(z.string()),
+      resolved: mentions.describe(
+        'Earlier findings whose code was removed, or that a verifier found mended.',
+      ),
+      not_checked: mentions
+        .optional()
+        .describe('Earlier findings that no model ruled on. A Block still stands.'),
+    })
+    .nullable(),
+  gaps: z
+    .array(
+      z.object({
+        kind: z.enum(GAP_KINDS),
+        message: z.string().describe('The cause and its remedy.'),
+        finding_id: z.string().optional(),
+      }),
+    )
+    .describe('Why the review is incomplete; empty when it is complete.'),
   runtime: runtimeEvidenceSchema.optional().describe('Present when the app was started.'),
 });
 export type Audit = z.infer<typeof auditSchema>;
+
+/** How a review ran. Nothing is computed from these, so a review holds them as they are stored. */
+export type RunFacts = Omit<
+  Audit,
+  | 'skill_version'
+  | 'schema_version'
+  | 'model_tiers_used'
+  | 'lens_verdicts'
+  | 'set_aside'
+  | 'deferred_uat_items'
+  | 'aggregated_verdict'
+  | 'comparison'
+  | 'gaps'
+>;
 
 /** The invocation of a review that runs no app. */
 export const CODE_ONLY: Audit['invocation'] = {

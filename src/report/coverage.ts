@@ -1,35 +1,37 @@
 import { groupBy, unique } from '../base/collections';
-import { parsePlace } from '../base/place';
+import type { ErrorCode } from '../base/errors';
 import { compareText, listNames } from '../base/text';
-import { changedPaths } from '../change/change';
 import type { Context } from '../context/gather';
 import type { Finding } from '../findings/finding';
 import { PLAN_LENS } from '../findings/plan-conformance';
-import {
-  isListed,
-  isUnfinished,
-  lensResult,
-  undecidedBlockGap,
-  type Gap,
-  type LensVerdict,
-} from '../findings/verdict';
+import { isUnfinished, lensResult, type Gap, type LensResult } from '../findings/verdict';
 import type { Lens } from '../lenses/catalog';
 import type { Reading } from '../lenses/read';
-import { ModelFailure } from '../model/failure';
+import { ModelFailure, type FailureReason } from '../model/failure';
 import type { Lane } from '../runtime/lane/lane';
-import type { Audit } from './audit';
+import type { RunFacts } from './audit';
+import type { LensAccount } from './review';
 
 // The account of what was and was not reviewed.
 
-const UNREAD = 'no model read it';
+/** A shell's own words for how to mend a thing: which flag, setting or command. They follow the engine's. */
+export type Hints = Partial<
+  Record<ErrorCode | FailureReason | 'login_gate' | 'no_browser' | 'output_dir', string>
+>;
 
-export interface LensAccount {
+export function withHint(message: string, hint: string | undefined): string {
+  return hint ? `${message} ${hint}` : message;
+}
+
+export interface LensCoverage {
   lens: Lens;
-  verdict: LensVerdict;
+  account: LensAccount;
   ran: boolean;
   reason: string;
   failure?: ModelFailure;
 }
+
+type FileCoverage = RunFacts['coverage']['files'][number] & { isUnread?: true; remedy?: string };
 
 export function accountForLens(
   lens: Lens,
@@ -37,21 +39,20 @@ export function accountForLens(
   reading: Reading,
   context: Context,
   lane?: Lane,
-): LensAccount {
+): LensCoverage {
   const { plan, change, partitions } = context;
   const runs = reading.runs.filter((run) => run.lens.id === lens.id);
   const decisions = reading.decisions.filter((decision) => decision.lens.id === lens.id);
   const failure = runs.map(({ outcome }) => outcome).find((outcome) => outcome instanceof ModelFailure);
-  const own = findings.filter((finding) => finding.lens_id === lens.id && isListed(finding));
   const unclear = lens.id === PLAN_LENS && plan && !plan.step ? plan.problem : undefined;
-  const blind = lane?.blind[lens.id];
+  const unseen = lane?.noEvidence[lens.id];
   const hadWork =
     lens.id === PLAN_LENS ? plan !== undefined : change.leftOut.some(({ status }) => status === 'unreviewed');
 
-  let result: LensVerdict['overall_verdict'] = lensResult(own);
+  let result: LensResult = lensResult(lens.id, findings);
   if (unclear) result = 'NEEDS-CLARIFICATION';
   else if (failure) result = 'FAILED';
-  else if (blind) result = 'NO-EVIDENCE';
+  else if (unseen) result = 'NO-EVIDENCE';
   else if (partitions.length === 0 && lens.kind === 'standing' && hadWork) result = 'NO-EVIDENCE';
   else if (runs.length === 0 && result === 'PASS') result = 'SKIPPED';
 
@@ -62,20 +63,12 @@ export function accountForLens(
     lens,
     failure,
     ran: runs.some(({ outcome }) => !(outcome instanceof ModelFailure)),
-    reason: unclear ?? failure?.message ?? blind ?? routed,
-    verdict: {
-      lens_id: id,
-      model_tier: tier,
-      authority,
-      coverage_claim,
-      findings: own,
-      overall_verdict: result,
-      failure_reason: failure?.reason,
-    },
+    reason: unclear ?? failure?.message ?? unseen ?? routed,
+    account: { id, tier, authority, coverageClaim: coverage_claim, result, failure: failure?.reason },
   };
 }
 
-export function fileCoverage({ change }: Context, { runs }: Reading): Audit['coverage']['files'] {
+export function fileCoverage({ change }: Context, { runs }: Reading): FileCoverage[] {
   const answered = runs.filter(({ outcome }) => !(outcome instanceof ModelFailure));
   const read = new Set(answered.map(({ partition }) => partition));
   const unread = new Set(runs.flatMap(({ partition }) => (read.has(partition) ? [] : partition.files)));
@@ -83,7 +76,8 @@ export function fileCoverage({ change }: Context, { runs }: Reading): Audit['cov
   const files = change.files.map((file) => {
     const { path } = file;
     const missedBy = answered.filter(({ narrowed }) => narrowed?.includes(path)).map(({ lens }) => lens.id);
-    if (unread.has(file) || !seen.has(file)) return { path, status: 'unreviewed' as const, reason: UNREAD };
+    if (unread.has(file) || !seen.has(file))
+      return { path, status: 'unreviewed' as const, reason: 'no model read it', isUnread: true as const };
     if (missedBy.length > 0)
       return {
         path,
@@ -92,33 +86,34 @@ export function fileCoverage({ change }: Context, { runs }: Reading): Audit['cov
       };
     return { path, status: 'reviewed' as const, reason: '' };
   });
-  return [...files, ...change.leftOut.map(({ path, status, reason }) => ({ path, status, reason }))].sort(
-    (a, b) => compareText(a.path, b.path),
-  );
+  return [...files, ...change.leftOut].sort((a, b) => compareText(a.path, b.path));
 }
 
 /** Everything that makes a review incomplete, and nothing else. */
 export function gapsOf(
-  accounts: LensAccount[],
-  files: Audit['coverage']['files'],
-  findings: Finding[],
-  context: Context,
+  accounts: LensCoverage[],
+  files: FileCoverage[],
   hasModel: boolean,
   lane?: Lane,
+  hints: Hints = {},
 ): Gap[] {
-  const gaps: Gap[] = hasModel ? [] : [{ kind: 'no_model', message: new ModelFailure('no_model').message }];
-  gaps.push(...(lane?.gaps ?? []));
+  const noModel = withHint(new ModelFailure('no_model').message, hints.no_model);
+  const gaps: Gap[] = hasModel || files.length === 0 ? [] : [{ kind: 'no_model', message: noModel }];
+  for (const { kind, message } of lane?.gaps ?? [])
+    gaps.push({ kind, message: withHint(message, kind === 'login_gate' ? hints[kind] : undefined) });
 
   const unfinished = accounts.filter(
-    ({ verdict, failure }) => isUnfinished(verdict) && failure?.reason !== 'no_model',
+    ({ account, failure }) => isUnfinished(account.result) && failure?.reason !== 'no_model',
   );
   for (const [reason, lenses] of groupBy(unfinished, (account) => account.reason)) {
+    const isRuntime = lenses.every(({ lens }) => lane?.noEvidence[lens.id]);
+    const hint = isRuntime && lane?.noBrowser ? hints.no_browser : undefined;
     gaps.push({
-      kind: lenses.every(({ lens }) => lane?.blind[lens.id]) ? 'runtime' : 'lens',
+      kind: isRuntime ? 'runtime' : 'lens',
       message: `${listNames(
         lenses.map(({ lens }) => lens.id),
         8,
-      )} did not finish: ${reason}`,
+      )} did not finish: ${withHint(reason, hint)}`,
     });
   }
 
@@ -126,22 +121,12 @@ export function gapsOf(
   const explained =
     accounts.some(({ failure }) => failure) || (lane?.reviewers === 'runtime' && gaps.length > 0);
   const unreviewed = files.filter(
-    ({ status, reason }) => status === 'unreviewed' && !(explained && reason === UNREAD),
+    ({ status, isUnread }) => status === 'unreviewed' && !(explained && isUnread),
   );
   for (const [reason, group] of groupBy(unreviewed, (file) => file.reason)) {
     const names = listNames(group.map(({ path }) => path));
-    const { remedy = 'Review it in smaller parts, or exclude it.' } =
-      context.change.leftOut.find((file) => file.reason === reason) ?? {};
+    const remedy = group[0]?.remedy ?? 'Review it in smaller parts, or exclude it.';
     gaps.push({ kind: 'unreviewed', message: `Not reviewed (${reason}): ${names}. ${remedy}` });
-  }
-
-  const changed = new Set(changedPaths(context.change));
-  for (const finding of findings) {
-    const { severity, status, source, file_line, claim_check } = finding;
-    // A local check's lead is a question for a lens, not yet anyone's Block.
-    if (severity !== 'Block' || status !== 'unverified' || source === 'detector') continue;
-    if (source === 'carried' || claim_check !== 'not_run' || changed.has(parsePlace(file_line).file))
-      gaps.push(undecidedBlockGap(finding));
   }
   return gaps;
 }

@@ -1,26 +1,20 @@
 import { unique } from '../base/collections';
 import { listNames, plural } from '../base/text';
-import type { Finding } from '../findings/finding';
-import { PAST_BUDGET } from '../findings/raise';
-import { OVER_BUDGET } from '../lenses/route';
+import { isOpen } from '../findings/finding';
 import { ModelFailure } from '../model/failure';
-import type { LensAccount } from './coverage';
-import type { Outcome } from './outcome';
+import type { Stages } from './assemble';
+import type { LensCoverage } from './coverage';
 
 /** What a reader should know of how the review went, short of a gap. */
 export function limitationsOf(
-  { context, reading, lint, settings, conformance }: Outcome,
-  accounts: LensAccount[],
-  findings: Finding[],
+  { context, reading, lint, settings, findings, facts }: Stages,
+  accounts: LensCoverage[],
 ): string[] {
-  const overBudget = unique([
-    ...reading.decisions.filter(({ reason }) => reason.endsWith(OVER_BUDGET)).map(({ lens }) => lens.id),
-    ...reading.escalations.filter(({ detail }) => detail === OVER_BUDGET).map(({ lens }) => lens),
-  ]);
+  const overBudget = unique(reading.decisions.filter((one) => one.overBudget).map(({ lens }) => lens.id));
   const narrowed = unique(reading.runs.filter((run) => run.narrowed).map(({ lens }) => lens.id));
-  const suppressed = findings.filter(({ reason }) => reason === PAST_BUDGET).length;
+  const suppressed = findings.filter(({ finder }) => finder.heldBack === 'budget').length;
   const unchecked = findings.filter(
-    (one) => one.status === 'open' && one.severity === 'Nit' && one.confidence !== 'verified',
+    (one) => isOpen(one) && one.severity === 'Nit' && one.confidence !== 'verified',
   ).length;
   const security = accounts.find(({ lens }) => lens.id === 'security');
   return [
@@ -48,7 +42,8 @@ export function limitationsOf(
     settings.mode === 'quick' &&
       unchecked > 0 &&
       `Quick mode verifies Blocks only, so ${plural(unchecked, 'Nit')} went unchecked.`,
-    conformance?.done_when.some(({ met }) => met === null) && 'Some Done-when clauses were not judged.',
+    facts.plan_conformance?.done_when.some(({ met }) => met === null) &&
+      'Some Done-when clauses were not judged.',
     ...(lint?.toolsSkipped ?? []).map(({ tool, reason }) => `${tool} was skipped: ${reason}`),
   ].filter((limitation) => typeof limitation === 'string');
 }

@@ -1,37 +1,52 @@
 import { groupBy } from '../base/collections';
+import { formatPlace } from '../base/place';
 import { SEVERITIES } from '../base/severity';
 import { plural, showControls } from '../base/text';
-import type { Evidence, Finding, Proof } from '../findings/finding';
-import type { Audit } from './audit';
+import type { Evidence } from '../findings/claim';
+import { reasonOf, type Finding, type Proof, type Status } from '../findings/finding';
+import { rationaleAsStored } from './audit-finding';
 import { fenced, inline } from './markdown-text';
 import { downgradeLine, observationLine, runtimeEvidence } from './runtime-markdown';
-import { formatCost, formatDuration, funnel, headline, openFindings } from './summary';
+import {
+  findingsThatAre,
+  formatCost,
+  formatDuration,
+  funnel,
+  headline,
+  isListed,
+  noveltyOf,
+  openFindings,
+  uncheckedOthers,
+  type Review,
+} from './review';
 
 type Block = string | false | undefined;
 
 const INDENT = '  ';
 
-export function renderMarkdown(audit: Audit, jsonPath?: string): string {
-  const { rationale, assessment } = audit.aggregated_verdict;
-  const inferred = audit.intent_source === 'inferred' ? ' (inferred)' : '';
+export function renderMarkdown(review: Review, jsonPath?: string): string {
+  const { rationale, assessment } = review.verdict;
+  const inferred = review.intent_source === 'inferred' ? ' (inferred)' : '';
   return `${join([
-    `# review-deep: ${headline(audit)}`,
+    `# review-deep: ${headline(review)}`,
     `**${assessment}.** ${inline(rationale)}`,
-    bullets(audit.gaps.map(({ message }) => inline(message))),
-    `Reviewed ${inline(audit.scope.label)} in ${audit.mode} mode.${audit.intent && ` Intent${inferred}: ${inline(audit.intent)}`}`,
-    titled('## Lens verdicts', lensVerdicts(audit)),
-    downgradeLine(audit),
-    titled('## Findings', findings(audit) || 'None.'),
-    titled('## Plan conformance', planConformance(audit)),
-    titled('## Unverified findings', setAside(audit, 'unverified')),
-    titled('## Rejected findings', setAside(audit, 'rejected')),
-    titled('## Dismissed findings', setAside(audit, 'dismissed')),
-    titled('## Test gaps', bullets(audit.test_gaps.map(inline))),
-    titled('## Deferred to operator UAT', deferrals(audit)),
-    titled('## Runtime evidence', runtimeEvidence(audit)),
-    titled('## Execution', execution(audit)),
-    titled('## Coverage', coverage(audit)),
-    titled('## Limitations', bullets(audit.limitations.map(inline))),
+    bullets(review.gaps.map(({ message }) => inline(message))),
+    `Reviewed ${inline(review.scope.label)} in ${review.mode} mode.${review.intent && ` Intent${inferred}: ${inline(review.intent)}`}`,
+    titled('## Lens verdicts', lensVerdicts(review)),
+    downgradeLine(review),
+    titled('## Findings', findings(review) || 'None.'),
+    titled('## Resolved since the last review', mentions(review.comparison?.resolved ?? [])),
+    titled('## Not checked this time', mentions(uncheckedOthers(review))),
+    titled('## Plan conformance', planConformance(review)),
+    titled('## Unverified findings', setAside(review, 'unverified')),
+    titled('## Rejected findings', setAside(review, 'rejected')),
+    titled('## Dismissed findings', setAside(review, 'dismissed')),
+    titled('## Test gaps', bullets(review.test_gaps.map(inline))),
+    titled('## Deferred to operator UAT', deferrals(review)),
+    titled('## Runtime evidence', runtimeEvidence(review)),
+    titled('## Execution', execution(review)),
+    titled('## Coverage', coverage(review)),
+    titled('## Limitations', bullets(review.limitations.map(inline))),
     `Audit-trail JSON: ${jsonPath ? showControls(jsonPath) : 'not written'}`,
   ])}\n`;
 }
@@ -69,46 +84,57 @@ function bullets(items: Block[], indent = ''): string {
     .join('\n');
 }
 
-function lensVerdicts({ lens_verdicts }: Audit): string {
+function lensVerdicts(review: Review): string {
+  const listed = review.findings.filter((finding) => isListed(finding, review));
   return bullets(
-    lens_verdicts.map(
-      (lens) =>
-        `${inline(lens.lens_id)}: ${lens.overall_verdict} (${lens.findings.length} findings, model: ${inline(lens.model_tier)})`,
-    ),
+    review.lenses.map(({ id, result, tier }) => {
+      const { length } = listed.filter(({ finder }) => finder.lens === id);
+      return `${inline(id)}: ${result} (${length} findings, model: ${inline(tier)})`;
+    }),
   );
 }
 
-function findings(audit: Audit): string {
-  const duplicates = audit.lens_verdicts
-    .flatMap((lens) => lens.findings)
-    .filter(({ status }) => status === 'duplicate');
-  const all = [...openFindings(audit), ...duplicates];
+function findings(review: Review): string {
+  const duplicates = findingsThatAre('duplicate', review.findings).filter((one) => isListed(one, review));
+  const all = [...openFindings(review), ...duplicates];
   return join(
     SEVERITIES.map((severity) =>
-      titled(`### ${severity}`, join(all.filter((one) => one.severity === severity).map(findingItem))),
+      titled(
+        `### ${severity}`,
+        join(all.filter((one) => one.severity === severity).map((one) => findingItem(one, review))),
+      ),
     ),
   );
 }
 
-function findingLine({ file_line, lens_id, anti_pattern, rationale }: Finding): string {
-  const tag = anti_pattern ? `, anti-pattern: ${inline(anti_pattern)}` : '';
-  return `- **${inline(file_line) || 'no location'}** (${inline(lens_id)}${tag}): ${inline(rationale)}`;
+function findingLine(finding: Finding): string {
+  const tag = finding.pattern ? `, anti-pattern: ${inline(finding.pattern)}` : '';
+  const place = inline(formatPlace(finding.place)) || 'no location';
+  return `- **${place}** (${inline(finding.finder.lens)}${tag}): ${inline(rationaleAsStored(finding))}`;
 }
 
-function findingItem(finding: Finding): string {
-  const { excerpt, scenario, expected, actual, related, verification, fix } = finding;
-  const opening = [findingLine(finding), excerpt && fenced(excerpt, '', INDENT)];
-  if (finding.status === 'duplicate' || finding.folded) return join(opening);
+function findingItem(finding: Finding, review: Review): string {
+  const {
+    quote,
+    details: { scenario, expected, actual },
+    related,
+    ruling,
+    fix,
+  } = finding;
+  const opening = [findingLine(finding), quote.excerpt && fenced(quote.excerpt, '', INDENT)];
+  if (finding.status.is === 'duplicate' || finding.folded) return join(opening);
   const marked = (mark: string, text: string): string => text.replace(/^/gm, mark);
+  const novelty = noveltyOf(finding, review);
   const details = [
+    novelty && `Since the last review: ${novelty}`,
     scenario && `Scenario: ${inline(scenario)}`,
     expected && `Expected: ${inline(expected)}`,
     actual && `Actual: ${inline(actual)}`,
     ...(finding.observed ?? []).map(observationLine),
     ...related.map((evidence) => `Related: ${quoted(evidence)}`),
-    verification && `Verifier (grade ${finding.evidence_grade}): ${inline(verification.explanation)}`,
-    ...(verification?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),
-    finding.also_flagged_by && `Also flagged by: ${inline(finding.also_flagged_by.join(', '))}`,
+    ruling?.explanation && `Verifier (grade ${finding.grade}): ${inline(ruling.explanation)}`,
+    ...(ruling?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),
+    finding.alsoBy.length > 0 && `Also flagged by: ${inline(finding.alsoBy.join(', '))}`,
     finding.proof && `Proof: ${inline(finding.proof.explanation)}`,
     fix.description && `Fix: ${inline(fix.description)}`,
     `Id: ${inline(finding.id)}`,
@@ -119,27 +145,33 @@ function findingItem(finding: Finding): string {
   return join([...opening, bullets(details, INDENT), diff]);
 }
 
-function quoted({ file_line, excerpt }: Evidence): string {
-  return `${inline(file_line)} ${inline(`\`${excerpt.trim().replaceAll('`', "'")}\``)}`;
+function quoted({ place, excerpt }: Evidence): string {
+  return `${inline(formatPlace(place))} ${inline(`\`${excerpt.trim().replaceAll('`', "'")}\``)}`;
 }
 
-function setAside(audit: Audit, status: Finding['status']): string {
-  const listed = audit.set_aside.filter((finding) => finding.status === status && !finding.duplicate_of);
-  return listed
+function mentions(earlier: Pick<Finding, 'severity' | 'place' | 'title'>[]): string {
+  return bullets(
+    earlier.map(({ severity, place, title }) => inline(`${severity} at ${formatPlace(place)}: ${title}`)),
+  );
+}
+
+function setAside(review: Review, status: Status['is']): string {
+  return findingsThatAre(status, review.findings)
     .map((finding) => {
-      const { severity, title, reason = '', related, verification } = finding;
+      const { id, severity, title, related, ruling } = finding;
       const details = [
         `Raised as ${severity}: ${inline(title)}`,
         ...related.map((evidence) => `Related: ${quoted(evidence)}`),
-        `Why ${status}: ${inline(reason)}`,
-        ...(verification?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),
+        `Why ${status}: ${inline(reasonOf(finding) ?? '')}`,
+        ...(ruling?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),
+        `Id: ${inline(id)}`,
       ];
       return `${findingLine(finding)}\n${bullets(details, INDENT)}`;
     })
     .join('\n');
 }
 
-function planConformance({ plan_conformance: plan, plan_step }: Audit): string {
+function planConformance({ plan_conformance: plan, plan_step }: Review): string {
   if (!plan) return '';
   const clauses = plan.done_when.map(({ clause, met, file_line }) => {
     const state = met === null ? 'Not judged' : met ? 'Met' : 'Not met';
@@ -157,23 +189,25 @@ function planConformance({ plan_conformance: plan, plan_step }: Audit): string {
   ]);
 }
 
-function deferrals({ deferred_uat_items: items }: Audit): string {
+function deferrals({ deferrals: items }: Review): string {
   const sections = items.map((item) =>
     join([
-      `### ${inline(item.uat_id)}: ${inline(item.reason)}`,
+      `### ${inline(item.id)}: ${inline(item.reason)}`,
       bullets([
-        `Covered lenses: ${inline(item.covered_lenses.join(', '))}`,
-        `Needs verification: ${inline(item.needs_verification)}`,
+        `Covered lenses: ${inline(item.lenses.join(', '))}`,
+        `Needs verification: ${inline(item.toVerify)}`,
+        item.tick && `Result: ${item.tick}`,
       ]),
-      item.recommended_commands.length > 0 && fenced(item.recommended_commands.join('\n'), 'sh'),
+      item.commands.length > 0 && fenced(item.commands.join('\n'), 'sh'),
     ]),
   );
-  return join([...sections, items[0] && `Please run ${inline(items[0].uat_id)} next.`]);
+  const next = items.find(({ tick }) => !tick);
+  return join([...sections, next && `Please run ${inline(next.id)} next.`]);
 }
 
-function execution(audit: Audit): string {
-  const { usage, gates } = audit;
-  const { candidates, ...fates } = funnel(audit);
+function execution(review: Review): string {
+  const { usage, gates } = review;
+  const { candidates, ...fates } = funnel(review);
   const input = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens;
   const tokens = `${input} tokens in (${usage.cache_read_tokens} from the prompt cache), ${usage.output_tokens} out`;
   return bullets([
@@ -186,7 +220,7 @@ function execution(audit: Audit): string {
     [
       plural(usage.requests, 'request'),
       usage.requests > 0 && tokens,
-      formatCost(usage),
+      formatCost(usage.cost_usd),
       formatDuration(usage.duration_ms),
     ]
       .filter(Boolean)
@@ -194,7 +228,7 @@ function execution(audit: Audit): string {
   ]);
 }
 
-function coverage({ coverage: { files, lenses, escalations } }: Audit): string {
+function coverage({ coverage: { files, lenses, escalations } }: Review): string {
   const reviewed = files.filter(({ status }) => status === 'reviewed');
   const byReason = <T extends { reason: string }>(items: T[], nameOf: (item: T) => string): string[] =>
     [...groupBy(items, ({ reason }) => reason)].map(

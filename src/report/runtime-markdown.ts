@@ -1,13 +1,13 @@
 import { splitLines } from '../base/text';
-import type { Observation } from '../findings/finding';
+import type { Observation } from '../findings/claim';
 import { consoleLine, networkLine } from '../runtime/lane/evidence';
 import { glossOf } from '../runtime/lane/login-gate';
-import type { Audit } from './audit';
 import { fenced, inline } from './markdown-text';
+import type { Review } from './review';
 
 const LOG_LINES_SHOWN = 40;
 
-export function downgradeLine({ invocation: { runtime_downgrade_reason: reason } }: Audit): string {
+export function downgradeLine({ invocation: { runtime_downgrade_reason: reason } }: Review): string {
   if (!reason) return '';
   // Programs read the token, so it is left as it is where it can hold no markup.
   const token = /^\w+(:https?:\/\/[\w.:/?&=%#+-]+)?$/.test(reason) ? reason : inline(reason);
@@ -24,7 +24,7 @@ export function observationLine({ source, index, excerpt }: Observation): string
   return `Seen in ${place}: ${inline(`\`${excerpt.trim().replaceAll('`', "'")}\``)}`;
 }
 
-export function runtimeEvidence({ runtime, invocation }: Audit): string {
+export function runtimeEvidence({ runtime, invocation }: Review): string {
   if (!runtime) return '';
   const log = splitLines(runtime.server_log);
   const cut = log.length > LOG_LINES_SHOWN ? ` (the last ${LOG_LINES_SHOWN} of ${log.length} lines)` : '';

@@ -1,35 +1,32 @@
 import type { ArtifactLocation, Fix, Location, Log, Message, Notification, Region, Result, Run } from 'sarif';
 import { unique } from '../base/collections';
-import { parsePlace } from '../base/place';
+import type { Place } from '../base/place';
 import { showControls } from '../base/text';
-import type { Evidence, Finding } from '../findings/finding';
-import type { Audit } from './audit';
-import { headline, openFindings } from './summary';
+import type { Evidence } from '../findings/claim';
+import { evidenceFor, type Finding } from '../findings/finding';
+import { findingsThatAre, headline, openFindings, type Review } from './review';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 const TOOL = 'Review Deep';
 const LEVELS = { Block: 'error', Nit: 'warning', FYI: 'note' } as const;
 
-/** An audit record as SARIF 2.1.0: its open findings, and its dismissed ones as suppressed results. */
-export function renderSarif(audit: Audit): string {
-  const findings = [
-    ...openFindings(audit),
-    ...audit.set_aside.filter(({ status }) => status === 'dismissed'),
-  ];
+/** A review as SARIF 2.1.0: its open findings, and its dismissed ones as suppressed results. */
+export function renderSarif(review: Review): string {
+  const findings = [...openFindings(review), ...findingsThatAre('dismissed', review.findings)];
   const ruleIds = unique(findings.map(ruleIdOf)).sort();
   const notices = (level: 'error' | 'note', texts: string[]): Notification[] =>
     texts.map((text) => ({ level, message: messageOf(text) }));
-  const gaps = audit.gaps.map(({ message }) => message);
+  const gaps = review.gaps.map(({ message }) => message);
   return logOf({
     tool: { driver: { name: TOOL, rules: ruleIds.map((id) => ({ id, shortDescription: describe(id) })) } },
     invocations: [
       {
-        executionSuccessful: audit.aggregated_verdict.complete,
-        toolExecutionNotifications: [...notices('error', gaps), ...notices('note', audit.limitations)],
+        executionSuccessful: review.verdict.complete,
+        toolExecutionNotifications: [...notices('error', gaps), ...notices('note', review.limitations)],
       },
     ],
     results: findings.map((finding) => resultOf(finding, ruleIds)),
-    properties: { verdict: headline(audit), reviewId: audit.review_id, scope: audit.scope.label },
+    properties: { verdict: headline(review), reviewId: review.review_id, scope: review.scope.label },
   });
 }
 
@@ -48,8 +45,8 @@ function logOf(run: Run): string {
 }
 
 /** Neither part depends on which lens spoke first, so an alert keeps its rule from one review to the next. */
-function ruleIdOf({ anti_pattern, category }: Finding): string {
-  return anti_pattern || category;
+function ruleIdOf({ pattern, category }: Finding): string {
+  return pattern || category;
 }
 
 function describe(ruleId: string): { text: string } {
@@ -57,20 +54,30 @@ function describe(ruleId: string): { text: string } {
 }
 
 function resultOf(finding: Finding, ruleIds: string[]): Result {
-  const { id, severity, title, rationale, scenario, fix, file_line, code, related, verification } = finding;
+  const {
+    id,
+    severity,
+    title,
+    rationale,
+    details: { scenario },
+    fix,
+    place,
+    quote,
+    status,
+  } = finding;
   const paragraphs = [
     title,
     rationale,
     scenario && `Scenario: ${scenario}`,
     fix.description && `Fix: ${fix.description}`,
   ];
-  const evidence = [...related, ...(verification?.evidence ?? [])].filter((one) => one.file_line);
+  const evidence = evidenceFor(finding).filter((one) => one.place.file);
   return {
     ruleId: ruleIdOf(finding),
     ruleIndex: ruleIds.indexOf(ruleIdOf(finding)),
     level: LEVELS[severity],
     message: messageOf(paragraphs.filter(Boolean).join('\n\n')),
-    locations: file_line ? [locationOf({ file_line, excerpt: finding.side === 'new' ? code : '' })] : [],
+    locations: place.file ? [locationOf({ place, excerpt: quote.side === 'new' ? quote.code : '' })] : [],
     partialFingerprints: { 'reviewDeepFinding/v1': id },
     relatedLocations: evidence.map((one, index) => ({
       id: index + 1,
@@ -79,40 +86,44 @@ function resultOf(finding: Finding, ruleIds: string[]): Result {
     })),
     fixes: fixesOf(finding),
     suppressions:
-      finding.status === 'dismissed'
-        ? [{ kind: 'external', status: 'accepted', justification: showControls(finding.reason ?? '') }]
+      status.is === 'dismissed'
+        ? [{ kind: 'external', status: 'accepted', justification: showControls(status.reason) }]
         : [],
-    properties: { severity, lens: finding.lens_id, impact: finding.impact, confidence: finding.confidence },
+    properties: {
+      severity,
+      lens: finding.finder.lens,
+      impact: finding.impact,
+      confidence: finding.confidence,
+    },
   };
 }
 
-function locationOf({ file_line, excerpt }: Evidence): Location {
-  const region = { ...regionOf(file_line), snippet: excerpt ? { text: excerpt } : undefined };
-  return { physicalLocation: { artifactLocation: artifactOf(file_line), region } };
+function locationOf({ place, excerpt }: Evidence): Location {
+  const region = { ...regionOf(place), snippet: excerpt ? { text: excerpt } : undefined };
+  return { physicalLocation: { artifactLocation: artifactOf(place), region } };
 }
 
 function fixesOf({ fix: { description, edit } }: Finding): Fix[] | undefined {
   if (!edit) return undefined;
   const replacement = {
-    deletedRegion: regionOf(edit.file_line),
+    deletedRegion: regionOf(edit.place),
     insertedContent: { text: edit.replacement },
   };
   return [
     {
       description: messageOf(description || 'Replace these lines.'),
-      artifactChanges: [{ artifactLocation: artifactOf(edit.file_line), replacements: [replacement] }],
+      artifactChanges: [{ artifactLocation: artifactOf(edit.place), replacements: [replacement] }],
     },
   ];
 }
 
-function artifactOf(fileLine: string): ArtifactLocation {
+function artifactOf({ file }: Place): ArtifactLocation {
   // Through bytes, since encodeURIComponent throws on half of a surrogate pair.
-  const parts = Buffer.from(parsePlace(fileLine).file).toString().split('/');
+  const parts = Buffer.from(file).toString().split('/');
   return { uri: parts.map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' };
 }
 
-function regionOf(fileLine: string): Region {
-  const { start, end } = parsePlace(fileLine);
+function regionOf({ start, end }: Place): Region {
   return { startLine: Math.max(1, start), endLine: Math.max(1, start, end) };
 }
 

@@ -5,19 +5,16 @@ import { messageOf, reviewError } from '../base/errors';
 import { errorCode, readText, writeAtomically } from '../base/files';
 import { firstIssue } from '../base/jsonc';
 import type { LintReport } from '../context/linters/lint-report';
-import type { Proof } from '../findings/finding';
+import { withProof, type Proof } from '../findings/finding';
 import type { RuntimeEvidence } from '../runtime/lane/evidence';
 import { auditSchema, type Audit } from './audit';
+import { auditOf, reviewOf } from './audit-codec';
 import { renderMarkdown } from './markdown';
+import type { Review } from './review';
 import { dateOf, timestampOf } from './timestamp';
 import { upgradeV3, v3Schema } from './upgrade';
 
 const AUDIT_NAME = /^\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.json$/;
-
-export interface Saved {
-  json: string;
-  markdown: string;
-}
 
 export function outputDirOf(root: string, outputDir?: string): string {
   return resolve(root, outputDir || '.review-deep');
@@ -30,13 +27,13 @@ export async function makeDefaultFolder(folder: string): Promise<void> {
   await createIfAbsent(join(folder, '.gitignore'), '*\n');
 }
 
-/** Writes the audit file and its Markdown under the first free timestamp, and returns the record as written. */
-export async function saveAudit(
-  draft: Audit,
+/** Writes the audit file and its Markdown under the first free timestamp, and returns the review as written. */
+export async function saveReview(
+  draft: Review,
   folder: string,
   lint?: LintReport,
   pictures: Buffer[] = [],
-): Promise<{ audit: Audit; saved: Saved }> {
+): Promise<{ review: Review; jsonPath: string }> {
   await mkdir(folder, { recursive: true });
   for (let time = dateOf(draft.timestamp).getTime(); ; time += 1000) {
     const timestamp = timestampOf(new Date(time));
@@ -46,17 +43,17 @@ export async function saveAudit(
     if (!(await createIfAbsent(claim, ''))) continue;
     try {
       if (existsSync(json) || existsSync(markdown)) continue;
-      const audit = { ...draft, timestamp };
+      const review = { ...draft, timestamp };
       if (draft.runtime)
-        audit.runtime = await saveEvidence(draft.runtime, pictures, folder, `${timestamp}.evidence`);
-      await writeAtomically(json, `${JSON.stringify(audit, null, 2)}\n`);
-      await writeAtomically(markdown, renderMarkdown(audit, json));
+        review.runtime = await saveEvidence(draft.runtime, pictures, folder, `${timestamp}.evidence`);
+      await writeAtomically(json, `${JSON.stringify(auditOf(review), null, 2)}\n`);
+      await writeAtomically(markdown, renderMarkdown(review, json));
       if (lint)
         await writeAtomically(
           join(folder, 'lint-findings.json'),
           `${JSON.stringify(lintFileOf(lint, timestamp), null, 2)}\n`,
         );
-      return { audit, saved: { json, markdown } };
+      return { review, jsonPath: json };
     } finally {
       await rm(claim, { force: true });
     }
@@ -82,21 +79,20 @@ async function saveEvidence(
   return { ...evidence, screenshots: screenshots.map((shot) => ({ ...shot, file: `${name}/${shot.file}` })) };
 }
 
-/** Adds a proof to a stored review. Only one that reproduces the finding changes its grade, and never downwards. */
+/** Adds a proof to a stored review. */
 export async function recordProof(path: string, findingId: string, proof: Proof): Promise<void> {
+  const finding = (await readReview(path)).findings.find(({ id }) => id === findingId);
+  const proved = finding && withProof(finding, proof);
   // Changed as it is stored, so that keys of a later release survive.
   const stored = JSON.parse((await readText(path)) ?? '') as Audit;
-  for (const finding of stored.lens_verdicts.flatMap(({ findings }) => findings)) {
-    if (finding.id !== findingId || (finding.proof?.result === 'reproduced' && proof.result !== 'reproduced'))
-      continue;
-    Object.assign(finding, { proof }, proof.result === 'reproduced' && { evidence_grade: 'A' });
-  }
+  const record = stored.lens_verdicts.flatMap(({ findings }) => findings).find(({ id }) => id === findingId);
+  if (record) Object.assign(record, { proof: proved?.proof, evidence_grade: proved?.grade ?? null });
   await writeAtomically(path, `${JSON.stringify(stored, null, 2)}\n`);
-  await writeAtomically(path.replace(/(\.json)?$/, '.md'), renderMarkdown(await readAudit(path), path));
+  await writeAtomically(path.replace(/(\.json)?$/, '.md'), renderMarkdown(await readReview(path), path));
 }
 
 /** Reads an audit file of this or any earlier format. */
-export async function readAudit(path: string): Promise<Audit> {
+export async function readReview(path: string): Promise<Review> {
   const fail = (cause: string): Error =>
     reviewError('bad_file', path, cause, 'Give a JSON file that a review wrote.');
   const text = await readText(path);
@@ -120,20 +116,12 @@ export async function readAudit(path: string): Promise<Audit> {
       ? v3Schema.transform(upgradeV3).safeParse(json)
       : auditSchema.safeParse(json);
   if (!parsed.success) throw fail(`not an audit file: ${firstIssue(parsed.error).cause}`);
-  return parsed.data;
+  return reviewOf(parsed.data);
 }
 
-/** The readable audit files of a folder, newest first. */
-export async function* auditsIn(folder: string): AsyncGenerator<{ path: string; audit: Audit }> {
-  const names = await readdir(folder).catch(() => []);
-  for (const name of names
-    .filter((one) => AUDIT_NAME.test(one))
-    .sort()
-    .reverse()) {
-    const path = join(folder, name);
-    const audit = await readAudit(path).catch(() => undefined);
-    if (audit) yield { path, audit };
-  }
+/** The names of a folder's audit files, oldest first. */
+export async function auditNames(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch(() => [])).filter((name) => AUDIT_NAME.test(name)).sort();
 }
 
 async function createIfAbsent(path: string, text: string): Promise<boolean> {

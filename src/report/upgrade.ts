@@ -4,20 +4,14 @@ import { hashOf } from '../base/hash';
 import { SEVERITIES } from '../base/severity';
 import { truncate } from '../base/text';
 import { POLICY } from '../settings/table';
-import type { Finding } from '../findings/finding';
-import { findingOf } from '../findings/quote-gate';
-import { Sources } from '../findings/quotes';
-import {
-  aggregatedVerdictSchema,
-  isUnfinished,
-  lensVerdictSchema,
-  reachVerdict,
-  type Gap,
-} from '../findings/verdict';
-import { claimOf } from '../lenses/reply';
+import { claimOf } from '../findings/claim';
+import { findingOf } from '../findings/finding';
+import { isUnfinished, reachVerdict, type Gap } from '../findings/verdict';
 import { looseEnum } from '../model/json';
 import { auditSchema, CODE_ONLY, type Audit } from './audit';
+import { loadFinding, storeFinding, type StoredFinding } from './audit-finding';
 
+const lensVerdictSchema = auditSchema.shape.lens_verdicts.element;
 const text = z.string().catch('');
 const texts = z.array(z.string()).catch([]);
 const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> => schema.optional().catch(undefined);
@@ -48,7 +42,7 @@ export const v3Schema = z.object({
       failure_reason: optional(lensVerdictSchema.shape.failure_reason),
     }),
   ),
-  aggregated_verdict: aggregatedVerdictSchema.partial().required({ result: true }),
+  aggregated_verdict: auditSchema.shape.aggregated_verdict.partial().required({ result: true }),
   model_tiers_used: auditSchema.shape.model_tiers_used.catch({}),
   deferred_uat_items: z
     .array(
@@ -89,10 +83,12 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
         .map((one, i) => upgradeFinding(one, lens.lens_id, i)),
     };
   });
-  const gaps = lenses.filter(isUnfinished).map(({ lens_id, overall_verdict }): Gap => ({
-    kind: 'lens',
-    message: `${lens_id} did not finish: ${overall_verdict}.`,
-  }));
+  const gaps = lenses
+    .filter((lens) => isUnfinished(lens.overall_verdict))
+    .map(({ lens_id, overall_verdict }): Gap => ({
+      kind: 'lens',
+      message: `${lens_id} did not finish: ${overall_verdict}.`,
+    }));
   const tokens = { input_tokens: 0, output_tokens: 0, cache_read_tokens: 0, cache_write_tokens: 0 };
   return {
     timestamp: v3.timestamp,
@@ -102,7 +98,7 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
     lens_verdicts: lenses,
     aggregated_verdict: {
       ...reachVerdict(
-        lenses.flatMap(({ findings }) => findings),
+        lenses.flatMap(({ findings }) => findings.map(loadFinding)),
         gaps,
         deferrals.length,
         POLICY.nitThreshold.default,
@@ -140,16 +136,8 @@ export function upgradeV3(v3: z.infer<typeof v3Schema>): Audit {
   };
 }
 
-function upgradeFinding(v3: z.infer<typeof v3FindingSchema>, lensId: string, index: number): Finding {
-  const claim = claimOf({
-    severity: v3.severity,
-    rationale: v3.rationale,
-    title: truncate(v3.rationale.split(/(?<=\.)\s/)[0] ?? '', 100),
-  });
-  const blank = findingOf(
-    { claim, lensId, source: 'model', partition: 0, tier: 'sonnet', ceiling: 'Block' },
-    { sources: new Sources([]), isKnownTag: () => false },
-  );
-  const status = /^Demoted per rule [27]:/.test(v3.rationale) ? 'duplicate' : 'open';
-  return { ...blank, ...v3, status, id: hashOf(lensId, index, v3).slice(0, 12) };
+function upgradeFinding(v3: z.infer<typeof v3FindingSchema>, lens: string, index: number): StoredFinding {
+  const title = truncate(v3.rationale.split(/(?<=\.)\s/)[0] ?? '', 100);
+  const blank = findingOf(claimOf({ finder: { lens, source: 'model' }, severity: v3.severity, title }));
+  return { ...storeFinding(blank), ...v3, id: hashOf(lens, index, v3).slice(0, 12) };
 }

@@ -1,5 +1,5 @@
 import { reviewError } from '../base/errors';
-import type { Reader } from '../lenses/run-lens';
+import type { ModelAccess } from '../lenses/run-lens';
 import type { Model } from '../model/model';
 import { ModelSession } from '../model/session';
 import { ENVIRONMENT } from '../settings/table';
@@ -14,7 +14,7 @@ export async function connect(
   prepared: Prepared,
   request: ReviewRequest,
   host: ReviewHost,
-): Promise<Reader | undefined> {
+): Promise<ModelAccess | undefined> {
   const { model, styleModel, confirmCost } = host;
   if (!model) return undefined;
   const estimate = estimateCost(prepared, (tier) => model.modelId(tier)) ?? 0;
@@ -32,12 +32,13 @@ export function sessionFor(
   model: Model,
   { context, settings }: Prepared,
   { environment }: ReviewRequest,
-  { signal, emit }: ReviewHost,
+  { signal, emit, hints }: ReviewHost,
 ): ModelSession {
   const { redact } = context.redactor;
   return new ModelSession(model, {
     signal,
     redact,
+    hints,
     limit: settings.budgets,
     replyTokens: settings.budgets.replyTokens,
     retryDelayMs: 1000 * (environment.retryDelay ?? ENVIRONMENT.retryDelay.default),

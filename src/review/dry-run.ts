@@ -1,4 +1,5 @@
 import { groupBy } from '../base/collections';
+import { reviewError } from '../base/errors';
 import { compareText } from '../base/text';
 import { readWithoutModel } from '../lenses/read';
 import { DEFAULT_MODEL_IDS, type Tier } from '../model/tiers';
@@ -26,6 +27,8 @@ export function dryRun(
 ): Promise<Forecast> {
   return withPrepared({ ...request, policy: { ...request.policy, lint: false } }, signal, (prepared) => {
     const { snapshot, context, catalog, routing, settings } = prepared;
+    if (context.change.files.length + context.change.leftOut.length === 0)
+      throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
     const { decisions } = readWithoutModel(catalog.lenses, context.partitions, routing);
     const reviewed = context.change.files.map(({ path }) => ({
       path,

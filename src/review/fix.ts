@@ -4,19 +4,18 @@ import { reviewError, ReviewError } from '../base/errors';
 import { isForeign } from '../change/scope';
 import type { Finding } from '../findings/finding';
 import { ModelFailure } from '../model/failure';
-import type { Audit } from '../report/audit';
-import { openFindings } from '../report/summary';
+import { openFindings, type Review } from '../report/review';
 import {
   filesCitedBy,
   gateEdits,
   isFixable,
-  type Edit,
+  type Replacement,
   type FileFix,
   type GatedEdits,
 } from '../runtime/fix/edits';
 import { proposeEdits } from '../runtime/fix/fixer';
-import { repeatable, withReviewed } from './again';
 import { sessionFor } from './connect';
+import { repeatable, withPreparedAgain } from './prepare';
 import type { ReviewHost, ReviewRequest, ReviewResult } from './request';
 import { review } from './review';
 
@@ -24,10 +23,11 @@ const MAX_ROUNDS = 3;
 
 export interface FixResult {
   /** Round one: the review of the change itself. */
-  review: ReviewResult;
+  first: ReviewResult;
   /** For the shell to make. The loop itself edits nothing but its snapshot. */
   fixes: FileFix[];
-  fixed: Finding[];
+  /** Each with the files that its fix edits. */
+  fixed: { finding: Finding; files: string[] }[];
   /** Open Blocks and Nits of every round that were not fixed. */
   left: { finding: Finding; reason: string }[];
   rounds: number;
@@ -60,7 +60,7 @@ class FixLoop {
   private limitUsd = 0;
   private readonly originals = new Map<string, string>();
   private texts = new Map<string, string>();
-  private readonly made: Edit[] = [];
+  private readonly made: Replacement[] = [];
   private readonly findings: Finding[] = [];
   private readonly fixed = new Set<Finding>();
   private readonly refusals = new Map<string, string>();
@@ -72,17 +72,17 @@ class FixLoop {
   ) {}
 
   async run(): Promise<FixResult['stop']> {
-    let [request, { audit }] = [this.request, this.first];
+    let [request, { review: latest }] = [this.request, this.first];
     for (;;) {
-      const open = openFindings(audit).filter(({ severity }) => severity !== 'FYI');
+      const open = openFindings(latest).filter(({ severity }) => severity !== 'FYI');
       this.findings.push(...open);
-      this.spentUsd += audit.usage.cost_usd ?? 0;
-      if (!audit.aggregated_verdict.complete && (this.round > 1 || !open.some(isFixable)))
-        throw reviewError('unfinished_round', audit.gaps[0]?.message ?? '');
+      this.spentUsd += latest.usage.cost_usd ?? 0;
+      if (!latest.verdict.complete && (this.round > 1 || !open.some(isFixable)))
+        throw reviewError('unfinished_round', latest.gaps[0]?.message ?? '');
       this.lastEditsReviewed = true;
       if (!open.some(isFixable)) return 'nothing_left';
 
-      const { texts, accepted, refused } = await this.fix(request, audit, open.filter(isFixable));
+      const { texts, accepted, refused } = await this.fix(request, latest, open.filter(isFixable));
       for (const { finding_id, reason } of refused)
         this.refusals.set(finding_id, `The fix was refused: ${reason}.`);
       if (accepted.length === 0) return 'nothing_left';
@@ -115,12 +115,14 @@ class FixLoop {
         },
         environment,
       };
-      ({ audit } = await review(request, this.host));
+      ({ review: latest } = await review(request, this.host));
     }
   }
 
-  private fix(request: ReviewRequest, audit: Audit, findings: Finding[]): Promise<GatedEdits> {
-    return withReviewed(request, audit, this.host.signal, async (prepared) => {
+  private fix(request: ReviewRequest, { scope }: Review, findings: Finding[]): Promise<GatedEdits> {
+    return withPreparedAgain(request, this.host.signal, async (prepared) => {
+      if (![prepared.snapshot.fingerprint, prepared.snapshot.head.id].includes(scope.fingerprint))
+        throw reviewError('stale_review');
       if (this.round === 1) this.limitUsd = prepared.settings.budgets.costUsd;
       const settings = {
         ...prepared.settings,
@@ -147,9 +149,9 @@ class FixLoop {
     return Math.max(Number.MIN_VALUE, this.limitUsd - this.spentUsd);
   }
 
-  private undoes({ file }: Edit, texts: Map<string, string>): boolean {
+  private undoes({ file }: Replacement, texts: Map<string, string>): boolean {
     const [before = '', after = ''] = [this.texts.get(file), texts.get(file)];
-    const isReverted = ({ old_text, new_text }: Edit): boolean => {
+    const isReverted = ({ old_text, new_text }: Replacement): boolean => {
       const count = (text: string, part: string): number => (part ? text.split(part).length : 0);
       return (
         count(after, old_text) > count(before, old_text) &&
@@ -167,11 +169,14 @@ class FixLoop {
       return finding.confidence === 'verified' ? 'It needs a decision.' : 'It was not verified.';
     };
     return {
-      review: this.first,
+      first: this.first,
       fixes: [...this.texts]
         .map(([path, after]) => ({ path, before: this.originals.get(path) ?? '', after }))
         .filter(({ before, after }) => before !== after),
-      fixed: [...this.fixed],
+      fixed: [...this.fixed].map((finding) => ({
+        finding,
+        files: unique(this.made.filter((edit) => edit.finding_id === finding.id).map(({ file }) => file)),
+      })),
       left: this.findings
         .filter((finding) => !this.fixed.has(finding))
         .map((finding) => ({ finding, reason: reasonFor(finding) })),

@@ -1,5 +1,5 @@
 import { relative, resolve, sep } from 'node:path';
-import { truncate } from '../base/text';
+import { listNames, truncate } from '../base/text';
 import { changedPaths } from '../change/change';
 import { findRepository } from '../change/repository';
 import { isForeign, type Scope } from '../change/scope';
@@ -9,18 +9,16 @@ import type { LintReport } from '../context/linters/lint-report';
 import { runLinters } from '../context/linters/run-linters';
 import { findPlanStep } from '../context/plan';
 import { detect } from '../detectors/detect';
-import type { Hit } from '../detectors/detector';
-import type { Dismissal } from '../findings/dismissal';
+import type { LocalClaim } from '../detectors/detector';
 import type { Finding } from '../findings/finding';
 import { withoutRuntimeLenses, type Catalog } from '../lenses/catalog';
 import type { ReadingJob } from '../lenses/read';
 import { withTiers } from '../lenses/tiers';
-import type { Audit } from '../report/audit';
-import { ownDismissals } from '../report/dismissals';
-import { earlierReviews, lastReviewedContent } from '../report/earlier';
-import { outputDirOf, readAudit } from '../report/store';
-import { allFindings } from '../report/summary';
+import { ownDismissals, type Dismissal } from '../ledger/dismissals';
+import type { Review } from '../report/review';
+import { outputDirOf, readReview } from '../report/store';
 import { settingsFor, type Settings } from '../settings/resolve';
+import { openLedger, withBaseline, type OpenLedger } from './memory';
 import { checkRequest, type ReviewRequest } from './request';
 import { changeUnder, rulesFor } from './rules';
 
@@ -30,15 +28,16 @@ export interface Prepared {
   settings: Settings;
   catalog: Catalog;
   context: Context;
-  intentSource: Audit['intent_source'];
+  intentSource: Review['intent_source'];
   routing: ReadingJob['facts'];
-  hits: Hit[];
+  detected: LocalClaim[];
   lint?: LintReport;
-  earlier: Audit[];
+  outputFolder: string;
+  memory: OpenLedger;
   priorFindings: Finding[];
   dismissals: Dismissal[];
-  /** That the change breaks or repairs the team's rules. It is among the context's limitations too. */
-  warning?: string;
+  /** What the user should see whatever the verdict. */
+  warnings: string[];
 }
 
 const MAX_INTENT_CHARS = 12_000;
@@ -63,25 +62,39 @@ export async function withPrepared<T>(
   checkRequest(request);
   const { target, environment } = request;
   const repository = await findRepository(target.folder, environment.gitPath, signal);
-  const folder = outputDirOf(repository.root, environment.outputDir);
-  const onBranch = isForeign(target.scope)
-    ? undefined
-    : await earlierReviews(folder, { branch: repository.branch, kind: target.scope.kind });
-  const scope: Scope =
-    target.scope.kind === 'since-last'
-      ? { kind: 'since-last', last: lastReviewedContent(onBranch ?? []) }
-      : target.scope;
-  return withSnapshot(repository, scope, async (snapshot) => {
-    const earlier = onBranch ?? (await earlierReviews(folder, { label: snapshot.label }));
-    return job({ ...(await prepare(snapshot, request, signal)), snapshot, earlier });
+  const outputFolder = outputDirOf(repository.root, environment.outputDir);
+  const memory = await openLedger(repository, outputFolder, target.scope);
+  return withSnapshot(repository, await withBaseline(target.scope, memory, repository), async (snapshot) => {
+    const prepared = await prepare(snapshot, request, signal);
+    if (memory.warning) prepared.warnings.push(memory.warning);
+    return job({ ...prepared, snapshot, outputFolder, memory });
   });
+}
+
+/** A scope with the same new side. Each review moves what "last" means, so since-last cannot be resolved twice. */
+export function repeatable(scope: Scope): Scope {
+  return scope.kind === 'since-last' ? { kind: 'uncommitted' } : scope;
+}
+
+/** Prepares a reviewed change once more, for work on its findings. */
+export function withPreparedAgain<T>(
+  { target, policy, environment }: ReviewRequest,
+  signal: AbortSignal,
+  job: (prepared: Prepared) => Promise<T>,
+): Promise<T> {
+  const request = {
+    target: { ...target, scope: repeatable(target.scope) },
+    policy: { ...policy, lint: false },
+    environment,
+  };
+  return withPrepared(request, signal, job);
 }
 
 async function prepare(
   snapshot: Snapshot,
   { target, policy }: ReviewRequest,
   signal: AbortSignal,
-): Promise<Omit<Prepared, 'snapshot' | 'earlier'>> {
+): Promise<Omit<Prepared, 'snapshot' | 'outputFolder' | 'memory'>> {
   const { repository, committed } = snapshot;
   const { root } = repository;
   const [rules, dismissals, plan, prior] = await Promise.all([
@@ -94,7 +107,7 @@ async function prepare(
             relative(root, file).replaceAll(sep, '/'),
           ),
         ),
-    target.priorSidecar === undefined ? undefined : readAudit(resolve(target.folder, target.priorSidecar)),
+    target.priorSidecar === undefined ? undefined : readReview(resolve(target.folder, target.priorSidecar)),
   ]);
   // Checked before the change is read, so that a wrong override is an error even when nothing changed.
   withTiers(rules.catalog, settingsFor([], rules.team, policy));
@@ -120,8 +133,9 @@ async function prepare(
   const { specialists, thorough, onlyLens } = settings;
   const { reviewers = 'code' } = target;
   const catalog = withTiers(rules.catalog, settings);
-  const warning = context.redactor.redact(rules.warning);
-  if (warning) context.limitations.push(warning);
+  const unsaved = target.unsaved?.length
+    ? `Unsaved edits were not reviewed: ${listNames(target.unsaved)}. Save them, and review again.`
+    : undefined;
   const runtimeOnly = reviewers === 'runtime';
   return {
     settings,
@@ -136,10 +150,10 @@ async function prepare(
       runtimeOnly,
       hasPlanStep: plan?.step !== undefined,
     },
-    hits: runtimeOnly ? [] : await detect(context),
+    detected: runtimeOnly ? [] : await detect(context),
     lint: context.redactor.redact(lint),
-    priorFindings: prior ? allFindings(prior) : [],
+    priorFindings: prior?.findings ?? [],
     dismissals: [...dismissals, ...rules.dismissals],
-    warning,
+    warnings: context.redactor.redact([rules.warning, unsaved].filter((warning) => warning !== undefined)),
   };
 }

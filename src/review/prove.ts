@@ -1,20 +1,23 @@
 import { cancellable } from '../base/cancellable';
 import { reviewError } from '../base/errors';
+import { splitLines } from '../base/text';
+import { mapToPresent } from '../change/mapping';
 import { isForeign } from '../change/scope';
-import type { Proof } from '../findings/finding';
+import { withProof, type Proof } from '../findings/finding';
+import { updateLedger } from '../ledger/ledger';
 import { ModelFailure } from '../model/failure';
-import { readAudit, recordProof } from '../report/store';
-import { openFindings } from '../report/summary';
+import { loadFinding, storeFinding } from '../report/audit-finding';
+import { recordProof } from '../report/store';
 import { draftTest, type Draft } from '../runtime/proof/draft';
 import { commandFor, runOnBothSides } from '../runtime/proof/run-test';
-import { withReviewed } from './again';
 import { sessionFor } from './connect';
+import { withPreparedAgain } from './prepare';
+import type { Reviewed } from './reports';
 import type { ReviewHost, ReviewRequest } from './request';
 
 export interface ProofRequest extends ReviewRequest {
-  /** The review that holds the finding. The proof is added to it. */
-  auditPath: string;
-  findingId: string;
+  /** The proof is added to the ledger, and to this finding's audit file. */
+  reviewed: Reviewed;
   /** The user's own, never a model's. */
   testCommand: string;
 }
@@ -27,28 +30,20 @@ export interface ProofHost extends ReviewHost {
 /** Has a model draft a test for a finding and, once the user approves, runs it on copies of both sides. */
 export function prove(request: ProofRequest, host: ProofHost): Promise<Proof> {
   return cancellable(host.signal, async (signal) => {
-    const { model } = host;
+    const [{ model }, { finding, text, jsonPath }] = [host, request.reviewed];
     if (!model) throw reviewError('needs_model', 'Proving a finding');
     if (isForeign(request.target.scope)) throw reviewError('foreign_change', 'run');
-    const audit = await readAudit(request.auditPath);
-    const open = openFindings(audit);
-    const finding = open.find(({ id }) => id === request.findingId);
-    if (!finding)
-      throw reviewError(
-        'bad_option',
-        'The finding',
-        request.findingId,
-        `the id of an open one: ${open.map(({ id }) => id).join(', ') || 'there is none'}`,
-      );
+    if (finding.status.is !== 'open') throw reviewError('no_such_finding', finding.id, 'open finding');
 
-    return withReviewed(request, audit, signal, async (prepared) => {
+    return withPreparedAgain(request, signal, async (prepared) => {
       const { context, snapshot } = prepared;
-      const draft = await draftTest(
-        finding,
-        request.testCommand,
-        context,
-        sessionFor(model, prepared, request, { ...host, signal }),
-      );
+      // The rest of the change may have moved on, such as by the test of another proof.
+      const present = splitLines((await snapshot.head.read(finding.place.file)) ?? '');
+      const { lines, place } = mapToPresent({ ...finding.quote, place: finding.place, text }, present);
+      if (lines !== 'same' && finding.quote.code !== '') throw reviewError('stale_review');
+
+      const session = sessionFor(model, prepared, request, { ...host, signal });
+      const draft = await draftTest({ ...finding, place }, request.testCommand, context, session);
       if (draft instanceof ModelFailure) throw reviewError('no_test', draft.message);
       if (!draft.content) throw reviewError('no_test', `${draft.explanation} Check the finding by hand.`);
       const command = commandFor(request.testCommand, draft.path);
@@ -58,7 +53,13 @@ export function prove(request: ProofRequest, host: ProofHost): Promise<Proof> {
       const proof = context.redactor.redact(
         await runOnBothSides(snapshot, { ...draft, content }, command, signal),
       );
-      await recordProof(request.auditPath, finding.id, proof);
+      if (jsonPath) await recordProof(jsonPath, finding.id, proof);
+      if (!prepared.memory.gap)
+        await updateLedger(snapshot.repository, ({ lines: all }) => {
+          for (const entry of Object.values(all).flatMap(({ entries }) => entries))
+            if (entry.finding.id === finding.id)
+              entry.finding = storeFinding(withProof(loadFinding(entry.finding), proof));
+        });
       return proof;
     });
   });

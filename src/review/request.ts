@@ -3,17 +3,19 @@ import { firstIssue } from '../base/jsonc';
 import { isHttpUrl } from '../base/text';
 import { isForeign, type Scope } from '../change/scope';
 import type { Finding } from '../findings/finding';
-import type { LensVerdict } from '../findings/verdict';
+import type { LensResult } from '../findings/verdict';
 import type { Model } from '../model/model';
-import type { Audit } from '../report/audit';
-import type { Saved } from '../report/store';
+import type { Hints } from '../report/coverage';
 import { schemaOf, valuesOf, type Given, type Setting } from '../settings/setting';
 import { ENVIRONMENT, POLICY, SETTINGS, TARGET, type Policy } from '../settings/table';
+import type { Report } from './reports';
 
 export interface Target extends Given<typeof TARGET> {
   /** Any folder inside the repository. */
   folder: string;
   scope: Scope;
+  /** Files with edits that are not saved, and so not reviewed. */
+  unsaved?: string[];
 }
 
 /** Plain data. What is left out comes from the team's config, else from the defaults. */
@@ -50,14 +52,16 @@ export function checkRequest({ target, policy, environment }: ReviewRequest): vo
   if (!isHttpUrl(runtime.url)) throw reviewError('bad_option', "The app's URL", runtime.url, valid);
 }
 
-export type LensState = 'running' | 'answered' | LensVerdict['overall_verdict'];
+export type LensState = 'running' | 'answered' | LensResult;
 
 export type ReviewEvent =
-  | { type: 'started'; label: string; intent: string; files: string[] }
+  | { type: 'started'; label: string; scope: string; intent: string; files: string[] }
   | { type: 'lens'; lensId: string; state: LensState }
   | { type: 'verifying'; done: number; total: number }
-  /** An open finding. The audit record has the last word on it. */
-  | { type: 'finding'; finding: Finding }
+  /** An open finding. The review has the last word on it. `text` is its file as reviewed. */
+  | { type: 'finding'; finding: Finding; text?: string[] }
+  /** The user should see this, whatever the verdict. It is among the limitations too. */
+  | { type: 'warning'; message: string }
   /** A line for the log. It holds no key and no source. */
   | { type: 'log'; message: string };
 
@@ -69,15 +73,14 @@ export interface ReviewHost {
   styleModel?: Model;
   signal: AbortSignal;
   emit: (event: ReviewEvent) => void;
+  hints?: Hints;
   /** Asked before the first request when the estimate is high. False cancels the review. */
   confirmCost?: (usd: number) => Promise<boolean>;
 }
 
-export interface ReviewResult {
-  audit: Audit;
+export interface ReviewResult extends Report {
   /** The repository's top folder. */
   root: string;
-  /** Absent when the files could not be written; `saveError` and the audit's limitations say why. */
-  saved?: Saved;
-  saveError?: string;
+  /** What could not be written, and why. It is among the review's limitations too. */
+  unsaved: string[];
 }

@@ -1,24 +1,23 @@
 import { cancellable } from '../base/cancellable';
-import { parsePlace } from '../base/place';
+import { unique } from '../base/collections';
+import { reviewError } from '../base/errors';
 import { changedPaths } from '../change/change';
 import { reviewedContent } from '../change/snapshot';
-import { findingsOf, type Issue } from '../findings/candidate';
-import { compareWith } from '../findings/comparison';
-import { withDismissals } from '../findings/dismissal';
+import { collectDeferrals, withTicked } from '../findings/deferrals';
 import { planConformance } from '../findings/plan-conformance';
-import { Sources } from '../findings/quotes';
-import { gateAll, mergeAll } from '../findings/sift';
-import { needsVerifier, verify } from '../findings/verify';
+import { repositoryId } from '../ledger/audits';
 import { readWithLenses, readWithoutModel } from '../lenses/read';
-import { assembleAudit } from '../report/assemble';
-import { previousOf, standingBlocks } from '../report/earlier';
+import { ModelFailure } from '../model/failure';
+import { assembleReview } from '../report/assemble';
 import { connect } from './connect';
+import { findingsOf } from './judge';
+import { remember, reviewedTexts } from './memory';
 import { withPrepared, type Prepared } from './prepare';
 import type { ReviewHost, ReviewRequest, ReviewResult } from './request';
 import { runApp } from './run-app';
 import { save } from './save';
 
-/** Reviews a change. The editor and the command line are both shells over this. */
+/** Reviews a change. */
 export function review(request: ReviewRequest, host: ReviewHost): Promise<ReviewResult> {
   const startedAt = new Date();
   return cancellable(host.signal, (signal) =>
@@ -33,77 +32,84 @@ async function runStages(
   host: ReviewHost,
   startedAt: Date,
 ): Promise<ReviewResult> {
-  const { target, environment } = request;
-  const { emit, signal } = host;
-  const { snapshot, settings, catalog, context, routing, hits, earlier, dismissals } = prepared;
-  const { partitions, plan } = context;
-  const lint = prepared.lint?.results ?? [];
+  const { emit, signal, hints } = host;
+  const { snapshot, settings, catalog, context, routing, detected, lint } = prepared;
   const files = changedPaths(context.change);
-  emit({ type: 'started', label: snapshot.label, intent: context.intent, files });
-  if (prepared.warning) emit({ type: 'log', message: prepared.warning });
+
+  // What earlier reviews found. With no edit since the last one, that is all there is to say.
+  const memory = await remember(prepared);
+  if (
+    files.length === 0 &&
+    !memory.earlier.some(
+      ({ due, finding }) =>
+        due !== 'nothing' && finding.status.is !== 'dismissed' && finding.severity !== 'FYI',
+    ) &&
+    !memory.gap
+  )
+    throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
 
   // Once the cost is agreed, the app runs if a runtime review was asked for.
-  const reader = await connect(prepared, request, host);
-  const lane = await runApp(prepared, target, host);
+  const models = await connect(prepared, request, host);
+  emit({ type: 'started', label: snapshot.label, scope: snapshot.scope.kind, intent: context.intent, files });
+  for (const message of prepared.warnings) emit({ type: 'warning', message });
+  const lane = await runApp(prepared, request.target, host);
 
   // Routing, and the lenses in parallel.
   const facts = { ...routing, idle: lane?.idle };
-  const reading = reader
-    ? await readWithLenses(reader, {
-        partitions,
+  const reading = models
+    ? await readWithLenses(models, {
+        partitions: context.partitions,
         facts,
-        evidence: { hits, lint, plan, exhibits: lane?.exhibits },
+        evidence: {
+          claims: detected,
+          lint: lint?.results ?? [],
+          plan: context.plan,
+          exhibits: lane?.exhibits,
+        },
         onLens: (lensId, state) => emit({ type: 'lens', lensId, state }),
       })
-    : readWithoutModel(catalog.lenses, partitions, facts);
-  const conformance = planConformance(plan, reading.runs, files);
-
-  // The quote gate and the merge.
-  const carry = { blocks: standingBlocks(earlier), evenIfCommitted: target.scope.kind === 'since-last' };
-  const candidates = await gateAll(
-    { runs: reading.runs, hits, lint, conformance, carry },
-    context,
-    catalog,
-    settings,
+    : readWithoutModel(catalog.lenses, context.partitions, facts);
+  const conformance = planConformance(context.plan, reading.runs, files);
+  const replies = catalog.lenses.flatMap(({ id }) =>
+    reading.runs.flatMap(({ lens, outcome }) =>
+      lens.id !== id || outcome instanceof ModelFailure ? [] : { lensId: id, ...outcome },
+    ),
   );
-  const merged = await mergeAll(candidates, lint, catalog, settings.mode === 'quick' ? undefined : reader);
 
-  // Dismissals apply before the verifier, to spare it, and after, since it may lower a severity.
-  const previous = previousOf(earlier, target.scope, snapshot.label);
-  const cited = [...merged.map(({ finding }) => finding), ...(previous?.open ?? [])];
-  const sources = await Sources.of(
-    context.change,
-    cited.map(({ file_line }) => parsePlace(file_line)),
-  );
-  const undismissed = (issues: Issue[]): Issue[] => withDismissals(issues, dismissals, sources);
+  // From claims to findings: the quote gate, the merge, the verifier, and the comparison with earlier findings.
+  const { findings, comparison } = await findingsOf({ prepared, memory, reading, conformance, models, emit });
+  const deferred = collectDeferrals(replies, files);
+  const deferrals = withTicked([...deferred.deferrals, ...(lane?.deferrals ?? [])], memory.ticked);
 
-  // Verification. A finding is shown as soon as it is settled.
-  const show = (settled: Issue[]): void => {
-    for (const { finding } of undismissed(settled))
-      if (finding.status === 'open') emit({ type: 'finding', finding });
-  };
-  show(merged.filter((issue) => !needsVerifier(issue, settings)));
-  const onRuled = (issue: Issue, done: number, total: number): void => {
-    emit({ type: 'verifying', done, total });
-    show([issue]);
-  };
-  const issues = undismissed(await verify(undismissed(merged), { context, settings, reader, onRuled }));
-
-  // The verdict and the report.
-  const comparison = previous ? compareWith(previous, issues.flatMap(findingsOf), sources) : null;
-  const [spent, content] = await Promise.all([reader?.session.close(), reviewedContent(snapshot, files)]);
-  const audit = assembleAudit({
-    ...prepared,
-    request: target,
-    lane,
-    reading,
-    conformance,
-    issues,
-    comparison,
-    content,
-    spent,
-    startedAt,
+  // The verdict, the report and the ledger.
+  const [spent, content] = await Promise.all([models?.session.close(), reviewedContent(snapshot, files)]);
+  const texts = await reviewedTexts(memory.present, { findings, deferrals }, content);
+  const assembled = assembleReview({
+    ...{
+      snapshot,
+      settings,
+      catalog,
+      context,
+      lint,
+      lane,
+      reading,
+      findings,
+      deferrals,
+      comparison,
+      hints,
+      spent,
+      startedAt,
+    },
+    gaps: memory.gap ? [memory.gap] : [],
+    facts: {
+      ...{ content, texts: texts.names, repository: repositoryId(snapshot.repository) },
+      plan_step: request.target.planStep ?? null,
+      intent_source: prepared.intentSource,
+      plan_conformance: conformance,
+      test_gaps: unique(replies.flatMap((reply) => reply.test_gaps)),
+      limitations: [...deferred.limitations, ...prepared.warnings],
+    },
   });
   signal.throwIfAborted();
-  return save(audit, snapshot.repository.root, environment.outputDir, prepared.lint, lane?.pictures);
+  return save(assembled, { prepared, texts, pictures: lane?.pictures, hints });
 }

@@ -1,28 +1,67 @@
+import { basename } from 'node:path';
 import { messageOf } from '../base/errors';
-import type { LintReport } from '../context/linters/lint-report';
-import type { Audit } from '../report/audit';
-import { makeDefaultFolder, outputDirOf, saveAudit } from '../report/store';
+import { catchUp } from '../ledger/audits';
+import { ledgerPath } from '../ledger/folder';
+import { updateLedger } from '../ledger/ledger';
+import { branchLine, isOfTheBranch } from '../ledger/lines';
+import { record } from '../ledger/record';
+import { citedFiles, keepTexts } from '../ledger/texts';
+import { auditOf, reviewOf } from '../report/audit-codec';
+import { withHint, type Hints } from '../report/coverage';
+import type { Review } from '../report/review';
+import { makeDefaultFolder, outputDirOf, saveReview } from '../report/store';
+import type { ReviewedTexts } from './memory';
+import type { Prepared } from './prepare';
+import { withTicks } from './reports';
 import type { ReviewResult } from './request';
 
-/** A review that cannot be written is still a review: it is returned, and says why. */
+interface Job {
+  prepared: Prepared;
+  texts: ReviewedTexts;
+  pictures?: Buffer[];
+  hints?: Hints;
+}
+
+/** Writes the audit files and the ledger. A review that cannot be written is still returned, and says why. */
 export async function save(
-  audit: Audit,
-  root: string,
-  outputDir?: string,
-  lint?: LintReport,
-  pictures?: Buffer[],
+  assembled: Review,
+  { prepared, texts, pictures, hints }: Job,
 ): Promise<ReviewResult> {
-  const folder = outputDirOf(root, outputDir);
+  const {
+    snapshot: { repository, scope },
+    outputFolder: folder,
+    context,
+    lint,
+    memory,
+  } = prepared;
+  // As it will be read back: redacted, and without what only its run needed.
+  let review = withTicks(reviewOf(context.redactor.redact(auditOf(assembled))), memory.ledger);
+  let jsonPath: string | undefined;
+  const unsaved: string[] = [];
   try {
-    if (folder === outputDirOf(root)) await makeDefaultFolder(folder);
-    return { root, ...(await saveAudit(audit, folder, lint, pictures)) };
+    if (folder === outputDirOf(repository.root)) await makeDefaultFolder(folder);
+    ({ review, jsonPath } = await saveReview(review, folder, lint, pictures));
   } catch (error) {
-    const remedy = 'Make it writable, or choose another (`reviewDeep.outputDir`, `--output-dir`).';
-    const limitation = `The audit files could not be written to ${folder}: ${messageOf(error)}. ${remedy}`;
-    return {
-      root,
-      saveError: limitation,
-      audit: { ...audit, limitations: [...audit.limitations, limitation] },
-    };
+    const message = `The audit files could not be written to ${folder}: ${messageOf(error)}. Make it writable, or choose another.`;
+    unsaved.push(withHint(message, hints?.output_dir));
   }
+  try {
+    if (!memory.gap)
+      await updateLedger(repository, async (ledger) => {
+        await keepTexts(repository, [...texts.renewed, ...Object.values(texts.all)]);
+        await catchUp(ledger, repository, folder, jsonPath && basename(jsonPath));
+        if (isOfTheBranch(scope.kind)) await branchLine(ledger, repository);
+        record(ledger, review, repository.root);
+      });
+  } catch (error) {
+    unsaved.push(
+      `The ledger in ${ledgerPath(repository)} could not be written, so the next review may not know this one: ${messageOf(error)}`,
+    );
+  }
+  const cited = citedFiles(review);
+  return {
+    ...{ root: repository.root, jsonPath, unsaved },
+    review: { ...review, limitations: [...review.limitations, ...unsaved] },
+    texts: Object.fromEntries(Object.entries(texts.all).filter(([path]) => cited.includes(path))),
+  };
 }

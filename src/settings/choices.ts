@@ -6,3 +6,5 @@ export type Mode = (typeof MODES)[number];
 
 export const REVIEWERS = ['code', 'runtime', 'full'] as const;
 export type Reviewers = (typeof REVIEWERS)[number];
+
+export const TEAM_DISMISSALS = '.review/dismissed.json';

@@ -1,41 +1,65 @@
 import type { JSX } from 'preact';
-import type { Audit } from '../report/audit';
-import { openFindings } from '../report/summary';
+import { formatPlace } from '../base/place';
+import type { Mention } from '../findings/earlier';
+import { noveltyOf, openFindings, uncheckedOthers, type Review } from '../report/review';
 import { Icon } from './controls';
 import { Meta, Section } from './layout';
-import { noveltyOf } from './looks';
+import type { Look } from './looks';
 import { Prose } from './text';
 
 /** Such as "1 new, 2 resolved since the last review". Empty when there is nothing to compare. */
-export function comparisonInWords(audit: Audit): string {
-  const novelties = openFindings(audit).map((finding) => noveltyOf(finding, audit));
+export function comparisonInWords(review: Review): string {
+  const novelties = openFindings(review).map((finding) => noveltyOf(finding, review));
   const counts = {
     new: novelties.filter((novelty) => novelty === 'new').length,
     persisting: novelties.filter((novelty) => novelty === 'persisting').length,
-    resolved: audit.comparison?.resolved.length ?? 0,
+    resolved: review.comparison?.resolved.length ?? 0,
+    'not checked':
+      novelties.filter((novelty) => novelty === 'not checked').length + uncheckedOthers(review).length,
   };
   const parts = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
   return parts.length > 0 ? `${parts.join(', ')} since the last review` : '';
 }
 
-export function Resolved({ audit }: { audit: Audit }): JSX.Element | null {
-  const resolved = audit.comparison?.resolved ?? [];
-  if (resolved.length === 0) return null;
+/** Earlier findings that this review does not have. */
+export function EarlierFindings({ review }: { review: Review }): JSX.Element {
   return (
-    <Section
-      title="Resolved"
-      count={resolved.length}
-      hint="Since the last review"
-      look={{ icon: 'pass', tone: 'success' }}
-    >
-      {resolved.map(({ title, severity, file_line: place }) => (
+    <>
+      <Mentions
+        title="Resolved"
+        hint="Since the last review"
+        icon="pass"
+        tone="success"
+        earlier={review.comparison?.resolved ?? []}
+      />
+      <Mentions
+        title="Not checked"
+        hint="Found earlier. No model ruled on them this time"
+        icon="question"
+        tone="quiet"
+        earlier={uncheckedOthers(review)}
+      />
+    </>
+  );
+}
+
+function Mentions({
+  title,
+  hint,
+  earlier,
+  ...look
+}: Look & { title: string; hint: string; earlier: Mention[] }): JSX.Element | null {
+  if (earlier.length === 0) return null;
+  return (
+    <Section {...{ title, hint, look }} count={earlier.length}>
+      {earlier.map(({ title: what, severity, place }) => (
         <div class="check">
-          <Icon icon="check" tone="quiet" />
+          <Icon icon={look.icon} tone="quiet" />
           <Meta
             items={[
-              title,
+              what,
               <span class="muted">
-                <Prose text={`${severity} at ${place}`} />
+                <Prose text={`${severity} at ${formatPlace(place)}`} />
               </span>,
             ]}
           />

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { formatPlace, type Place } from '../base/place';
 import { showControls } from '../base/text';
 import { host } from './host';
 import type { Look } from './looks';
@@ -42,10 +43,10 @@ export function Button({
   );
 }
 
-export function PlaceLink({ place, message }: { place: string; message: PanelMessage }): JSX.Element {
+export function PlaceLink({ place, message }: { place: Place | string; message: PanelMessage }): JSX.Element {
   return (
     <button type="button" class="link" title="Show in the editor" onClick={() => host.postMessage(message)}>
-      {showControls(place)}
+      {showControls(typeof place === 'string' ? place : formatPlace(place))}
     </button>
   );
 }

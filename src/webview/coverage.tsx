@@ -1,30 +1,30 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { plural, showControls } from '../base/text';
-import type { Audit } from '../report/audit';
+import { gaveVerdict, type Review } from '../report/review';
 import { FoldedSection } from './layout';
-import { gaveVerdict, lensChips } from './lens-chips';
+import { lensChips } from './lens-chips';
 import { Prose, words } from './text';
 
-type Files = Audit['coverage']['files'];
+type Files = Review['coverage']['files'];
 
 /** What was missed matters most, so it comes first. */
 const FILE_ORDER = ['unreviewed', 'excluded', 'reviewed'];
 const FILES_AT_FIRST = 100;
 
-export function Coverage({ audit }: { audit: Audit }): JSX.Element {
-  const { files, escalations } = audit.coverage;
+export function Coverage({ review }: { review: Review }): JSX.Element {
+  const { files, escalations } = review.coverage;
   const reviewed = files.filter(({ status }) => status === 'reviewed').length;
-  const chips = lensChips(audit);
+  const chips = lensChips(review);
   const answered = chips.filter(({ state }) => gaveVerdict(state)).length;
   const lenses = chips.map(({ lensId, state, reason }) => {
-    const lens = audit.lens_verdicts.find(({ lens_id }) => lens_id === lensId);
+    const lens = review.lenses.find(({ id }) => id === lensId);
     const ran = lens && state !== 'SKIPPED';
     // A lens's claim holds only when it passed.
-    const remit = ran && (state === 'PASS' ? `${lens.authority} ${lens.coverage_claim}` : lens.authority);
+    const remit = ran && (state === 'PASS' ? `${lens.authority} ${lens.coverageClaim}` : lens.authority);
     return [
       lensId,
-      ran ? `${words(state)} (${lens.model_tier})` : words(state),
+      ran ? `${words(state)} (${lens.tier})` : words(state),
       <>
         <Prose text={reason ?? ''} />
         {remit && (
@@ -37,7 +37,7 @@ export function Coverage({ audit }: { audit: Audit }): JSX.Element {
   });
   return (
     <>
-      {audit.coverage.files.length > 0 && (
+      {review.coverage.files.length > 0 && (
         <FoldedSection
           title="Coverage by file"
           hint={`${reviewed} of ${plural(files.length, 'file')} reviewed`}

@@ -1,9 +1,8 @@
 import type { JSX } from 'preact';
 import { showControls } from '../base/text';
-import type { DeferredItem } from '../findings/finding';
+import type { Deferral } from '../findings/deferrals';
 import { Button, PlaceLink } from './controls';
 import { Meta, Section } from './layout';
-import type { UatResult } from './messages';
 import { Prose } from './text';
 
 const RESULTS = [
@@ -11,15 +10,9 @@ const RESULTS = [
   { result: 'failed', label: 'Failed', icon: 'close' },
 ] as const;
 
-export function Deferrals({
-  items,
-  results,
-}: {
-  items: DeferredItem[];
-  results: Record<string, UatResult>;
-}): JSX.Element {
+export function Deferrals({ items }: { items: Deferral[] }): JSX.Element {
   const tally = RESULTS.flatMap(({ result }) => {
-    const { length } = items.filter(({ uat_id }) => results[uat_id] === result);
+    const { length } = items.filter(({ tick }) => tick === result);
     return length > 0 ? `${length} ${result}` : [];
   });
   return (
@@ -30,14 +23,14 @@ export function Deferrals({
       look={{ icon: 'checklist' }}
     >
       {items.map((item) => (
-        <Deferral key={item.uat_id} item={item} chosen={results[item.uat_id]} />
+        <Item key={item.id} item={item} />
       ))}
     </Section>
   );
 }
 
-function Deferral({ item, chosen }: { item: DeferredItem; chosen?: UatResult }): JSX.Element {
-  const { uat_id: uatId, file_line: place } = item;
+function Item({ item }: { item: Deferral }): JSX.Element {
+  const { id: uatId, place, tick: chosen } = item;
   return (
     <article class="card" data-result={chosen}>
       <header>
@@ -47,14 +40,14 @@ function Deferral({ item, chosen }: { item: DeferredItem; chosen?: UatResult }):
         <Meta
           items={[
             place && <PlaceLink place={place} message={{ type: 'revealDeferral', uatId }} />,
-            item.covered_lenses.join(', '),
+            item.lenses.join(', '),
           ]}
         />
       </header>
       <p>
-        <Prose text={item.needs_verification} />
+        <Prose text={item.toVerify} />
       </p>
-      {item.recommended_commands.map((command, index) => (
+      {item.commands.map((command, index) => (
         <div class="command">
           <code>{showControls(command)}</code>
           <div class="actions">

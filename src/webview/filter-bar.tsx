@@ -2,17 +2,17 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { SEVERITIES } from '../base/severity';
 import { plural, showControls } from '../base/text';
-import type { Finding } from '../findings/finding';
+import { isOpen, type Finding } from '../findings/finding';
 import { isFiltering, lensesOf, NO_FILTER, type Filter } from './filter';
 
 interface Props {
-  candidates: Finding[];
+  all: Finding[];
   matching: Finding[];
   filter: Filter;
   onChange: (filter: Filter) => void;
 }
 
-export function FilterBar({ candidates, matching, filter, onChange }: Props): JSX.Element {
+export function FilterBar({ all, matching, filter, onChange }: Props): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const clear = (): void => {
     onChange(NO_FILTER);
@@ -38,12 +38,12 @@ export function FilterBar({ candidates, matching, filter, onChange }: Props): JS
       <Choice
         label="Lens"
         all="All lenses"
-        options={[...new Set(candidates.flatMap(lensesOf))]}
+        options={[...new Set(all.flatMap(lensesOf))]}
         value={filter.lens}
         onChange={(lens) => onChange({ ...filter, lens })}
       />
       <p class="filter-result muted">
-        <span role="status">{isFiltering(filter) && describe(candidates, matching)}</span>
+        <span role="status">{isFiltering(filter) && describe(all, matching)}</span>
         {isFiltering(filter) && (
           <button type="button" class="link" onClick={clear}>
             Clear filters
@@ -54,11 +54,11 @@ export function FilterBar({ candidates, matching, filter, onChange }: Props): JS
   );
 }
 
-function describe(candidates: Finding[], matching: Finding[]): string {
-  const countOpen = (findings: Finding[]): number => findings.filter((f) => f.status === 'open').length;
+function describe(all: Finding[], matching: Finding[]): string {
+  const countOpen = (findings: Finding[]): number => findings.filter(isOpen).length;
   const shown = countOpen(matching);
   const aside = matching.length - shown;
-  return `Showing ${shown} of ${plural(countOpen(candidates), 'finding')}${aside ? `, and ${aside} set aside` : ''}.`;
+  return `Showing ${shown} of ${plural(countOpen(all), 'finding')}${aside ? `, and ${aside} set aside` : ''}.`;
 }
 
 function Choice(props: {

@@ -1,4 +1,5 @@
-import type { Finding } from '../findings/finding';
+import { formatPlace } from '../base/place';
+import { evidenceFor, reasonOf, type Finding } from '../findings/finding';
 
 /** An empty part lets everything through. */
 export interface Filter {
@@ -14,7 +15,7 @@ export function isFiltering({ text, severity, lens }: Filter): boolean {
 }
 
 export function lensesOf(finding: Finding): string[] {
-  return [finding.lens_id, ...(finding.also_flagged_by ?? [])];
+  return [finding.finder.lens, ...finding.alsoBy];
 }
 
 export function matches(finding: Finding, { text, severity, lens }: Filter): boolean {
@@ -26,24 +27,11 @@ export function matches(finding: Finding, { text, severity, lens }: Filter): boo
 }
 
 function searchableText(finding: Finding): string {
-  const evidence = [...finding.related, ...(finding.verification?.evidence ?? [])];
+  const { title, rationale, place, quote, details, pattern, linter, ruling, fix } = finding;
   return [
-    finding.title,
-    finding.file_line,
-    finding.rationale,
-    finding.excerpt,
-    finding.code,
-    finding.scenario,
-    finding.expected,
-    finding.actual,
-    finding.root_cause,
-    finding.reason,
-    finding.anti_pattern,
-    finding.also_flagged_by_linter,
-    finding.verification?.explanation,
-    finding.fix.description,
-    finding.fix.edit?.replacement,
+    ...[title, rationale, formatPlace(place), quote.excerpt, quote.code, ...Object.values(details)],
+    ...[reasonOf(finding), pattern, linter, ruling?.explanation, fix.description, fix.edit?.replacement],
     ...lensesOf(finding),
-    ...evidence.flatMap(({ file_line, excerpt }) => [file_line, excerpt]),
+    ...evidenceFor(finding).flatMap((one) => [formatPlace(one.place), one.excerpt]),
   ].join('\n');
 }

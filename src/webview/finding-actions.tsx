@@ -7,8 +7,15 @@ import { ReportContext } from './report-context';
 
 export function FindingActions({ finding }: { finding: Finding }): JSX.Element | null {
   const report = useContext(ReportContext);
-  const { id, title, status, severity, fix, proof } = finding;
-  if (!report || status === 'rejected' || status === 'duplicate' || finding.duplicate_of) return null;
+  const {
+    id,
+    title,
+    status: { is: status },
+    severity,
+    fix,
+    proof,
+  } = finding;
+  if (!report || status === 'rejected' || status === 'duplicate' || finding.duplicateOf) return null;
 
   const button = (type: FindingAction, label: string, icon: string, isPrimary = false): JSX.Element => (
     <Button
@@ -28,7 +35,7 @@ export function FindingActions({ finding }: { finding: Finding }): JSX.Element |
     severity !== 'FYI' &&
     proof?.result !== 'reproduced' &&
     report.proving?.findingId !== id;
-  const invitesProof = report.audit.mode === 'deep' && severity === 'Block' && !proof;
+  const invitesProof = report.review.mode === 'deep' && severity === 'Block' && !proof;
   return (
     <div class="actions">
       {fixState === 'ready' && button('applyFix', 'Apply fix', 'wand', true)}

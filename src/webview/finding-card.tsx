@@ -1,12 +1,14 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { parsePlace } from '../base/place';
-import type { Evidence, Finding } from '../findings/finding';
+import { formatPlace } from '../base/place';
+import type { Evidence } from '../findings/claim';
+import { reasonOf, type Finding } from '../findings/finding';
+import { noveltyOf } from '../report/review';
 import { Diff, Quote } from './code';
 import { PlaceLink } from './controls';
 import { FindingActions } from './finding-actions';
 import { Facts, Fold, Meta } from './layout';
-import { isV3, noveltyOf } from './looks';
+import { isV3 } from './looks';
 import { ProofBox } from './proof';
 import { ReportContext } from './report-context';
 import { Observations } from './runtime-evidence';
@@ -22,19 +24,29 @@ export function FindingCards({ findings }: { findings: Finding[] }): JSX.Element
   return (
     <>
       {findings.map((finding) => (
-        <FindingCard key={`${finding.lens_id} ${finding.id}`} finding={finding} />
+        <FindingCard key={finding.id} finding={finding} />
       ))}
     </>
   );
 }
 
 function FindingCard({ finding }: Props): JSX.Element {
-  const { id, status, severity, file_line: place, related, verification, fix } = finding;
+  const {
+    id,
+    status: { is: status },
+    severity,
+    place,
+    details,
+    related,
+    ruling,
+    fix,
+  } = finding;
+  const reason = reasonOf(finding);
   const isOpen = status === 'open';
   const report = useContext(ReportContext);
-  const novelty = report && noveltyOf(finding, report.audit);
-  const isRated = isOpen && !(report && isV3(report.audit));
-  const others = [...(finding.also_flagged_by ?? []), finding.also_flagged_by_linter].filter(Boolean);
+  const novelty = report && noveltyOf(finding, report.review);
+  const isRated = isOpen && !(report && isV3(report.review));
+  const others = [...finding.alsoBy, finding.linter].filter(Boolean);
   return (
     <article class="card" data-severity={isOpen ? severity : undefined}>
       <header>
@@ -49,8 +61,12 @@ function FindingCard({ finding }: Props): JSX.Element {
         </h3>
         <Meta
           items={[
-            place ? <PlaceLink place={place} message={{ type: 'reveal', findingId: id }} /> : 'No location',
-            finding.lens_id,
+            place.file ? (
+              <PlaceLink place={place} message={{ type: 'showFinding', findingId: id }} />
+            ) : (
+              'No location'
+            ),
+            finding.finder.lens,
             !isOpen && `${status} ${severity}`,
             isRated && `${finding.impact} impact`,
             isRated && finding.confidence,
@@ -58,9 +74,9 @@ function FindingCard({ finding }: Props): JSX.Element {
           ]}
         />
       </header>
-      {finding.reason && (
+      {reason && (
         <p class="reason">
-          <strong>{capitalize(status)}:</strong> <Prose text={finding.reason} />
+          <strong>{capitalize(status)}:</strong> <Prose text={reason} />
         </p>
       )}
       {finding.rationale !== finding.title && (
@@ -71,16 +87,16 @@ function FindingCard({ finding }: Props): JSX.Element {
       <Excerpt finding={finding} />
       <Facts
         rows={{
-          Scenario: finding.scenario,
-          Expected: finding.expected,
-          Actual: finding.actual,
-          'Root cause': finding.root_cause,
+          Scenario: details.scenario,
+          Expected: details.expected,
+          Actual: details.actual,
+          'Root cause': details.rootCause,
           Observed: finding.observed?.length ? <Observations observed={finding.observed} /> : null,
           Related: related.length > 0 && <EvidenceList findingId={id} list="related" evidence={related} />,
-          Verifier: verification && (
+          Verifier: ruling && ruling.result !== 'failed' && (
             <>
-              <Prose text={verification.explanation} />
-              <EvidenceList findingId={id} list="verification" evidence={verification.evidence} />
+              <Prose text={ruling.explanation} />
+              <EvidenceList findingId={id} list="verification" evidence={ruling.evidence} />
             </>
           ),
           Fix: (fix.description || fix.edit) && <Fix finding={finding} />,
@@ -97,9 +113,14 @@ function FindingCard({ finding }: Props): JSX.Element {
   );
 }
 
-function Excerpt({ finding: { kind, side, code, excerpt, file_line: place } }: Props): JSX.Element | null {
-  if (kind === 'code' && side === 'new' && code)
-    return <Quote code={code} firstLine={parsePlace(place).start} />;
+function Excerpt({
+  finding: {
+    kind,
+    place,
+    quote: { side, code, excerpt },
+  },
+}: Props): JSX.Element | null {
+  if (kind === 'code' && side === 'new' && code) return <Quote code={code} firstLine={place.start} />;
   if (!excerpt) return null;
   return side === 'old' ? <Diff original={excerpt} replacement="" /> : <Quote code={excerpt} />;
 }
@@ -112,7 +133,7 @@ function EvidenceList(props: {
   const { findingId, list, evidence } = props;
   return (
     <>
-      {evidence.map(({ file_line: place, excerpt }, index) => (
+      {evidence.map(({ place, excerpt }, index) => (
         <div>
           <PlaceLink place={place} message={{ type: 'revealEvidence', findingId, list, index }} />
           {excerpt && <Quote code={excerpt} />}
@@ -122,30 +143,33 @@ function EvidenceList(props: {
   );
 }
 
-function Fix({ finding: { fix, file_line: place } }: Props): JSX.Element {
+function Fix({ finding: { fix, place } }: Props): JSX.Element {
   return (
     <>
       {fix.description && <Prose text={fix.description} />}
-      {fix.edit && fix.edit.file_line !== place && <Meta items={[`At ${fix.edit.file_line}`]} />}
+      {fix.edit && formatPlace(fix.edit.place) !== formatPlace(place) && (
+        <Meta items={[`At ${formatPlace(fix.edit.place)}`]} />
+      )}
       {fix.edit && <Diff {...fix.edit} />}
     </>
   );
 }
 
 function Trail({ finding }: Props): JSX.Element {
-  const grade = finding.evidence_grade;
+  const grade = finding.grade;
   return (
     <Facts
       rows={{
         Category: words(finding.category),
-        Pattern: finding.anti_pattern,
-        Source: finding.source,
-        'Quote check': words(finding.snippet_check),
-        'Claim check': words(finding.claim_check),
+        Pattern: finding.pattern,
+        Source: finding.finder.source,
+        'Quote check': words(finding.quote.check),
+        'Claim check': words(finding.ruling?.result ?? 'not_run'),
         Evidence: grade && `grade ${grade}, ${GRADES[grade]}`,
-        Action: words(finding.actionability),
+        Action: words(finding.fix.actionability),
+        'Also titled': finding.aliases,
         Notes: finding.notes,
-        'Merged into': finding.duplicate_of,
+        'Merged into': finding.duplicateOf,
         Id: finding.id,
       }}
     />

@@ -6,10 +6,14 @@ import type { FixLoopSummary } from './messages';
 import { Prose } from './text';
 
 /** What review and fix proposes, why it stopped, and what it left. */
-export function FixLoop({ applied, stop, needsCare, files, fixed, left }: FixLoopSummary): JSX.Element {
-  const isProposed = files.length > 0 && !applied;
-  const extent = `${plural(fixed.length, 'finding')} in ${plural(files.length, 'file')}`;
-  const title = applied ? `Fixed ${extent}` : isProposed ? `Ready to fix ${extent}` : 'Nothing was fixed';
+export function FixLoop({ stop, needsCare, made, proposed, left }: FixLoopSummary): JSX.Element {
+  const [applied, isProposed] = [made.files > 0, proposed.files > 0];
+  const extent = ({ findings, files }: typeof made): string =>
+    `${plural(findings.length, 'finding')} in ${plural(files, 'file')}`;
+  const title =
+    [applied && `Fixed ${extent(made)}`, isProposed && `Ready to fix ${extent(proposed)}`]
+      .filter(Boolean)
+      .join('. ') || 'Nothing was fixed';
   return (
     <section class="result fix-loop" aria-label="Review and fix">
       <div class="section-head" role="status">
@@ -20,12 +24,16 @@ export function FixLoop({ applied, stop, needsCare, files, fixed, left }: FixLoo
         {needsCare && <Icon icon="warning" tone="warning" />}
         <Prose text={stop} />
       </div>
-      <Facts rows={{ Fixes: fixed, Left: left }} />
-      {applied && (
-        <p class="muted">Nothing is saved or staged. One Undo takes back the edits in every file.</p>
-      )}
+      <Facts rows={{ Fixed: made.findings, Fixes: proposed.findings, Left: left }} />
+      {applied && <p class="muted">Nothing is saved or staged. Undo takes the edits back.</p>}
       <div class="actions">
-        {isProposed && <Button kind="primary" label="Apply all fixes" message={{ type: 'applyFixes' }} />}
+        {isProposed && (
+          <Button
+            kind="primary"
+            label={applied ? 'Apply the rest' : 'Apply all fixes'}
+            message={{ type: 'applyFixes' }}
+          />
+        )}
         {isProposed && <Button kind="secondary" label="Preview" message={{ type: 'previewFixes' }} />}
         <Button kind="secondary" label={isProposed ? 'Discard' : 'Close'} message={{ type: 'closeFixes' }} />
       </div>

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { plural, showControls } from '../base/text';
-import type { Audit } from '../report/audit';
-import type { LensState } from '../review/request';
+import { isOpen } from '../findings/finding';
+import type { Review } from '../report/review';
+import type { LensState } from '../review';
 import { Icon } from './controls';
 import type { Look } from './looks';
 import { words } from './text';
@@ -26,21 +27,17 @@ export interface Chip {
   blocks?: boolean;
 }
 
-export function gaveVerdict(state: LensState): boolean {
-  return state === 'PASS' || state === 'NEEDS-WORK';
-}
-
 /** The lenses with a verdict, in their order, then the specialists that were not needed. */
-export function lensChips({ lens_verdicts: verdicts, coverage }: Audit): Chip[] {
-  const chips = verdicts.map(({ lens_id: lensId, overall_verdict: state, ...lens }): Chip => {
-    const open = lens.findings.filter(({ status }) => status === 'open');
+export function lensChips({ lenses, coverage, findings }: Review): Chip[] {
+  const chips = lenses.map(({ id: lensId, result: state, failure }): Chip => {
+    const open = findings.filter((finding) => finding.finder.lens === lensId && isOpen(finding));
     const routing = coverage.lenses.find(({ lens_id }) => lens_id === lensId);
-    const unasked = lens.failure_reason === 'no_model' ? 'no model' : undefined;
+    const unasked = failure === 'no_model' ? 'no model' : undefined;
     return {
       lensId,
       state,
       note: state === 'NEEDS-WORK' ? plural(open.length, 'finding') : unasked,
-      reason: lens.failure_reason ? words(lens.failure_reason) : routing?.reason,
+      reason: failure ? words(failure) : routing?.reason,
       blocks: state === 'NEEDS-WORK' && open.some(({ severity }) => severity === 'Block'),
     };
   });

@@ -1,7 +1,7 @@
 import { SEVERITIES, type Severity } from '../base/severity';
-import type { Finding, Proof } from '../findings/finding';
-import type { Audit } from '../report/audit';
-import { isOnlyIncomplete, openFindings } from '../report/summary';
+import type { Proof } from '../findings/finding';
+import { isOnlyIncomplete, openFindings, type Review } from '../report/review';
+import type { Ending } from './messages';
 
 // The icons and words that the panel, the views and the status bar share.
 
@@ -19,35 +19,34 @@ export const SEVERITY_LOOKS: Record<Severity, Look> = {
   FYI: { icon: 'info', tone: 'info' },
 };
 
-export function verdictLook(audit: Audit): Look & { title: string } {
-  if (isOnlyIncomplete(audit)) return { title: 'Incomplete', icon: 'color-mode', tone: 'quiet' };
-  const { result } = audit.aggregated_verdict;
+export function verdictLook(review: Review): Look & { title: string } {
+  if (isOnlyIncomplete(review)) return { title: 'Incomplete', icon: 'color-mode', tone: 'quiet' };
+  const { result } = review.verdict;
   if (result === 'PASS') return { title: 'Pass', icon: 'pass', tone: 'success' };
   if (result === 'DEFERRED-TO-UAT') return { title: 'Deferred to UAT', icon: 'checklist', tone: 'info' };
   return {
-    title: audit.deferred_uat_items.length > 0 ? 'Needs work + deferred to UAT' : 'Needs work',
-    ...SEVERITY_LOOKS[openFindings(audit, 'Block').length > 0 ? 'Block' : 'Nit'],
+    title: review.deferrals.length > 0 ? 'Needs work + deferred to UAT' : 'Needs work',
+    ...SEVERITY_LOOKS[openFindings(review, 'Block').length > 0 ? 'Block' : 'Nit'],
   };
 }
 
 /** A v3 file records no scope, run, impact or confidence, so none is shown for it. */
-export function isV3(audit: Audit): boolean {
-  return audit.scope.fingerprint === '';
+export function isV3(review: Review): boolean {
+  return review.scope.fingerprint === '';
 }
 
 /** Such as "1 Block, 2 Nit". Empty when nothing is open. */
-export function countsInWords(audit: Audit): string {
+export function countsInWords(review: Review): string {
   return SEVERITIES.flatMap((severity) => {
-    const { length } = openFindings(audit, severity);
+    const { length } = openFindings(review, severity);
     return length > 0 ? `${length} ${severity}` : [];
   }).join(', ');
 }
 
-/** How an open finding stands to the review before. */
-export function noveltyOf({ id, status }: Finding, { comparison }: Audit): 'new' | 'persisting' | undefined {
-  if (status !== 'open') return undefined;
-  return (['new', 'persisting'] as const).find((novelty) => comparison?.[novelty].includes(id));
-}
+export const ENDING_LOOKS: Record<Ending['ended'], Look & { title: string }> = {
+  cancelled: { title: 'Cancelled', icon: 'circle-slash', tone: 'quiet' },
+  failed: { title: 'Failed', icon: 'debug-disconnect', tone: 'warning' },
+};
 
 export const PROOF_LOOKS: Record<Proof['result'], Look & { title: string }> = {
   reproduced: { title: 'Reproduced', icon: 'beaker', tone: 'error' },

@@ -1,5 +1,6 @@
 import { render, type JSX } from 'preact';
 import { EmptyView } from './empty-view';
+import { EndedView } from './ended-view';
 import { host } from './host';
 import type { PanelState } from './messages';
 import { ReportView } from './report-view';
@@ -15,8 +16,9 @@ function Panel({ state }: { state: PanelState }): JSX.Element {
       </p>
       <main>
         {state.view === 'empty' && <EmptyView />}
+        {state.view === 'ended' && <EndedView {...state} />}
         {state.view === 'running' && <RunningView {...state} />}
-        {state.view === 'report' && <ReportView key={state.reportId} {...state} />}
+        {state.view === 'report' && <ReportView key={state.review.review_id} {...state} />}
       </main>
     </>
   );
@@ -24,12 +26,13 @@ function Panel({ state }: { state: PanelState }): JSX.Element {
 
 function announcement(state: PanelState): string {
   if (state.view === 'empty') return '';
+  if (state.view === 'ended') return `Review ${state.ended}.`;
   if (state.view === 'running') return 'Review running.';
-  return `Review result: ${verdictLook(state.audit).title}.${state.stale ? ' Out of date.' : ''}`;
+  return `Review result: ${verdictLook(state.review).title}.${state.stale ? ' Out of date.' : ''}`;
 }
 
 window.addEventListener('message', ({ data: state }: MessageEvent<PanelState>) => {
-  if (state.view === 'report') host.setState({ reportId: state.reportId });
+  if (state.view === 'report') host.setState({ reportId: state.review.review_id });
   render(<Panel state={state} />, document.getElementById('root')!);
 });
 host.postMessage({ type: 'ready' });

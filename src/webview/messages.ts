@@ -1,10 +1,13 @@
+import type { Tick } from '../findings/deferrals';
 import type { Finding } from '../findings/finding';
-import type { Audit } from '../report/audit';
-import type { LensState } from '../review/request';
+import type { Review } from '../report/review';
+import type { LensState } from '../review';
 
 /** A review under way. */
 export interface Progress {
   label: string;
+  /** The kind of its scope. */
+  scope: string;
   intent: string;
   files: string[];
   lenses: { lensId: string; state: LensState }[];
@@ -15,7 +18,11 @@ export interface Progress {
 /** `changed`: the code that the fix replaces is no longer there. */
 export type FixState = 'ready' | 'applied' | 'changed';
 
-export type UatResult = 'passed' | 'failed';
+/** How a review ended that has no report. */
+export interface Ending {
+  ended: 'cancelled' | 'failed';
+  message: string;
+}
 
 /** A proof under way. */
 export interface Proving {
@@ -27,13 +34,13 @@ export interface Proving {
 
 /** How review and fix ended. */
 export interface FixLoopSummary {
-  applied: boolean;
   /** Why it stopped, and whether the last edits were reviewed. */
   stop: string;
   /** It stopped early, or its last edits went unreviewed. */
   needsCare: boolean;
-  files: string[];
-  fixed: string[];
+  /** What is in the user's files, and what is not yet. */
+  made: { files: number; findings: string[] };
+  proposed: { files: number; findings: string[] };
   left: string[];
 }
 
@@ -44,12 +51,11 @@ export type FindingAction =
 export type PanelState =
   | { view: 'empty' }
   | { view: 'running'; repository: string; progress: Progress }
+  | ({ view: 'ended'; repeatable: boolean; earlier?: { title: string; timestamp: string } } & Ending)
   | {
       view: 'report';
       repository: string;
-      /** Names the report to the extension. The panel keeps it, so that a reload can restore the report. */
-      reportId: string;
-      audit: Audit;
+      review: Review;
       stale: boolean;
       /** Whether the audit files are on disk. */
       saved: boolean;
@@ -59,7 +65,6 @@ export type PanelState =
       past?: { hasLatest: boolean };
       /** By finding id, for the fixes that a marker follows. */
       fixes: Record<string, FixState>;
-      uat: Record<string, UatResult>;
       /** Data URLs, in the order of the audit's screenshots. */
       screenshots: (string | null)[];
       provable?: boolean;
@@ -67,15 +72,15 @@ export type PanelState =
       fixLoop?: FixLoopSummary;
     };
 
-/** Messages carry ids and indexes, never paths or commands: the extension looks those up in the audit record. */
+/** Messages carry ids and indexes, never paths or commands: the extension looks those up in the review. */
 export type PanelMessage =
   | { type: 'ready' }
-  | { type: 'reveal' | FindingAction; findingId: string }
+  | { type: 'showFinding' | FindingAction; findingId: string }
   | { type: 'revealEvidence'; findingId: string; list: 'related' | 'verification'; index: number }
   | { type: 'revealDeferral'; uatId: string }
   | { type: 'revealClause' | 'openScreenshot'; index: number }
   | { type: 'copyCommand' | 'typeCommand'; uatId: string; index: number }
-  | { type: 'markUat'; uatId: string; result?: UatResult }
-  | { type: 'copyMarkdown' | 'openJson' | 'exportSarif' | 'showLatest' }
+  | { type: 'markUat'; uatId: string; result?: Tick }
+  | { type: 'copyMarkdown' | 'openJson' | 'exportSarif' | 'showLatest' | 'showEarlier' }
   | { type: 'runTest' | 'cancelProof' | 'setTestCommand' | 'previewFixes' | 'applyFixes' | 'closeFixes' }
   | { type: 'retry' | 'cancel' | 'setUpModel' | 'reviewStaged' };

@@ -1,18 +1,15 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { showControls } from '../base/text';
-import type { Audit } from '../report/audit';
+import { gaveVerdict, type Review } from '../report/review';
 import { Icon, PlaceLink } from './controls';
 import { Facts, Section } from './layout';
-import { gaveVerdict } from './lens-chips';
 import { Prose, ProseList } from './text';
 
-export function PlanConformance({ audit }: { audit: Audit }): JSX.Element | null {
-  const { plan_conformance: plan, plan_step: step } = audit;
+export function PlanConformance({ review }: { review: Review }): JSX.Element | null {
+  const { plan_conformance: plan, plan_step: step } = review;
   if (!plan) return null;
   // An empty list means nothing when the lens did not answer.
-  const judged = audit.lens_verdicts.some(
-    (lens) => lens.lens_id === 'plan-conformance' && gaveVerdict(lens.overall_verdict),
-  );
+  const judged = review.lenses.some((lens) => lens.id === 'plan-conformance' && gaveVerdict(lens.result));
   const { done_when: clauses, files, out_of_scope: extras } = plan;
   const met = clauses.filter((clause) => clause.met).length;
   return (

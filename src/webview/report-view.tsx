@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { allFindings, openFindings } from '../report/summary';
-import { Resolved } from './comparison';
+import { openFindings } from '../report/review';
+import { EarlierFindings } from './comparison';
 import { Coverage } from './coverage';
 import { Deferrals } from './deferrals';
 import { isFiltering, matches, NO_FILTER } from './filter';
@@ -18,39 +18,36 @@ import { ProseList } from './text';
 import { VerdictHeader } from './verdict-header';
 
 export function ReportView(report: Report): JSX.Element {
-  const { audit } = report;
+  const { review } = report;
   const [filter, setFilter] = useState(NO_FILTER);
-  const candidates = allFindings(audit);
-  const matching = candidates.filter((finding) => matches(finding, filter));
+  const matching = review.findings.filter((finding) => matches(finding, filter));
   return (
     <ReportContext.Provider value={report}>
       {report.fixLoop && <FixLoop {...report.fixLoop} />}
       <VerdictHeader {...report} />
-      {candidates.length > 0 && (
-        <FilterBar candidates={candidates} matching={matching} filter={filter} onChange={setFilter} />
+      {review.findings.length > 0 && (
+        <FilterBar all={review.findings} matching={matching} filter={filter} onChange={setFilter} />
       )}
       <FindingGroups
-        findings={openFindings(audit).filter((finding) => matching.includes(finding))}
+        findings={openFindings(review).filter((finding) => matching.includes(finding))}
         unfold={isFiltering(filter)}
       />
       <RuntimeEvidence {...report} />
-      {audit.deferred_uat_items.length > 0 && (
-        <Deferrals items={audit.deferred_uat_items} results={report.uat} />
-      )}
-      <Resolved audit={audit} />
-      <PlanConformance audit={audit} />
+      {review.deferrals.length > 0 && <Deferrals items={review.deferrals} />}
+      <EarlierFindings review={review} />
+      <PlanConformance review={review} />
       <section class="appendix" aria-label="The rest of the record">
         <SetAside findings={matching} />
-        <Funnel audit={audit} />
-        <FoldedSection title="Test gaps" count={audit.test_gaps.length}>
-          <ProseList items={audit.test_gaps} />
+        <Funnel review={review} />
+        <FoldedSection title="Test gaps" count={review.test_gaps.length}>
+          <ProseList items={review.test_gaps} />
         </FoldedSection>
-        <Coverage audit={audit} />
-        <FoldedSection title="Limitations" count={audit.limitations.length}>
-          <ProseList items={audit.limitations} />
+        <Coverage review={review} />
+        <FoldedSection title="Limitations" count={review.limitations.length}>
+          <ProseList items={review.limitations} />
         </FoldedSection>
-        {audit.change_map && <ChangeSummary map={audit.change_map} />}
-        <RunDetails audit={audit} />
+        {review.change_map && <ChangeSummary map={review.change_map} />}
+        <RunDetails review={review} />
       </section>
     </ReportContext.Provider>
   );

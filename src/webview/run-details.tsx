@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { plural } from '../base/text';
 import type { ChangeMap } from '../lenses/change-map';
-import type { Audit } from '../report/audit';
+import type { Review } from '../report/review';
 import { Facts, FoldedSection } from './layout';
 import { words } from './text';
 
@@ -22,8 +22,8 @@ export function ChangeSummary({ map }: { map: ChangeMap }): JSX.Element {
   );
 }
 
-export function RunDetails({ audit }: { audit: Audit }): JSX.Element {
-  const { usage, scope, invocation } = audit;
+export function RunDetails({ review }: { review: Review }): JSX.Element {
+  const { usage, scope, invocation } = review;
   const tokens = Object.entries({
     in: usage.input_tokens,
     out: usage.output_tokens,
@@ -34,10 +34,10 @@ export function RunDetails({ audit }: { audit: Audit }): JSX.Element {
     <FoldedSection title="Run details" hint={plural(usage.requests, 'model request')}>
       <Facts
         rows={{
-          Timestamp: audit.timestamp,
+          Timestamp: review.timestamp,
           Base: scope.base,
           Head: scope.head,
-          'Plan step': audit.plan_step,
+          'Plan step': review.plan_step,
           Models: usage.models.join(', '),
           Overrides: Object.entries(invocation.model_overrides).map(([lens, tier]) => `${lens}: ${tier}`),
           Tokens: usage.requests > 0 && tokens.join(', '),
@@ -45,7 +45,7 @@ export function RunDetails({ audit }: { audit: Audit }): JSX.Element {
           URL: invocation.url,
           'Started by': invocation.start_cmd,
           Downgrade: invocation.runtime_downgrade_reason,
-          'Review id': audit.review_id,
+          'Review id': review.review_id,
         }}
       />
     </FoldedSection>

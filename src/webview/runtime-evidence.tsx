@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { showControls, splitLines } from '../base/text';
-import type { Observation } from '../findings/finding';
-import type { Audit } from '../report/audit';
+import type { Observation } from '../findings/claim';
+import type { Review } from '../report/review';
 import { Output, Quote } from './code';
 import { Button, Icon } from './controls';
 import { host } from './host';
@@ -23,7 +23,10 @@ const GATES: Record<string, string> = {
 };
 
 /** What the running app showed. */
-export function RuntimeEvidence({ audit: { runtime, invocation }, screenshots }: Report): JSX.Element | null {
+export function RuntimeEvidence({
+  review: { runtime, invocation },
+  screenshots,
+}: Report): JSX.Element | null {
   if (!runtime) return null;
   const logs = {
     'Server log': runtime.server_log.trim() ? splitLines(runtime.server_log.trimEnd()) : [],
@@ -97,8 +100,14 @@ export function Observations({ observed }: { observed: Observation[] }): JSX.Ele
   );
 }
 
-export function Downgrade({ audit, repeatable }: { audit: Audit; repeatable: boolean }): JSX.Element | null {
-  const { runtime_downgraded: isDowngraded, runtime_downgrade_reason: reason } = audit.invocation;
+export function Downgrade({
+  review,
+  repeatable,
+}: {
+  review: Review;
+  repeatable: boolean;
+}): JSX.Element | null {
+  const { runtime_downgraded: isDowngraded, runtime_downgrade_reason: reason } = review.invocation;
   if (!isDowngraded) return null;
   return (
     <div class="notice" data-kind="downgrade">

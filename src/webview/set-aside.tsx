@@ -1,9 +1,7 @@
 import type { JSX } from 'preact';
 import { plural } from '../base/text';
 import type { Finding } from '../findings/finding';
-import { bySeverity } from '../findings/order';
-import type { Audit } from '../report/audit';
-import { funnel } from '../report/summary';
+import { findingsThatAre, funnel, type Review } from '../report/review';
 import { FindingCards } from './finding-card';
 import { Facts, FoldedSection } from './layout';
 
@@ -19,7 +17,7 @@ export function SetAside({ findings }: { findings: Finding[] }): JSX.Element {
   return (
     <>
       {FATES.map(({ status, title, hint }) => {
-        const group = findings.filter((finding) => finding.status === status).sort(bySeverity);
+        const group = findingsThatAre(status, findings);
         return (
           <FoldedSection key={status} title={title} hint={hint} count={group.length}>
             <FindingCards findings={group} />
@@ -30,10 +28,10 @@ export function SetAside({ findings }: { findings: Finding[] }): JSX.Element {
   );
 }
 
-export function Funnel({ audit }: { audit: Audit }): JSX.Element | null {
-  const counts = funnel(audit);
+export function Funnel({ review }: { review: Review }): JSX.Element | null {
+  const counts = funnel(review);
   if (counts.candidates === 0) return null;
-  const { snippet, claim } = audit.gates;
+  const { snippet, claim } = review.gates;
   const share = (count: number): string => `${(100 * count) / counts.candidates}%`;
   const bar = (count: number, from: number, sign = ''): JSX.Element => (
     <div class="funnel-step" data-lost={sign !== ''}>

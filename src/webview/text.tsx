@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { showControls, splitLines } from '../base/text';
+import { dateOf } from '../report/timestamp';
 
 /** Text that a model or a repository wrote. It only ever becomes text nodes; `backticks` mark code. */
 export function Prose({ text }: { text: string }): JSX.Element {
@@ -26,4 +27,11 @@ export function words(token: string): string {
 
 export function capitalize(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function timeOf(timestamp: string): string {
+  const date = dateOf(timestamp);
+  return isNaN(date.getTime())
+    ? timestamp
+    : date.toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 }

@@ -2,8 +2,7 @@ import type { JSX } from 'preact';
 import { SEVERITIES } from '../base/severity';
 import { plural } from '../base/text';
 import type { Gap } from '../findings/verdict';
-import type { Audit } from '../report/audit';
-import { formatCost, formatDuration, openFindings } from '../report/summary';
+import { findingsThatAre, formatCost, formatDuration, openFindings, type Review } from '../report/review';
 import { comparisonInWords } from './comparison';
 import { Button, Icon } from './controls';
 import { Facts, Meta } from './layout';
@@ -11,27 +10,27 @@ import { LensChips, lensChips } from './lens-chips';
 import { isV3, SEVERITY_LOOKS, verdictLook, type Look } from './looks';
 import type { Report } from './report-context';
 import { Downgrade } from './runtime-evidence';
-import { capitalize, Prose } from './text';
+import { capitalize, Prose, timeOf } from './text';
 
-const INTENT_SOURCES: Record<Audit['intent_source'], string> = {
+const INTENT_SOURCES: Record<Review['intent_source'], string> = {
   prompt: '',
   commits: 'from the commit messages',
   pull_request: 'from the pull request',
   inferred: 'inferred from the change',
 };
 
-export function VerdictHeader({ audit, repository, stale, saved, repeatable, past }: Report): JSX.Element {
-  const { aggregated_verdict: verdict, scope, usage } = audit;
-  const { title, ...look } = verdictLook(audit);
-  // The downgrade's own notice gives the editor's remedy in place of the command line's.
-  const gaps = audit.gaps.filter(({ kind }) => kind !== 'login_gate');
+export function VerdictHeader({ review, repository, stale, saved, repeatable, past }: Report): JSX.Element {
+  const { verdict, scope, usage } = review;
+  const { title, ...look } = verdictLook(review);
+  // A login gate has a notice of its own.
+  const gaps = review.gaps.filter(({ kind }) => kind !== 'login_gate');
   return (
     <header class="summary">
       {past && (
         <div class="notice" data-kind="past">
           <Icon icon="history" tone="info" />
           <p>
-            <strong>Saved report</strong> from <Prose text={timeOf(audit.timestamp)} />.
+            <strong>Saved report</strong> from <Prose text={timeOf(review.timestamp)} />.
             {past.hasLatest && ' Markers in the code are from the latest review.'}
           </p>
           {past.hasLatest && <Button kind="secondary" label="Show latest" message={{ type: 'showLatest' }} />}
@@ -61,11 +60,11 @@ export function VerdictHeader({ audit, repository, stale, saved, repeatable, pas
         <strong>{verdict.assessment}.</strong> <Prose text={verdict.rationale} />
       </p>
       {gaps.length > 0 && <Gaps gaps={gaps} repeatable={repeatable} />}
-      <Downgrade audit={audit} repeatable={repeatable} />
-      <Counts audit={audit} />
+      <Downgrade review={review} repeatable={repeatable} />
+      <Counts review={review} />
       <Facts
         rows={{
-          Intent: <Intent audit={audit} />,
+          Intent: <Intent review={review} />,
           Scope: (
             <Meta
               items={[
@@ -75,36 +74,29 @@ export function VerdictHeader({ audit, repository, stale, saved, repeatable, pas
               ]}
             />
           ),
-          Run: !isV3(audit) && (
+          Run: !isV3(review) && (
             <Meta
               items={[
-                `${capitalize(audit.mode)} review`,
+                `${capitalize(review.mode)} review`,
                 formatDuration(usage.duration_ms),
-                formatCost(usage),
+                formatCost(usage.cost_usd),
               ]}
             />
           ),
-          Findings: comparisonInWords(audit),
-          Lenses: <LensChips chips={lensChips(audit).slice(0, audit.lens_verdicts.length)} />,
+          Findings: comparisonInWords(review),
+          Lenses: <LensChips chips={lensChips(review).slice(0, review.lenses.length)} />,
         }}
       />
     </header>
   );
 }
 
-function timeOf(timestamp: string): string {
-  const date = new Date(timestamp.replace(/T(\d\d)-(\d\d)-(\d\d)$/, 'T$1:$2:$3Z'));
-  return isNaN(date.getTime())
-    ? timestamp
-    : date.toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
-}
-
-function Intent({ audit }: { audit: Audit }): JSX.Element {
-  if (!audit.intent) return <span class="muted">None given</span>;
-  const source = INTENT_SOURCES[audit.intent_source];
+function Intent({ review }: { review: Review }): JSX.Element {
+  if (!review.intent) return <span class="muted">None given</span>;
+  const source = INTENT_SOURCES[review.intent_source];
   return (
     <p class="intent">
-      <Prose text={audit.intent} /> {source && <span class="muted">({source})</span>}
+      <Prose text={review.intent} /> {source && <span class="muted">({source})</span>}
     </p>
   );
 }
@@ -130,13 +122,13 @@ function Gaps({ gaps, repeatable }: { gaps: Gap[]; repeatable: boolean }): JSX.E
   );
 }
 
-function Counts({ audit }: { audit: Audit }): JSX.Element {
-  const deferred = audit.deferred_uat_items.length;
-  const unverified = audit.set_aside.filter(({ status }) => status === 'unverified').length;
+function Counts({ review }: { review: Review }): JSX.Element {
+  const deferred = review.deferrals.length;
+  const unverified = findingsThatAre('unverified', review.findings).length;
   return (
     <ul class="counts" aria-label="Counts">
       {SEVERITIES.map((severity) => (
-        <Count label={severity} count={openFindings(audit, severity).length} {...SEVERITY_LOOKS[severity]} />
+        <Count label={severity} count={openFindings(review, severity).length} {...SEVERITY_LOOKS[severity]} />
       ))}
       {deferred > 0 && <Count label="deferred" count={deferred} icon="checklist" tone="quiet" />}
       {unverified > 0 && <Count label="unverified" count={unverified} icon="question" tone="quiet" />}

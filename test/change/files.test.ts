@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { newSideLine } from '../../src/change/change';
-import { compareLines } from '../../src/change/git-diff';
+import { compareLines } from '../../src/change/compare-lines';
 import { diffRows } from '../../src/context/diff-rows';
 import { finding } from '../support/fake-api';
 import { Repository, stagedChange } from '../support/repository';

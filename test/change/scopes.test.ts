@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { mendedBy } from '../support/fake-api';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { scopeOf } from '../../src/cli/scope-argument';
@@ -112,13 +114,13 @@ describe('the files scope', () => {
 });
 
 describe('the since-last scope', () => {
-  it('reviews only what changed, and keeps an open Block until its code changes', async () => {
+  it('reviews only what changed, and keeps an open Block until it is mended', async () => {
     const [repository, request] = [cartChange(), { outputDir: scratchFolder() }];
-    const since = () => review(repository, 'since-last', {}, request);
+    const since = (answers = {}) => review(repository, 'since-last', answers, request);
     await review(repository, 'staged', null, request);
     await assert.rejects(since(), { code: 'no_last_review' });
     await review(repository, 'staged', { 'lens:bugs': { findings: [atLine(6)] } }, request);
-    await assert.rejects(since(), { code: 'empty_change' });
+    assert.equal((await since()).verdict.assessment, 'Incorrect');
 
     repository.commit().write({ 'fee.js': 'let fee;\n' });
     const second = await since();
@@ -129,12 +131,15 @@ describe('the since-last scope', () => {
     );
 
     repository.write({ 'cart.js': CART.replace('+ discount', '- discount') });
-    const third = await since();
+    const third = await since({ verify: mendedBy('cart.js', '- discount') });
     assert.deepEqual([third.audit.scope.changed_files, third.verdict.result], [['cart.js'], 'PASS']);
 
+    await assert.rejects(since(), { code: 'empty_change' });
+
+    rmSync(repository.path('.git/review-deep/texts'), { recursive: true });
     repository.write({ 'fee.js': 'let fees;\n' });
-    assert.match((await since()).audit.limitations.join('\n'), /fee\.js was never staged/);
-    repository.git('switch', '-q', '-c', 'other');
+    assert.match((await since()).audit.limitations.join('\n'), /fee\.js is not kept/);
+    repository.commit().git('switch', '-q', '-c', 'other', 'HEAD~2');
     await assert.rejects(since(), /no complete review of other/);
   });
 });

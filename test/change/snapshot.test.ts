@@ -59,14 +59,17 @@ describe('scopes and the snapshot', () => {
     });
   }
 
-  it('leaves every byte of the repository alone, and no temporary folder, even on an error', async () => {
+  it('leaves every byte of the repository alone but the ledger, and no temporary folder, even on an error', async () => {
     const [repository, temp] = [threeVersions(), scratchFolder()];
     const before = contentsOf(repository.root);
     await withEnv({ TMPDIR: temp, TEMP: temp }, async () => {
       await reviewed(repository, null, scope('working'));
       await assert.rejects(reviewed(repository, null, { planStep: 'plan.md' }), { code: 'bad_option' });
     });
-    assert.deepEqual(contentsOf(repository.root), before);
+    assert.deepEqual(
+      contentsOf(repository.root).filter(([path]) => !/^\.git[\\/]review-deep/.test(path)),
+      before,
+    );
     assert.deepEqual(readdirSync(temp), []);
   });
 

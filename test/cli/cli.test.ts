@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { reviewOf } from '../../src/report/audit-codec';
 import { exitCodeOf } from '../../src/cli/exit-code';
 import { commandLine, requestOf } from '../../src/cli/options';
 import { renderForecast } from '../../src/cli/forecast';
@@ -85,7 +86,7 @@ describe('the command line', () => {
     const codes = [];
     for (const answers of [{}, { 'lens:bugs': { findings: [atLine(6)] } }, null]) {
       const { audit } = await reviewed(repository, answers, { mode: 'quick' });
-      codes.push(['verdict', 'block', 'never'].map((gate) => exitCodeOf(audit, gate)).join(''));
+      codes.push(['verdict', 'block', 'never'].map((gate) => exitCodeOf(reviewOf(audit), gate)).join(''));
     }
     assert.deepEqual(codes, ['000', '110', '300']);
   });

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { parse } from 'yaml';
 import { packagePath } from '../../src/base/locations';
 import { validRun } from '../report/sarif-schema';
-import { FAKE_KEY, startFakeApi } from '../support/fake-api';
+import { FAKE_KEY, mendedBy, startFakeApi } from '../support/fake-api';
 import { needs } from '../support/needs';
 import { cleanEnv, Repository, scratchFolder } from '../support/repository';
 import { atLine, CART, CART_BEFORE } from '../support/review';
@@ -64,7 +64,8 @@ describe('the recipes in hooks-and-ci.md', () => {
     const stopped = await commit('-m');
     assert.match(stopped.output, /### Block/);
     assert.deepEqual([stopped.code, repository.git('rev-list', '--count', 'HEAD')], [1, '1']);
-    const passed = await commit('-am');
+    api.answers.verify = mendedBy('cart.js', '- discount');
+    const passed = await commit('-am').finally(() => delete api.answers.verify);
     assert.match(passed.output, /# review-deep: PASS/);
     assert.deepEqual(
       [repository.git('rev-list', '--count', 'HEAD'), repository.git('status', '--short')],

@@ -24,7 +24,7 @@ describe('producer-consumer-drift', () => {
     'TypeScript: too few arguments, under an alias': [{ 'cart.ts': WIDENED, 'a.ts': "import { sumUp$ as up } from './cart';\nup(1);" }, 'proof Block cart.ts:1 a.ts:2'],
     'TypeScript: a lost export keyword': [{ 'cart.ts': [fn('sumUp$'), fn('sumUp$').slice(7)], 'a.ts': USER }, 'proof Block cart.ts:1 a.ts:1 a.ts:2'],
     'TypeScript: a name dropped from an index': [{ 'cart.ts': ["export { a, sumUp$ } from './x';", "export { a } from './x';"], 'a.ts': USER }, 'proof Block cart.ts:1 a.ts:1 a.ts:2'],
-    'TypeScript: a deleted module': [{ 'cart.ts': [fn('sumUp$'), null], 'a.ts': USER }, 'proof Block cart.ts:1 a.ts:1'],
+    'TypeScript: a deleted module': [{ 'cart.ts': [fn('sumUp$'), null], 'a.ts': USER }, 'proof Block a.ts:1 cart.ts:1'],
     'TypeScript: a renamed method': [{ 'cart.ts': ['export class Cart {\nsumUp$() {}\n}', 'export class Cart {\naddUp$() {}\n}'], 'a.ts': "import { Cart } from './cart';\nconst cart = new Cart();\ncart.sumUp$();" }, 'lead Block cart.ts:2 a.ts:3'],
     'TypeScript: a move with a re-export': [{ 'cart.ts': [fn('sumUp$'), "export { sumUp$ } from './sum';"], 'sum.ts': [null, fn('sumUp$')], 'a.ts': USER }],
     'TypeScript: a move behind export *': [{ 'cart.ts': [fn('sumUp$'), "export * from './sum';"], 'sum.ts': [null, fn('sumUp$')], 'a.ts': USER }],
@@ -52,7 +52,7 @@ describe('producer-consumer-drift', () => {
     'Go: a variadic parameter': [{ 'cart.go': [func('SumUp$'), func('SumUp$', 'a int, b ...int')], 'a.go': GO_USER }],
     'Java: a renamed static method': [{ 'shop$/Cart$.java': [STATIC, STATIC.replace('sumUp', 'addUp')], 'shop$/Pay.java': JAVA_USER }, 'proof Block shop$/Cart$.java:3 shop$/Pay.java:3'],
     'Java: too few arguments on an instance': [{ 'shop$/Cart$.java': [STATIC, STATIC.replace('int a', 'int a, int b')], 'shop$/Pay.java': java('Pay', 'void run(Cart$ cart) { cart.sumUp$(1); }') }, 'lead Block shop$/Cart$.java:3 shop$/Pay.java:3'],
-    'Java: a deleted class': [{ 'shop$/Cart$.java': [STATIC, null], 'web/Pay.java': 'package web;\nimport shop$.Cart$;' }, 'proof Block shop$/Cart$.java:1 web/Pay.java:2'],
+    'Java: a deleted class': [{ 'shop$/Cart$.java': [STATIC, null], 'web/Pay.java': 'package web;\nimport shop$.Cart$;' }, 'proof Block web/Pay.java:2 shop$/Cart$.java:1'],
     'Java: an overload that still fits': [{ 'shop$/Cart$.java': [STATIC, java('Cart$', 'static void sumUp$(int a, int b) {}\nstatic void sumUp$(long a) {}')], 'shop$/Pay.java': JAVA_USER }],
     'Java: a method pulled up': [{ 'shop$/Cart$.java': [STATIC, java('Cart$ extends Base', '')], 'shop$/Base.java': [null, java('Base', 'static void sumUp$(int a) {}')], 'shop$/Pay.java': JAVA_USER }],
   });

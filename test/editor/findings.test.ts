@@ -1,30 +1,10 @@
 import assert from 'node:assert/strict';
 import { marked } from 'marked';
-import { findOriginal, fixStateOf } from '../../src/editor/findings/fix-state';
-import { findingMarkdown } from '../../src/editor/findings/wording';
+import { findingMarkdown } from '../../src/editor/in-code/wording';
 import { plain } from '../../src/editor/plain-text';
 import { trendOf } from '../../src/editor/views/trend';
+import { loadFinding } from '../../src/report/audit-finding';
 import { richAudit, sampleAudit, sampleFinding } from '../support/sample-audit';
-
-describe('A fix for line 2', () => {
-  const cases = [
-    ['is ready where its code has moved', 'b', 'B', 'x\nx\nx\nb', 'ready'],
-    ['is ready when it only removes lines', 'b\nc', 'b', 'a\nb\nc', 'ready'],
-    ['is ready on its own line among twins', 'b', 'B', 'b\nb\nb', 'ready'],
-    ['is refused among twins that have moved', 'b', 'B', 'b\nx\nb', 'changed'],
-    ['is refused once its code has changed', 'b', 'B', 'a\nbb', 'changed'],
-    ['is refused with no original', '', 'B', 'a\nb', 'changed'],
-    ['is refused with a redaction', 'k=[REDACTED:x]', 'K=[REDACTED:x]', 'a\nk=1', 'changed'],
-    ['is not applied twice when it only adds lines', 'b', 'guard\nb', 'a\nguard\nb', 'applied'],
-    ['is not applied again to a twin', 'b', 'B', 'a\nB\nb', 'applied'],
-  ];
-  for (const [name, original, replacement, text, expected] of cases) {
-    it(name, () => {
-      const [edit, lines] = [{ file_line: 'a.js:2', original, replacement }, text.split('\n')];
-      assert.equal(fixStateOf(edit, findOriginal(edit, lines), lines), expected);
-    });
-  }
-});
 
 describe('What a model wrote', () => {
   const hostile = '[run](command:x) ![](http://127.0.0.1/a.png) <img src=x> $(bug)\n```\n# \u001b';
@@ -38,7 +18,7 @@ describe('What a model wrote', () => {
       verification: { explanation: hostile, evidence: [] },
       fix: { description: hostile, edit },
     });
-    const tags = new Set(marked.parse(findingMarkdown(finding)).match(/(?<=<)\w+/g));
+    const tags = new Set(marked.parse(findingMarkdown(loadFinding(finding))).match(/(?<=<)\w+/g));
     assert.deepEqual([...tags].sort(), ['code', 'h3', 'p', 'pre', 'strong']);
   });
 

@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { findRepository } from '../../src/change/repository';
-import { asDismissed } from '../../src/report/as-dismissed';
-import { dismiss, dismissalsOnDisk, undismiss } from '../../src/report/dismissals';
+import { asTheyStand, undoDismissal } from '../../src/review';
 import { verdict } from '../support/fake-api';
 import { scratchFolder } from '../support/repository';
-import { atLine, CART, cartChange, reviewed } from '../support/review';
+import { atLine, CART, cartChange, dismissIn, reviewed } from '../support/review';
 
 const says = (...findings) => ({ 'lens:bugs': { findings } });
 const NIT = { severity: 'Nit', category: 'logic' };
@@ -13,19 +11,17 @@ const NIT = { severity: 'Nit', category: 'logic' };
 async function afterDismissing(fields, options) {
   const repository = cartChange();
   const first = await reviewed(repository, says(atLine(6, fields)));
-  const git = await findRepository(repository.root);
-  await dismiss(git, first.all[0], options);
+  await dismissIn(first, first.all[0], options);
   return {
     repository,
     first,
-    git,
     statusOf: async (answers) => (await reviewed(repository, answers)).all.map(({ status }) => status),
   };
 }
 
 describe('a dismissed finding', () => {
-  it('stays away, reworded and ten lines lower, and costs no verifier', async () => {
-    const { repository } = await afterDismissing(
+  it('stays away, reworded and ten lines lower, when the verifier names it', async () => {
+    const { repository, first } = await afterDismissing(
       { category: 'logic' },
       { reason: 'Discounts are negative here' },
     );
@@ -37,20 +33,27 @@ describe('a dismissed finding', () => {
       end_line: 17,
       excerpt: '+ discount;\n const tax',
     });
-    const { audit, api, verdict } = await reviewed(repository, {
+    const {
+      audit,
+      api,
+      verdict: reached,
+    } = await reviewed(repository, {
       'lens:correctness': { findings: [reworded] },
+      verify: (request) => verdict(request, { same_as: first.all[0].id }),
     });
     assert.deepEqual(
       audit.set_aside.map(({ status, reason }) => [status, reason]),
       [['dismissed', 'Discounts are negative here']],
     );
-    assert.deepEqual([api.asked('verify').length, verdict.result], [0, 'PASS']);
+    assert.equal(reached.result, 'PASS');
+    assert.match(api.asked('verify')[0].instruction, /dismissed because: Discounts are negative here/);
   });
 
   it('stays away when it is an absence, placed on a line that occurs twice', async () => {
     const repository = cartChange({}, { 'cart.js': `${CART}check();\ncheck();\n` });
     const absence = says(atLine(1, { kind: 'absence', start_line: 13, excerpt: 'Apply the discount' }));
-    await dismiss(await findRepository(repository.root), (await reviewed(repository, absence)).open[0]);
+    const first = await reviewed(repository, absence);
+    await dismissIn(first, first.open[0]);
     assert.deepEqual((await reviewed(repository, absence)).open, []);
   });
 
@@ -60,11 +63,11 @@ describe('a dismissed finding', () => {
     assert.deepEqual(
       await statusOf(
         says(
-          atLine(6, { ...NIT, category: 'security' }),
+          atLine(6, { ...NIT, category: 'security', title: 'A forged discount is trusted' }),
           atLine(6, { ...NIT, category: 'null-access', title: 'Null items' }),
           atLine(7, NIT),
         ),
-      ),
+      ).then((all) => all.filter((status) => status !== 'dismissed')),
       ['open', 'open', 'open'],
     );
     repository.stage({ 'cart.js': CART.replace('+ discount', '+ 2 * discount') });
@@ -88,41 +91,47 @@ describe('a dismissed finding', () => {
   });
 
   it('changes the verdict of a stored review at once, and can be undone', async () => {
-    const { repository, first, git } = await afterDismissing({});
-    const resultNow = async (audit) =>
-      asDismissed(audit, await dismissalsOnDisk(git)).aggregated_verdict.assessment;
+    const { repository, first } = await afterDismissing({});
+    const site = { folder: repository.root };
+    const resultNow = async (review) => (await asTheyStand(site))(review).verdict.assessment;
     const second = await reviewed(repository, says(atLine(6)));
-    assert.deepEqual([await resultNow(first.audit), await resultNow(second.audit)], ['Correct', 'Correct']);
-    await undismiss(git, second.all[0]);
+    assert.deepEqual([await resultNow(first.review), await resultNow(second.review)], ['Correct', 'Correct']);
+    await undoDismissal(site, second.review.findings[0]);
     assert.deepEqual(
-      [await resultNow(first.audit), await resultNow(second.audit)],
+      [await resultNow(first.review), await resultNow(second.review)],
       ['Incorrect', 'Unable to verify'],
     );
     assert.ok(!existsSync(repository.path('.review')));
   });
 
   it('is never written over a damaged file', async () => {
-    const { repository, first, git } = await afterDismissing({});
+    const { repository, first } = await afterDismissing({});
     const path = repository.path('.git/review-deep/dismissed.json');
     writeFileSync(path, '{\n"dismissals": [oops');
-    await assert.rejects(dismiss(git, first.all[0]), /dismissed\.json:2: not valid JSON/);
+    await assert.rejects(dismissIn(first, first.all[0]), /dismissed\.json:2: not valid JSON/);
     assert.match(readFileSync(path, 'utf8'), /oops/);
   });
 });
 
 describe('a rerun', () => {
-  it('marks findings new, persisting or resolved, and silence as none of them', async () => {
+  it('marks findings new, persisting or resolved, and silence as not checked', async () => {
     const [repository, request] = [cartChange(), { outputDir: scratchFolder() }];
     const at = (line) => atLine(line, { severity: 'Nit', title: `Problem${line}` });
     const first = await reviewed(repository, says(at(6), at(7), at(8)), request);
     assert.equal(first.audit.comparison, null);
     repository.stage({ 'cart.js': CART.replace('+ discount', '- discount') });
-    const { audit, open } = await reviewed(repository, says(at(7), at(9)), request);
-    const { previous, new: fresh, persisting, resolved } = audit.comparison;
+    const gone = { verdict: 'rejected', evidence: [{ file: 'cart.js', excerpt: '- discount' }] };
+    const [fixed, silent] = [first.open[0].id, first.open[2].id];
+    const rulings = { [fixed]: gone, [silent]: { verdict: 'inconclusive' } };
+    const verify = (asked) => ({
+      verifications: verdict(asked).verifications.map((one) => ({ ...one, ...rulings[one.candidate_id] })),
+    });
+    const { audit, open } = await reviewed(repository, { ...says(at(7), at(9)), verify }, request);
+    const { previous, new: fresh, persisting, resolved, not_checked } = audit.comparison;
     assert.deepEqual([previous, persisting, fresh], [first.audit.timestamp, [open[0].id], [open[1].id]]);
     assert.deepEqual(
-      resolved.map(({ title }) => title),
-      ['Problem6'],
+      [resolved, not_checked].map((list) => list.map(({ title }) => title)),
+      [['Problem6'], ['Problem8']],
     );
   });
 });

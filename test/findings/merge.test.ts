@@ -142,8 +142,8 @@ describe('merging findings', () => {
       'lens:bugs': says(atLine(6, { severity: 'Nit' })),
     };
     const first = await reviewed(repository, answers);
-    const second = await reviewed(repository, answers, { priorSidecar: first.saved.json });
-    const third = await reviewed(repository, answers, { priorSidecar: second.saved.json });
+    const second = await reviewed(repository, answers, { priorSidecar: first.jsonPath });
+    const third = await reviewed(repository, answers, { priorSidecar: second.jsonPath });
     const severities = ({ lens }) => ['correctness', 'bugs'].map((id) => lens(id).findings[0].severity);
     assert.deepEqual([first, second, third].map(severities), [
       ['Nit', 'FYI'],
@@ -161,7 +161,7 @@ describe('merging findings', () => {
     const linted = cartChange({ 'eslint.config.mjs': config, '.gitignore': 'node_modules\n' });
     symlinkSync(join(__dirname, '../../node_modules'), linted.path('node_modules'), 'junction');
     const answers = { 'lens:correctness': says(atLine(8), atLine(9, { severity: 'Nit', title: 'Odd fee' })) };
-    const { lens, open, api, saved } = await reviewed(linted, answers, { lint: true });
+    const { lens, open, api, jsonPath } = await reviewed(linted, answers, { lint: true });
 
     const [block, nit] = lens('correctness').findings;
     assert.deepEqual([block.severity, block.also_flagged_by_linter], ['Block', 'eslint: no-magic-numbers']);
@@ -175,7 +175,7 @@ describe('merging findings', () => {
       ['FYI cart.js:8', 'FYI cart.js:9'],
     );
     assert.match(api.asked('lens:bugs')[0].instruction, /cart\.js:9: eslint no-magic-numbers/);
-    const file = JSON.parse(await readFile(join(dirname(saved.json), 'lint-findings.json'), 'utf8'));
+    const file = JSON.parse(await readFile(join(dirname(jsonPath), 'lint-findings.json'), 'utf8'));
     assert.deepEqual(
       [Object.keys(file), file.tools_run],
       [['timestamp', 'tools_run', 'tools_skipped', 'findings'], ['eslint']],

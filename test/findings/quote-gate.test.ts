@@ -87,7 +87,7 @@ describe('the quote gate', () => {
       [one.status, one.snippet_check, api.asked('verify').length],
       ['unverified', 'not_found', 0],
     );
-    assert.deepEqual(audit.gates, { snippet: { examined: 1, demoted: 1 }, claim: undefined });
+    assert.deepEqual(audit.gates, { snippet: { examined: 1, demoted: 1 } });
   });
 
   it('opens a Block with an invented quote only on a real quote from its verifier', async () => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { headline } from '../../src/report/summary';
+import { reviewOf } from '../../src/report/audit-codec';
+import { headline } from '../../src/report/review';
 import { verdict } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
 import { atLine, cartChange, reviewed } from '../support/review';
@@ -54,7 +55,7 @@ describe('the verdict', () => {
       ],
     );
     assert.deepEqual(
-      [headline(audit), audit.aggregated_verdict.assessment, all],
+      [headline(reviewOf(audit)), audit.aggregated_verdict.assessment, all],
       ['DEFERRED-TO-UAT', 'Correct', []],
     );
     assert.match(audit.limitations.join(), /A deferral by style was dropped/);
@@ -64,7 +65,7 @@ describe('the verdict', () => {
     const { audit } = await reviewed(repository, {
       'lens:bugs': { findings: [atLine(6)], deferrals: [deferral('A login')] },
     });
-    assert.equal(headline(audit), 'NEEDS-WORK + DEFERRED-TO-UAT');
+    assert.equal(headline(reviewOf(audit)), 'NEEDS-WORK + DEFERRED-TO-UAT');
   });
 
   it('is incomplete with no model, and says how to add one', async () => {

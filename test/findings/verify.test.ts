@@ -209,11 +209,14 @@ describe('Blocks of the last review', () => {
     assert.equal((await again({}, { scope: { kind: 'working' } })).open.length, 1);
   });
 
-  it('go when their code changes, when it is committed, on another branch, and when rejected', async () => {
+  it('go when their code is removed, when it is committed, on another branch, and when rejected', async () => {
     const moves = [
-      (repository) => repository.stage({ 'cart.js': CART.replace('+ discount', '- discount') }),
+      (repository) => repository.stage({ 'cart.js': CART.replace(/.*\+ discount;\n/, '') }),
       (repository) => repository.commit().stage({ 'other.js': 'export const other = 1;\n' }),
-      (repository) => repository.git('checkout', '-q', '-b', 'other'),
+      (repository) => {
+        repository.commit().git('checkout', '-q', '-b', 'other', 'HEAD~');
+        repository.stage({ 'other.js': 'export const other = 1;\n' });
+      },
       (_, again) => again({ verify: rules({ verdict: 'rejected', evidence: REAL }) }),
     ];
     for (const move of moves) {

@@ -142,7 +142,7 @@ describe("a lens's task", () => {
     ].map((result) => ({ tool: 'eslint', line: 1, message: 'No.', ...result }));
     const partition = { files: [{ path: 'a.js' }, { path: 'a.test.js' }] };
     const seen = catalog.lenses.flatMap((one) => {
-      const task = lensTask(one, catalog, partition, { hits: [], lint });
+      const task = lensTask(one, catalog, partition, { claims: [], lint });
       return [...task.matchAll(/:1: eslint (\w+):/g)].map(([, rule]) => `${one.id} ${rule}`);
     });
     assert.deepEqual(seen, ['bugs logic', 'bugs layout', 'bugs tests', 'test-quality tests', 'style layout']);

@@ -11,8 +11,8 @@ const NIT = atLine(9, { severity: 'Nit', title: 'An unexplained fee' });
 /** Each fault: the answer, the failure's reason, the remedy in its message, and how often a lens is asked. */
 const FAULTS = {
   400: [{ status: 400 }, 'invalid_reply', /Check that the endpoint/, 1],
-  401: [{ status: 401 }, 'auth', /Set API key.*ANTHROPIC_API_KEY/, 1],
-  404: [{ status: 404 }, 'unknown_model', /reviewDeep\.models\.(sonnet|haiku)/, 1],
+  401: [{ status: 401 }, 'auth', /Check the key.*ANTHROPIC_API_KEY/, 1],
+  404: [{ status: 404 }, 'unknown_model', /(sonnet|haiku) tier.*--model-id/, 1],
   'a short 429': [{ status: 429, headers: { 'retry-after': '0' } }, 'rate_limited', /Retry later/, 4],
   'a huge 429': [{ status: 429, headers: { 'retry-after': '86400' } }, 'rate_limited', /Retry later/, 1],
   500: [{ status: 500 }, 'model_overloaded', /Retry in a few minutes/, 2],

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { marked } from 'marked';
+import { reviewOf } from '../../src/report/audit-codec';
 import { renderMarkdown } from '../../src/report/markdown';
 import { inline } from '../../src/report/markdown-text';
 import { atLine, cartChange, reviewed } from '../support/review';
@@ -25,7 +26,7 @@ function reportQuoting(text) {
     recommended_commands: [text],
   };
   const changes = { intent: text, test_gaps: [text], limitations: [text], deferred_uat_items: [item] };
-  return renderMarkdown(sampleAudit([finding], changes));
+  return renderMarkdown(reviewOf(sampleAudit([finding], changes)));
 }
 
 describe('the Markdown report', () => {
@@ -38,7 +39,7 @@ describe('the Markdown report', () => {
       start_line: 6,
       end_line: 6,
     };
-    const { saved } = await reviewed(cartChange(), {
+    const { jsonPath } = await reviewed(cartChange(), {
       'lens:bugs': {
         findings: [
           atLine(6, { anti_pattern: 'silent-wiring' }),
@@ -48,7 +49,7 @@ describe('the Markdown report', () => {
         test_gaps: ['No test has a discount.'],
       },
     });
-    const report = readFileSync(saved.markdown, 'utf8');
+    const report = readFileSync(jsonPath.replace(/json$/, 'md'), 'utf8');
     assert.deepEqual(
       report.match(/^#.*/gm).filter((line) => line !== '## Limitations'),
       [
@@ -63,7 +64,7 @@ describe('the Markdown report', () => {
       '\n```sh\nnpm run pay\n```\n\nPlease run M1 next.\n',
     ])
       assert.ok(report.includes(text), text);
-    assert.ok(report.endsWith(`\nAudit-trail JSON: ${saved.json}\n`));
+    assert.ok(report.endsWith(`\nAudit-trail JSON: ${jsonPath}\n`));
   });
 
   it('keeps names as they are written', () => {

@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
+import { reviewOf } from '../../src/report/audit-codec';
 import { renderEmptySarif, renderSarif } from '../../src/report/sarif';
 import { richAudit, sampleAudit, sampleFinding } from '../support/sample-audit';
 import { validRun } from './sarif-schema';
 
-const resultFor = (fields) => validRun(renderSarif(sampleAudit([sampleFinding(fields)]))).results[0];
+const sarifOf = (audit) => renderSarif(reviewOf(audit));
+const resultFor = (fields) => validRun(sarifOf(sampleAudit([sampleFinding(fields)]))).results[0];
 
 describe('SARIF', () => {
   it('holds the open findings and the dismissed ones, and no others', () => {
-    const { results, tool, invocations } = validRun(renderSarif(richAudit()));
+    const { results, tool, invocations } = validRun(sarifOf(richAudit()));
     assert.deepEqual(
       results
         .map((one) => [one.partialFingerprints['reviewDeepFinding/v1'], one.level, one.suppressions.length])
@@ -26,7 +28,7 @@ describe('SARIF', () => {
   });
 
   it('gives a finding its lines, its evidence and its fix', () => {
-    const [{ locations, relatedLocations, fixes }] = validRun(renderSarif(richAudit())).results;
+    const [{ locations, relatedLocations, fixes }] = validRun(sarifOf(richAudit())).results;
     const place = ({ physicalLocation: { artifactLocation, region } }) =>
       `${artifactLocation.uri} ${region.startLine}-${region.endLine}`;
     assert.deepEqual([...locations, ...relatedLocations].map(place), [
@@ -41,7 +43,7 @@ describe('SARIF', () => {
 
   it('calls an incomplete review unsuccessful, with its gaps', () => {
     const audit = sampleAudit([], { gaps: [{ kind: 'lens', message: 'bugs did not answer.' }] });
-    assert.deepEqual(validRun(renderSarif(audit)).invocations, [
+    assert.deepEqual(validRun(sarifOf(audit)).invocations, [
       {
         executionSuccessful: false,
         toolExecutionNotifications: [{ level: 'error', message: { text: 'bugs did not answer.' } }],
@@ -69,6 +71,6 @@ describe('SARIF', () => {
 
   it('has a valid log for an empty change, by a schema that can refuse', () => {
     assert.deepEqual(validRun(renderEmptySarif()).results, []);
-    assert.throws(() => validRun(renderSarif(richAudit()).replace('"error"', '"fatal"')), /allowed values/);
+    assert.throws(() => validRun(sarifOf(richAudit()).replace('"error"', '"fatal"')), /allowed values/);
   });
 });

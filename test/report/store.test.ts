@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { auditSchema } from '../../src/report/audit';
-import { readAudit, saveAudit } from '../../src/report/store';
+import { auditOf, reviewOf } from '../../src/report/audit-codec';
+import { readReview, saveReview } from '../../src/report/store';
 import { STANDING } from '../lenses/routing';
 import { scratchFolder } from '../support/repository';
 import { atLine, cartChange, reviewed } from '../support/review';
@@ -23,8 +24,8 @@ describe('the audit file', () => {
   it('is written with its report to a folder that git ignores', async () => {
     const repository = cartChange();
     const answers = { 'lens:bugs': { findings: [atLine(6)] } };
-    const { saved } = await reviewed(repository, answers, { outputDir: undefined, thorough: true });
-    const json = JSON.parse(readFileSync(saved.json, 'utf8'));
+    const { jsonPath } = await reviewed(repository, answers, { outputDir: undefined, thorough: true });
+    const json = JSON.parse(readFileSync(jsonPath, 'utf8'));
     assert.deepEqual(Object.keys(json).slice(0, 8), V3_KEYS);
     assert.deepEqual(auditSchema.parse(json), json);
     assert.deepEqual(
@@ -41,20 +42,23 @@ describe('the audit file', () => {
   });
 
   it('takes the next free second, even when reviews end together', async () => {
-    const [folder, audit] = [scratchFolder(), sampleAudit([], { timestamp: '2026-12-31T23-59-58' })];
+    const [folder, audit] = [
+      scratchFolder(),
+      reviewOf(sampleAudit([], { timestamp: '2026-12-31T23-59-58' })),
+    ];
     writeFileSync(join(folder, '2026-12-31T23-59-58.md'), 'Kept');
-    const results = await Promise.all([saveAudit(audit, folder), saveAudit(audit, folder)]);
-    const names = results.map(({ saved }) => basename(saved.json, '.json'));
+    const results = await Promise.all([saveReview(audit, folder), saveReview(audit, folder)]);
+    const names = results.map(({ jsonPath }) => basename(jsonPath, '.json'));
     assert.deepEqual(names.toSorted(), ['2026-12-31T23-59-59', '2027-01-01T00-00-00']);
-    assert.equal((await readAudit(results[1].saved.json)).timestamp, names[1]);
+    assert.equal((await readReview(results[1].jsonPath)).timestamp, names[1]);
     assert.equal(readFileSync(join(folder, '2026-12-31T23-59-58.md'), 'utf8'), 'Kept');
   });
 
   it('leaves the review standing, with the reason, when it cannot be written', async () => {
-    const { saved, audit, verdict } = await reviewed(cartChange(), {}, { outputDir: fileWith('') });
-    assert.equal(saved, undefined);
+    const { jsonPath, audit, verdict } = await reviewed(cartChange(), {}, { outputDir: fileWith('') });
+    assert.equal(jsonPath, undefined);
     assert.equal(verdict.result, 'PASS');
-    assert.match(audit.limitations.at(-1), /could not be written to .*audit\.json.*--output-dir/);
+    assert.match(audit.limitations.at(-1), /could not be written to .*audit\.json.*choose another/);
   });
 
   it('is read in the v3 format, where a tagged finding is a deferral', async () => {
@@ -73,7 +77,7 @@ describe('the audit file', () => {
       model_tiers_used: { bugs: 'sonnet' },
       deferred_uat_items: [],
     };
-    const audit = await readAudit(fileWith(`\ufeff${JSON.stringify(v3)}`));
+    const audit = auditOf(await readReview(fileWith(`\ufeff${JSON.stringify(v3)}`)));
     assert.deepEqual(Object.keys(audit).slice(0, 8), V3_KEYS);
     assert.equal(auditSchema.parse(audit).aggregated_verdict.result, 'NEEDS-WORK');
     assert.deepEqual(
@@ -93,6 +97,6 @@ describe('the audit file', () => {
       ['{"schema_version":1}', /not an audit file/],
       ['{"schema_version":2}', /Update Review Deep/],
     ])
-      await assert.rejects(readAudit(fileWith(text)), { code: 'bad_file', message });
+      await assert.rejects(readReview(fileWith(text)), { code: 'bad_file', message });
   });
 });

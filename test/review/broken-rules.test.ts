@@ -35,7 +35,7 @@ describe('a broken file in .review/', () => {
       const repository = stagedChange({ [path]: mended }, { [path]: broken });
       const { audit, events } = await reviewed(repository, null);
       assert.match(audit.limitations.join('\n'), cause);
-      assert.ok(events.some(({ type, message }) => type === 'log' && cause.test(message)));
+      assert.ok(events.some(({ type, message }) => type === 'warning' && cause.test(message)));
 
       repository.commit().stage({ 'a.js': 'let a;\n' });
       await assert.rejects(reviewed(repository, null), { code: 'bad_file', message: cause });

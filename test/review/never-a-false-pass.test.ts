@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
-import { findRepository } from '../../src/change/repository';
-import { dismiss } from '../../src/report/dismissals';
 import { fixedText } from '../../src/runtime/fix/edits';
 import { finding, startFakeApi, verdict } from '../support/fake-api';
 import { scratchFolder, stagedChange } from '../support/repository';
-import { atLine, CART, cartChange, reviewed } from '../support/review';
+import { atLine, CART, cartChange, dismissIn, reviewed } from '../support/review';
 
 const says = (...findings) => ({ 'lens:bugs': { findings } });
 const tokenOf = (letter) => `ghp_${`${letter}B3dE5gH7j`.repeat(3)}k1L2m3`;
@@ -26,7 +24,7 @@ describe('a real Block', () => {
     const { open } = await reviewed(repository.write(OTHER), {}, { ...request, scope: SINCE_LAST });
     assert.deepEqual(
       open.map(({ severity, file_line }) => `${severity} ${file_line}`),
-      ['Block bill.js:1', 'Block key.js:1'],
+      ['Block key.js:1', 'Block tax.js:1'],
     );
   });
 
@@ -116,10 +114,10 @@ describe('a real Block', () => {
 
 describe('a dismissal does not pass to', () => {
   async function dismissFirst(repository, answers) {
-    const { open } = await reviewed(repository, answers);
-    await dismiss(
-      await findRepository(repository.root),
-      open.find(({ title }) => title !== 'Null items crash'),
+    const first = await reviewed(repository, answers);
+    await dismissIn(
+      first,
+      first.open.find(({ title }) => title !== 'Null items crash'),
     );
     return async (later) => (await reviewed(repository, later)).open.length;
   }

@@ -3,8 +3,10 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { reachVerdict } from '../../src/findings/verdict';
+import { loadFinding } from '../../src/report/audit-finding';
 import { verdict } from '../support/fake-api';
 import { atLine, cartChange, reviewed } from '../support/review';
+import { sampleFinding } from '../support/sample-audit';
 
 const LENSES = ['correctness', 'bugs', 'security', 'test-quality', 'style'];
 const REAL = [{ file: 'cart.js', start_line: 6, end_line: 6, excerpt: 'subtotal(items) + discount' }];
@@ -120,7 +122,12 @@ describe('for any replies', () => {
       const count = (...traits) =>
         findings.filter((one) => traits.every((trait) => Object.values(one).includes(trait))).length;
       const fails = count('open', 'Block') > 0 || count('open', 'Nit', 'verified', 'bugs') >= 2 || gaps > 0;
-      const { result } = reachVerdict(findings, Array(gaps).fill({ kind: 'lens' }), deferrals, 2);
+      const { result } = reachVerdict(
+        findings.map((one) => loadFinding(sampleFinding(one))),
+        Array(gaps).fill({ kind: 'lens' }),
+        deferrals,
+        2,
+      );
       assert.equal(result, fails ? 'NEEDS-WORK' : deferrals ? 'DEFERRED-TO-UAT' : 'PASS');
     });
     fc.assert(property, { seed: 7, numRuns: 2000 });

@@ -9,7 +9,7 @@ import { readReply } from '../../src/lenses/reply';
 import { jsonObjectsIn } from '../../src/model/json';
 import { renderMarkdown } from '../../src/report/markdown';
 import { renderSarif } from '../../src/report/sarif';
-import { auditsIn, readAudit } from '../../src/report/store';
+import { readReview } from '../../src/report/store';
 import { eventually } from '../support/eventually';
 import { finding, startFakeApi } from '../support/fake-api';
 import { cleanEnv, Repository, scratchFolder } from '../support/repository';
@@ -24,18 +24,18 @@ describe('what is stored', () => {
   it('survives four reviews at once', async () => {
     const request = { outputDir: scratchFolder(), cacheDir: scratchFolder() };
     const results = await Promise.all([1, 2, 3, 4].map(() => reviewed(repository, BLOCK, request)));
-    for (const { audit, saved } of results)
-      assert.equal((await readAudit(saved.json)).review_id, audit.review_id);
+    for (const { audit, jsonPath } of results)
+      assert.equal((await readReview(jsonPath)).review_id, audit.review_id);
     assert.equal(readdirSync(request.outputDir).length, 8);
   });
 
   it('survives a kill during a write', async () => {
-    const { saved } = await reviewed(repository, BLOCK);
-    const outputDir = join(saved.json, '..');
+    const { jsonPath } = await reviewed(repository, BLOCK);
+    const outputDir = join(jsonPath, '..');
     const writer = `
-      const { readAudit, saveAudit } = require(${JSON.stringify(join(__dirname, '../../src/report/store'))});
-      readAudit(${JSON.stringify(saved.json)}).then(async (audit) => {
-        for (;;) await saveAudit({ ...audit, limitations: ['long '.repeat(400000)] }, ${JSON.stringify(outputDir)});
+      const { readReview, saveReview } = require(${JSON.stringify(join(__dirname, '../../src/report/store'))});
+      readReview(${JSON.stringify(jsonPath)}).then(async (audit) => {
+        for (;;) await saveReview({ ...audit, limitations: ['long '.repeat(400000)] }, ${JSON.stringify(outputDir)});
       });`;
     const child = spawn(process.execPath, ['--require', require.resolve('tsx/cjs'), '-e', writer], {
       env: cleanEnv(),
@@ -43,37 +43,20 @@ describe('what is stored', () => {
     await eventually(() => assert.ok(auditNames(outputDir).length > 2));
     child.kill('SIGKILL');
     await once(child, 'exit');
-    for (const name of auditNames(outputDir)) await readAudit(join(outputDir, name));
+    for (const name of auditNames(outputDir)) await readReview(join(outputDir, name));
     const next = await reviewed(repository, {}, { outputDir });
-    assert.deepEqual([existsSync(next.saved.json), next.open.length], [true, 1]);
+    assert.deepEqual([existsSync(next.jsonPath), next.open.length], [true, 1]);
   });
 
   it('survives a full disk: the report is shown, and nothing half written is left', async function () {
     if (process.platform === 'win32') return this.skip();
-    const { saved } = await reviewed(repository, BLOCK);
-    const outputDir = join(saved.json, '..');
+    const [full, outputDir] = [cartChange(), scratchFolder()];
+    await reviewed(full, BLOCK, { outputDir });
     const before = readdirSync(outputDir);
     // A limit on file size makes a write stop halfway, as a full disk does.
-    const saving = `
-      process.on('SIGXFSZ', () => {});
-      const { save } = require(${JSON.stringify(join(__dirname, '../../src/review/save'))});
-      const audit = JSON.parse(require('node:fs').readFileSync(${JSON.stringify(saved.json)}, 'utf8'));
-      save({ ...audit, intent: 'long '.repeat(400000) }, '.', ${JSON.stringify(outputDir)}).then((result) => console.log(result.audit.limitations.at(-1)));`;
-    const child = spawn(
-      'sh',
-      [
-        '-c',
-        'ulimit -f 1000; exec "$@"',
-        'sh',
-        process.execPath,
-        '--require',
-        require.resolve('tsx/cjs'),
-        '-e',
-        saving,
-      ],
-      { env: cleanEnv() },
-    );
-    assert.match((await child.stdout.toArray()).join(''), /could not be written.*EFBIG.*--output-dir/);
+    const args = ['--output-dir', outputDir, '--prompt', 'long '.repeat(2000)];
+    const { stdout } = await runCli(full.root, args, { shell: `trap '' XFSZ; ulimit -f 16` });
+    assert.match(stdout, /^# review-deep: NEEDS-WORK.*could not be written.*EFBIG.*--output-dir/s);
     assert.deepEqual(readdirSync(outputDir), before);
   });
 
@@ -89,8 +72,8 @@ describe('what is stored', () => {
   it('cannot be steered outside by a link that a clone brings along', async () => {
     const [linked, outside] = [cartChange(), scratchFolder()];
     symlinkSync(outside, linked.path('.review-deep'), 'junction');
-    const { saved, audit } = await reviewed(linked, {}, { outputDir: undefined });
-    assert.deepEqual([saved, readdirSync(outside)], [undefined, []]);
+    const { jsonPath, audit } = await reviewed(linked, {}, { outputDir: undefined });
+    assert.deepEqual([jsonPath, readdirSync(outside)], [undefined, []]);
     assert.match(audit.limitations.at(-1), /symbolic link/);
   });
 });
@@ -176,8 +159,8 @@ describe('any damaged input', () => {
         const answers = Object.fromEntries(
           lenses.map((id, i) => [`lens:${id}`, { text: JSON.stringify(replies[i]) }]),
         );
-        const { all, lens, saved } = await reviewed(repository, answers);
-        await readAudit(saved.json);
+        const { all, lens, jsonPath } = await reviewed(repository, answers);
+        await readReview(jsonPath);
         lenses.forEach((id, i) => {
           const expected = lens(id).overall_verdict === 'FAILED' ? 0 : replies[i].findings.length;
           assert.equal(all.filter(({ lens_id }) => lens_id === id).length, expected);
@@ -196,12 +179,11 @@ describe('any damaged input', () => {
       fc.oneof(damaged(current), damaged(v3), fc.jsonValue()),
       async (json) => {
         writeFileSync(path, JSON.stringify(json));
-        const read = await readAudit(path).catch((error) =>
+        const read = await readReview(path).catch((error) =>
           assert.ok(error instanceof ReviewError && error.message.startsWith(path)),
         );
         if (read)
           assert.ok(renderMarkdown(read).startsWith('# review-deep: ') && JSON.parse(renderSarif(read)).runs);
-        for await (const found of auditsIn(folder)) assert.deepEqual(found.audit, read);
       },
     );
     await fc.assert(property, { seed: 14, numRuns: 300 });

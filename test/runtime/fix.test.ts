@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { anthropicModel } from '../../src/model/anthropic';
-import { reviewAndFix } from '../../src/review/fix';
+import { reviewAndFix } from '../../src/review';
 import { writeFixes } from '../../src/runtime/fix/write-fixes';
 import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';
 import { runCli, requestIn } from '../support/review';

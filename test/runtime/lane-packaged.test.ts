@@ -43,7 +43,7 @@ describe('the runtime lane, as it is shipped', () => {
       await webApp(),
       new ReviewThread(join(unpacked, 'dist', 'worker.js')),
     ];
-    const { audit } = await thread
+    const { review: audit } = await thread
       .run('review', requestIn(repository, { reviewers: 'runtime', runtime: { url, startCommand } }), {
         signal: new AbortController().signal,
         emit: () => {},

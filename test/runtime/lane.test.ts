@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { anthropicModel } from '../../src/model/anthropic';
-import { readAudit } from '../../src/report/store';
-import { review } from '../../src/review/review';
+import { readReview } from '../../src/report/store';
+import { review } from '../../src/review';
 import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';
 import { needs } from '../support/needs';
 import { scratchFolder } from '../support/repository';
@@ -88,7 +88,7 @@ describe('the runtime lane', () => {
         },
       },
     );
-    const { audit, api, saved } = result;
+    const { audit, api, jsonPath } = result;
     assertEnded(app);
     assert.deepEqual(
       audit.lens_verdicts.slice(6, 9).map(({ lens_id }) => lens_id),
@@ -141,11 +141,11 @@ describe('the runtime lane', () => {
       false,
     ]);
 
-    const folder = dirname(saved.json);
-    const [, paid] = (await readAudit(saved.json)).runtime.screenshots;
+    const folder = dirname(jsonPath);
+    const [, paid] = (await readReview(jsonPath)).runtime.screenshots;
     assert.match(paid.text, /Paid with \[REDACTED:cookie\]/);
     assert.equal(readFileSync(join(folder, paid.file), 'base64'), api.asked('lens:ui')[0].images[1]);
-    const markdown = readFileSync(saved.markdown, 'utf8');
+    const markdown = readFileSync(jsonPath.replace(/json$/, 'md'), 'utf8');
     const log = readFileSync(join(folder, dirname(paid.file), 'server.log'), 'utf8');
     assert.match(log, /cookie: \[REDACTED:cookie\],\s+authorization: \[REDACTED:authorization\]/);
     assert.doesNotMatch(JSON.stringify([audit, api.requests, markdown]), CREDENTIALS);
@@ -222,7 +222,11 @@ describe('the runtime lane', () => {
         [result.verdict.result, gaps.map(({ kind }) => kind), result.api.asked('lens:bugs').length],
         reviewers === 'full' ? ['DEFERRED-TO-UAT', [], 1] : ['NEEDS-WORK', ['login_gate'], 0],
       );
-      assert(readFileSync(result.saved.markdown, 'utf8').includes(`\nRuntime downgrade: ${token} (`));
+      assert(
+        readFileSync(result.jsonPath.replace(/json$/, 'md'), 'utf8').includes(
+          `\nRuntime downgrade: ${token} (`,
+        ),
+      );
       assertEnded(app);
     });
 
@@ -262,7 +266,7 @@ describe('the runtime lane', () => {
   it('records a gap where the model takes no images', async () => {
     const [app, api] = [await webApp(), await startFakeApi()];
     const model = { ...anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url }), takesImages: false };
-    const { audit } = await review(requestIn(app.repository, requestFor(app)), {
+    const { review: audit } = await review(requestIn(app.repository, requestFor(app)), {
       model,
       signal: new AbortController().signal,
       emit: () => {},

@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { anthropicModel } from '../../src/model/anthropic';
-import { readAudit } from '../../src/report/store';
-import { openFindings } from '../../src/report/summary';
-import { prove } from '../../src/review/prove';
+import { prove } from '../../src/review';
+import { openFindings } from '../support/audit';
 import { eventually } from '../support/eventually';
 import { FAKE_KEY, startFakeApi } from '../support/fake-api';
 import { scratchFolder } from '../support/repository';
@@ -33,13 +32,13 @@ describe('proving a finding', () => {
   });
 
   async function proved(repository, { testCommand = TEST_COMMAND, meanwhile, ...host } = {}) {
-    const { open, saved } = await reviewed(repository, null, {}, { api });
+    const { review, texts, jsonPath } = await reviewed(repository, null, {}, { api });
+    const [finding] = review.findings;
     meanwhile?.();
     const proof = await prove(
       {
         ...requestIn(repository),
-        auditPath: saved.json,
-        findingId: open[0].id,
+        reviewed: { finding, jsonPath, text: texts[finding.place.file] },
         testCommand,
       },
       {
@@ -50,7 +49,7 @@ describe('proving a finding', () => {
         ...host,
       },
     );
-    return { proof, finding: openFindings(await readAudit(saved.json))[0] };
+    return { proof, finding: openFindings(JSON.parse(readFileSync(jsonPath, 'utf8')))[0] };
   }
 
   it('raises it to grade A when the test fails on the staged change and passes on the base', async () => {
@@ -113,7 +112,10 @@ describe('proving a finding', () => {
     });
     const repository = shop();
     await assert.rejects(
-      proved(repository, { testCommand, meanwhile: () => repository.stage({ 'cart.js': `${AFTER}\n` }) }),
+      proved(repository, {
+        testCommand,
+        meanwhile: () => repository.stage({ 'cart.js': AFTER.replace('+', '*') }),
+      }),
       { code: 'stale_review' },
     );
     for (const path of ['test/a;id.test.js', '../a.test.js', 'cart.js']) {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readAudit } from '../../src/report/store';
+import { auditOf } from '../../src/report/audit-codec';
+import { readReview } from '../../src/report/store';
 import { atLine, cartChange, reviewed } from '../support/review';
 
 // Files as a release stored them. Never edit them: add a folder for each new format version.
@@ -10,7 +11,7 @@ const textOf = (name) => readFileSync(stored(name), 'utf8');
 
 describe('what format version 1 stored', () => {
   it('opens whole, for an audit file', async () => {
-    assert.deepEqual(await readAudit(stored('audit.json')), JSON.parse(textOf('audit.json')));
+    assert.deepEqual(auditOf(await readReview(stored('audit.json'))), JSON.parse(textOf('audit.json')));
   });
 
   it('still applies, for a config and a dismissal, and a finding keeps its id', async () => {

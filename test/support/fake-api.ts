@@ -34,6 +34,12 @@ export function verdict(request, fields = {}) {
   return { verifications };
 }
 
+/** A verifier that finds each candidate mended, and quotes the code that mends it. */
+export function mendedBy(file, excerpt) {
+  return (request) =>
+    verdict(request, { verdict: 'rejected', explanation: 'It is mended.', evidence: [{ file, excerpt }] });
+}
+
 function defaultOutput(request) {
   if (request.kind === 'group') return { groups: [] };
   if (request.kind === 'classify') {

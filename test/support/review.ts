@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { HINTS } from '../../src/cli/hints';
 import { anthropicModel } from '../../src/model/anthropic';
-import { allFindings, openFindings } from '../../src/report/summary';
-import { requestFrom } from '../../src/review/request';
-import { review } from '../../src/review/review';
+import { auditOf, dismiss, requestFrom, review } from '../../src/review';
+import { allFindings, openFindings } from './audit';
 import { FAKE_KEY, finding, startFakeApi } from './fake-api';
 import { cleanEnv, scratchFolder, stagedChange } from './repository';
 
@@ -59,7 +60,7 @@ export function requestIn(repository, { retryDelaySeconds: retryDelay = 0, ...se
 
 /**
  * Runs the engine's entry point on a repository, through the real SDK against the fake API (`answers`, or null for
- * no model). Each run has its own output folder unless the request names one.
+ * no model). A run knows earlier ones only if its request names an output folder.
  */
 export async function reviewed(
   repository,
@@ -69,16 +70,20 @@ export async function reviewed(
 ) {
   const api = givenApi ?? (answers && (await startFakeApi(answers)));
   const events = [];
+  const ledger = join(repository.root, '.git/review-deep/ledger.json');
+  if (!('outputDir' in request) && existsSync(ledger)) rmSync(ledger, { force: true });
   try {
     const result = await review(requestIn(repository, { intent: 'Apply the discount', ...request }), {
       model: api ? anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url, ...modelOptions }) : undefined,
       signal: new AbortController().signal,
       emit: (event) => events.push(event),
+      hints: HINTS,
       ...host,
     });
-    const { audit } = result;
+    const audit = auditOf(result.review);
     return {
       ...result,
+      audit,
       api,
       events,
       verdict: audit.aggregated_verdict,
@@ -91,8 +96,14 @@ export async function reviewed(
   }
 }
 
-/** Runs the command line: the bundle under `npm test`, else the source. With `api`, it has the dummy key and that endpoint; without, no key. */
-export function runCli(folder, args = [], { api, env = {}, input = '' } = {}) {
+/** Dismisses one finding of what `reviewed` returned. */
+export function dismissIn({ root, review, texts }, { id }, options) {
+  const finding = review.findings.find((one) => one.id === id);
+  return dismiss({ folder: root }, { finding, text: texts[finding.place.file] }, options);
+}
+
+/** Runs the command line: the bundle under `npm test`, else the source. With `api`, it has the dummy key and that endpoint; without, no key. `shell` runs first. */
+export function runCli(folder, args = [], { api, env = {}, input = '', shell } = {}) {
   const endpoint = api ? { ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url } : {};
   const fromSource = [
     '--import',
@@ -102,7 +113,12 @@ export function runCli(folder, args = [], { api, env = {}, input = '' } = {}) {
   const command = [...(process.env.TEST_BUNDLED_CLI ? [process.env.TEST_BUNDLED_CLI] : fromSource), ...args];
   return new Promise((resolve) => {
     const options = { cwd: folder, env: cleanEnv({ ...endpoint, ...env }), maxBuffer: Infinity };
-    const child = execFile(process.execPath, command, options, (_, stdout, stderr) =>
+    const [program, ...rest] = [
+      ...(shell ? ['sh', '-c', `${shell}; exec "$@"`, 'sh'] : []),
+      process.execPath,
+      ...command,
+    ];
+    const child = execFile(program, rest, options, (_, stdout, stderr) =>
       resolve({ code: child.exitCode, stdout, stderr }),
     );
     child.stdin.on('error', () => {}).end(input);

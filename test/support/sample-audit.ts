@@ -1,5 +1,5 @@
-import type { Finding } from '../../src/findings/finding';
-import { lensResult, reachVerdict, type LensVerdict } from '../../src/findings/verdict';
+import { loadFinding, type StoredFinding as Finding } from '../../src/report/audit-finding';
+import { lensResult, reachVerdict } from '../../src/findings/verdict';
 import { CODE_ONLY, type Audit } from '../../src/report/audit';
 
 // Made-up audit records, for testing what draws them.
@@ -119,7 +119,7 @@ const LENSES = ['correctness', 'bugs', 'security', 'test-quality', 'style', 'pla
 export function sampleAudit(findings: Finding[] = [], changes: Partial<Audit> = {}): Audit {
   const counts = ({ status }: Finding) => status === 'open' || status === 'duplicate';
   const files = ['src/api/orders.ts', 'src/billing/refund.ts', 'src/billing/total.ts'];
-  const verdicts = LENSES.map((lens_id): LensVerdict => {
+  const verdicts = LENSES.map((lens_id) => {
     const own = findings.filter((finding) => finding.lens_id === lens_id && counts(finding));
     return {
       lens_id,
@@ -127,7 +127,7 @@ export function sampleAudit(findings: Finding[] = [], changes: Partial<Audit> = 
       authority: `Matters of ${lens_id}.`,
       coverage_claim: `The change was read for ${lens_id}.`,
       findings: own,
-      overall_verdict: lensResult(own),
+      overall_verdict: lensResult(lens_id, own.map(loadFinding)),
     };
   });
   return {
@@ -137,7 +137,7 @@ export function sampleAudit(findings: Finding[] = [], changes: Partial<Audit> = 
     invocation: structuredClone(CODE_ONLY),
     lens_verdicts: verdicts,
     aggregated_verdict: reachVerdict(
-      findings,
+      findings.map(loadFinding),
       changes.gaps ?? [],
       changes.deferred_uat_items?.length ?? 0,
       3,

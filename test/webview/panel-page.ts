@@ -3,6 +3,7 @@ import { chromium, type Browser, type Page } from 'playwright-core';
 import { packagePath } from '../../src/base/locations';
 import { findBrowser } from '../../src/runtime/lane/find-browser';
 import type { Audit } from '../../src/report/audit';
+import { reviewOf } from '../../src/report/audit-codec';
 import type { PanelState } from '../../src/webview/messages';
 
 const ORIGIN = 'http://127.0.0.1';
@@ -22,13 +23,11 @@ export function report(audit: Audit, changes = {}): PanelState {
   return {
     view: 'report',
     repository: 'shop',
-    reportId: 'r1',
-    audit,
+    review: reviewOf(audit),
     stale: false,
     saved: true,
     repeatable: true,
     fixes: {},
-    uat: {},
     screenshots: [],
     ...changes,
   };

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { auditSchema } from '../../src/report/audit';
+import { loadFinding } from '../../src/report/audit-finding';
 import { needs } from '../support/needs';
 import { richAudit, sampleAudit, sampleFinding } from '../support/sample-audit';
 import { PanelPage, report } from './panel-page';
@@ -24,7 +25,7 @@ describe('the report panel', () => {
     assert.deepEqual(await texts('[data-change=added] code'), [
       'if (amount > order.total - order.refunded) {',
     ]);
-    assert.deepEqual(await panel.page.evaluate('kept'), { reportId: 'r1' });
+    assert.deepEqual(await panel.page.evaluate('kept'), { reportId: richAudit().review_id });
     const folded = [
       'Vague name',
       'No location was given.',
@@ -83,7 +84,7 @@ describe('the report panel', () => {
     await panel.page.getByLabel('Filter findings').fill('ORDERS.ts unused');
     assert.deepEqual(await titles(), ['Unused import']);
     assert.deepEqual(await texts('.filter [role=status]'), ['Showing 1 of 4 findings.']);
-    await panel.send(report(richAudit(), { reportId: 'r2' }));
+    await panel.send(report({ ...richAudit(), review_id: 'another' }));
     assert.equal((await titles()).length, 3);
   });
 
@@ -100,7 +101,7 @@ describe('the report panel', () => {
       [`Dismiss: ${title}`]: { type: 'dismiss', findingId },
       [`Dismiss for team: ${title}`]: { type: 'dismissForTeam', findingId },
       'Failed: M1': { type: 'markUat', uatId: 'M1', result: 'failed' },
-      'src/billing/refund.ts:42-44': { type: 'reveal', findingId },
+      'src/billing/refund.ts:42-44': { type: 'showFinding', findingId },
       'src/api/orders.ts:77': { type: 'revealEvidence', findingId, list: 'related', index: 0 },
       'src/billing/ledger.ts:12': { type: 'revealEvidence', findingId, list: 'verification', index: 0 },
       'src/billing/refund.ts:51': { type: 'revealDeferral', uatId: 'M1' },
@@ -115,8 +116,9 @@ describe('the report panel', () => {
   it('marks findings new, persisting and resolved, and shows what the user has done', async () => {
     const resolved = [{ id: 'gone', severity: 'Block' as const, title: 'Typo', file_line: 'a.ts:1' }];
     const comparison = { previous: '', new: ['over-refund'], persisting: ['rounding'], resolved };
-    const done = { fixes: { 'over-refund': 'applied' }, uat: { M1: 'passed' } };
-    await panel.open(report({ ...richAudit(), comparison }, done));
+    const state = report({ ...richAudit(), comparison }, { fixes: { 'over-refund': 'applied' } });
+    state.review.deferrals[0].tick = 'passed';
+    await panel.open(state);
     assert.deepEqual(await texts('.tag'), ['New', 'Persisting']);
     assert.match(await panel.page.innerText('header.summary'), /1 new, 1 persisting, 1 resolved/);
     assert.deepEqual(await texts('[aria-label=Resolved] .meta li'), ['Typo', 'Block at a.ts:1']);
@@ -144,7 +146,7 @@ describe('the report panel', () => {
       intent: '',
       files: ['a.ts'],
       lenses: [...lenses],
-      findings: [sampleFinding()],
+      findings: [loadFinding(sampleFinding())],
     };
     await panel.send({ view: 'running', repository: 'shop', progress });
     assert.deepEqual(await texts('.lede'), ['Lenses: 1 of 2 done.']);

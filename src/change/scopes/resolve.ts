@@ -29,6 +29,6 @@ export function resolveScope(scope: Scope, store: ObjectStore): Promise<Comparis
     case 'edits':
       return resolveScope(scope.over, store).then((reviewed) => editChanges(scope, reviewed, store));
     case 'since-last':
-      return changesSince(scope.last, store);
+      return changesSince(scope, store);
   }
 }

@@ -1,16 +1,17 @@
 import { reviewError } from '../../base/errors';
-import { listNames } from '../../base/text';
+import { fitsRedacted, listNames, REDACTED, splitLines } from '../../base/text';
 import { Blobs } from '../blobs';
 import type { ObjectStore } from '../object-store';
-import type { Comparison, ReviewedContent } from '../scope';
+import type { Comparison, Scope } from '../scope';
+import { GitTree } from '../tree';
 import { findCommit } from './commits';
 
 /** From what the last complete review saw, to the working tree. */
 export async function changesSince(
-  last: ReviewedContent | undefined,
+  { last }: Extract<Scope, { kind: 'since-last' }>,
   store: ObjectStore,
 ): Promise<Comparison> {
-  const { git, branch } = store.repository;
+  const { git, branch, head } = store.repository;
   if (!last || (last.commit && !(await findCommit(git, last.commit))))
     throw reviewError('no_last_review', branch ?? 'HEAD');
   const [committedTree, { tree, uncopied }] = await Promise.all([
@@ -18,26 +19,45 @@ export async function changesSince(
     store.workingTree(),
   ]);
 
-  // No copy of reviewed text is kept. Text that was never staged and has been edited since is gone.
-  const idOf = (entry: string | null): string => entry?.split(' ')[1] ?? '';
-  const files = Object.entries(last.files);
-  const present = await new Blobs(store.git).sizes(files.map(([, entry]) => idOf(entry)).filter(Boolean));
-  const isGone = (entry: string | null): boolean =>
-    entry !== null && !entry.startsWith('160000') && !present.has(idOf(entry));
-  const gone = files.filter(([, entry]) => isGone(entry)).map(([path]) => path);
+  const blobs = new Blobs(store.git);
+  const committed = new GitTree(committedTree, store.git, blobs);
+  const entries = new Map(Object.entries(last.files));
+  const inGit = await blobs.sizes([...entries.values()].flatMap((entry) => entry?.split(' ')[1] ?? []));
+  const gone: string[] = [];
+  for (const [path, entry] of entries) {
+    const [mode, id = ''] = entry?.split(' ') ?? [];
+    if (!entry || mode === '160000' || inGit.has(id)) continue;
+    // Git does not have text that was never staged and has been edited since.
+    const kept = last.texts[path];
+    if (kept) entries.set(path, await store.addFile(withSecretsOf(await committed.read(path), kept), mode));
+    else if (entries.delete(path)) gone.push(path);
+  }
   return {
     label: 'changes since the last review',
     emptyHint: "That review's verdict stands.",
-    baseTree: await store.treeWith(committedTree, new Map(files.filter(([, entry]) => !isGone(entry)))),
+    baseTree: await store.treeWith(committedTree, entries),
     headTree: tree,
     baseCommit: last.commit,
     headCommit: null,
+    rulesCommit: head,
     uncopied,
     limitations:
       gone.length > 0
         ? [
-            `The last reviewed text of ${listNames(gone)} was never staged, so its whole uncommitted change was reviewed again.`,
+            `The last reviewed text of ${listNames(gone)} is not kept, so its whole uncommitted change was reviewed again.`,
           ]
         : [],
   };
+}
+
+/** Kept text is redacted. A committed secret is put back, so that it does not look added; any other is read again. */
+function withSecretsOf(committed = '', kept: string[]): string {
+  const old = splitLines(committed);
+  const left = new Set(old.keys());
+  const restored = kept.map((line) => {
+    const hasWords = REDACTED.test(line) && line.split(REDACTED).join('').trim() !== '';
+    const at = hasWords ? [...left].find((i) => fitsRedacted(line, old[i] ?? '')) : undefined;
+    return at !== undefined && left.delete(at) ? old[at] : line;
+  });
+  return restored.map((line) => `${line}\n`).join('');
 }

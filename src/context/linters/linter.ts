@@ -1,5 +1,5 @@
 import { listNames, truncate } from '../../base/text';
-import type { Outcome, RunOptions } from '../../base/process';
+import type { ProgramRun, RunOptions } from '../../base/process';
 import type { LintResult } from './lint-report';
 import type { Workspace } from './workspace';
 
@@ -22,7 +22,7 @@ export interface Job {
   /** An empty folder outside the repository. */
   scratch: string;
   /** Runs in `folder`. Throws a `Skipped` unless the program ends in time and its output is whole. */
-  run: (command: string, args: string[], options?: Pick<RunOptions, 'input' | 'env'>) => Promise<Outcome>;
+  run: (command: string, args: string[], options?: Pick<RunOptions, 'input' | 'env'>) => Promise<ProgramRun>;
 }
 
 interface Skip {

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { isAbsolute, join, posix, relative } from 'node:path';
-import type { Outcome } from '../../base/process';
+import type { ProgramRun } from '../../base/process';
 import { splitLines } from '../../base/text';
 import { differs, failed, IGNORED, Skipped, type Job, type Linted, type Linter } from './linter';
 import { findPythonTool, PYTHON } from './python';
@@ -53,7 +53,7 @@ export const mypy: Linter = {
 };
 
 /** Runs mypy with the reviewed text in place of each edited file, and with all that it writes in scratch. */
-async function check(job: Job, program: string, files: string[], edited: string[]): Promise<Outcome> {
+async function check(job: Job, program: string, files: string[], edited: string[]): Promise<ProgramRun> {
   const { workspace, config, scratch } = job;
   const args = [`--config-file=${config}`, '--verbose', ...PLAIN, ...NO_INSTALLS];
   args.push('--no-incremental', `--cache-dir=${join(scratch, 'cache')}`);

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { reviewError } from '../../base/errors';
 import { TIERS } from '../../model/tiers';
-import type { ReviewHost } from '../../review/request';
+import type { ReviewHost } from '../../review';
 import type { Budgets } from '../../settings/table';
 import type { ApiKey } from './api-key';
 import { loadProviders } from '../load-engine';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Audit } from '../../report/audit';
+import type { Review } from '../../report/review';
 import { gitApi } from '../git-extension';
 import { loadEngine } from '../load-engine';
 import { innermost } from '../paths';
@@ -27,14 +27,14 @@ export async function chooseAuditFile(clicked?: object): Promise<AuditFile | und
   return { jsonPath: uri.fsPath, root };
 }
 
-export async function exportSarif(audit: Audit, root?: vscode.Uri): Promise<void> {
-  const name = `review-${audit.timestamp.replace(/[^\w-]/g, '')}.sarif`;
+export async function exportSarif(review: Review, root?: vscode.Uri): Promise<void> {
+  const name = `review-${review.timestamp.replace(/[^\w-]/g, '')}.sarif`;
   const uri = await vscode.window.showSaveDialog({
     title: 'Export SARIF',
     defaultUri: vscode.Uri.joinPath(root ?? vscode.Uri.file(homedir()), name),
     filters: { SARIF: ['sarif'] },
   });
   if (!uri) return;
-  await vscode.workspace.fs.writeFile(uri, Buffer.from((await loadEngine()).renderSarif(audit)));
+  await vscode.workspace.fs.writeFile(uri, Buffer.from((await loadEngine()).renderSarif(review)));
   void vscode.window.showInformationMessage(plain(`Exported the report to ${basename(uri.fsPath)}.`));
 }

@@ -1,17 +1,15 @@
 import * as vscode from 'vscode';
-import type { Finding } from '../../findings/finding';
-import { allFindings, openFindings } from '../../report/summary';
-import type { PanelMessage, Progress } from '../../webview/messages';
+import { parsePlace, type Place } from '../../base/place';
+import type { PanelMessage } from '../../webview/messages';
 import { exportSarif } from './audit-files';
-import type { AuditView } from '../audit-view';
-import type { Checklist } from './checklist';
+import type { Shown } from './panel-content';
+import type { Records, ShownReport } from '../records';
 import { copy } from '../clipboard';
-import { applyFix } from '../findings/apply-fix';
-import { dismissFinding, undoDismissal } from '../findings/dismiss';
-import { findingPrompt } from '../findings/wording';
+import { originOf, targetsOf } from '../in-code/target';
+import { findingPrompt } from '../in-code/wording';
 import { loadEngine } from '../load-engine';
-import type { Markers } from '../findings/markers';
-import { codeColumn, reveal, revealFinding } from '../findings/reveal';
+import type { Markers } from '../in-code/markers';
+import { codeColumn, reveal } from '../in-code/reveal';
 import type { Reviewer } from '../starting/reviewer';
 import type { Reviews } from '../reviews';
 import { addTest } from '../running/add-test';
@@ -19,20 +17,13 @@ import type { FixPreview } from '../running/fix-preview';
 import type { Prover } from '../running/prover';
 import { screenshotPath } from '../running/screenshots';
 
-/** What the panel is showing: a repository's review, or an audit file. */
-export interface Shown {
-  root?: vscode.Uri;
-  progress?: Progress;
-  report?: AuditView;
-}
-
 /** Does what the panel asks. Every path and command comes from the review, never from the message. */
 export class PanelActions {
   constructor(
     private readonly reviewer: Reviewer,
     private readonly reviews: Reviews,
     private readonly markers: Markers,
-    private readonly checklist: Checklist,
+    private readonly records: Records,
     private readonly prover: Prover,
     private readonly fixPreview: FixPreview,
   ) {}
@@ -40,11 +31,9 @@ export class PanelActions {
   async handle(message: PanelMessage, shown: Shown): Promise<unknown> {
     const { root, report } = shown;
     const deferral =
-      'uatId' in message
-        ? report?.audit.deferred_uat_items.find(({ uat_id }) => uat_id === message.uatId)
-        : undefined;
-    const finding =
-      'findingId' in message ? findingsOf(shown).find(({ id }) => id === message.findingId) : undefined;
+      'uatId' in message ? report?.review.deferrals.find(({ id }) => id === message.uatId) : undefined;
+    const findings = shown.progress?.findings ?? report?.review.findings;
+    const finding = 'findingId' in message ? findings?.find(({ id }) => id === message.findingId) : undefined;
 
     switch (message.type) {
       case 'setUpModel':
@@ -54,17 +43,16 @@ export class PanelActions {
       case 'copyPrompt':
         return copy(finding && findingPrompt(finding), 'prompt');
       case 'copyCommand':
-        return copy(deferral?.recommended_commands[message.index], 'command');
+        return copy(deferral?.commands[message.index], 'command');
       case 'typeCommand':
-        return typeInTerminal(root, deferral?.recommended_commands[message.index]);
+        return typeInTerminal(root, deferral?.commands[message.index]);
       case 'markUat':
-        return (
-          report && deferral && this.checklist.mark(report.audit.review_id, deferral.uat_id, message.result)
-        );
+        if (report && deferral) await this.records.tick(root, report.review, deferral, message.result);
+        return this.reviews.refresh();
       case 'copyMarkdown':
-        return copy(report && (await loadEngine()).renderMarkdown(report.audit, report.jsonPath), 'report');
+        return copy(report && (await loadEngine()).renderMarkdown(report.review, report.jsonPath), 'report');
       case 'exportSarif':
-        return report && exportSarif(report.audit, root);
+        return report && exportSarif(report.review, root);
       case 'openScreenshot':
         return report && openScreenshot(report, message.index);
       case 'openJson':
@@ -75,27 +63,27 @@ export class PanelActions {
     }
 
     if (!root) return void vscode.window.showWarningMessage("Open this report's repository first.");
-    const target = finding && { root, finding };
+    const target = targetsOf({ ...shown, root }).find((one) => one.finding === finding);
+    const revealPlace = (place?: Place): unknown =>
+      report && place && reveal(originOf(root, report), { place, excerpt: '' }, this.markers);
     switch (message.type) {
-      case 'reveal':
-        return target && revealFinding(target, this.markers);
       case 'revealEvidence': {
-        const list = message.list === 'related' ? finding?.related : finding?.verification?.evidence;
-        return reveal(root, list?.[message.index]);
+        const list = message.list === 'related' ? finding?.related : finding?.ruling?.evidence;
+        return target && reveal(target, list?.[message.index], this.markers);
       }
       case 'revealDeferral':
-        return reveal(root, deferral);
-      case 'revealClause':
-        return reveal(root, report?.audit.plan_conformance?.done_when[message.index]);
+        return revealPlace(deferral?.place);
+      case 'revealClause': {
+        const fileLine = report?.review.plan_conformance?.done_when[message.index]?.file_line;
+        return revealPlace(fileLine ? parsePlace(fileLine) : undefined);
+      }
+      case 'showFinding':
       case 'applyFix':
-        return target && applyFix(target, this.markers, report?.audit.scope.mode === 'staged');
       case 'dismiss':
       case 'dismissForTeam':
-        return target && dismissFinding(target, this.reviews, message.type === 'dismissForTeam');
       case 'undoDismissal':
-        return target && undoDismissal(target, this.reviews);
       case 'prove':
-        return target && this.prover.prove(target);
+        return target && vscode.commands.executeCommand(`reviewDeep.${message.type}`, target);
       case 'runTest':
         return vscode.commands.executeCommand('reviewDeep.runDraftedTest');
       case 'cancelProof':
@@ -118,16 +106,8 @@ export class PanelActions {
   }
 }
 
-/** A duplicate can share an id with the finding that it folded into, so duplicates come last. */
-function findingsOf({ progress, report }: Shown): Finding[] {
-  if (progress) return progress.findings;
-  if (!report) return [];
-  const all = allFindings(report.audit);
-  return [...openFindings(report.audit), ...all.filter(({ duplicate_of }) => !duplicate_of), ...all];
-}
-
-async function openScreenshot({ audit, jsonPath }: AuditView, index: number): Promise<void> {
-  const path = screenshotPath(audit.runtime?.screenshots[index]?.file, jsonPath);
+async function openScreenshot({ review, jsonPath }: ShownReport, index: number): Promise<void> {
+  const path = screenshotPath(review.runtime?.screenshots[index]?.file, jsonPath);
   if (path) await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), codeColumn());
 }
 

@@ -1,28 +1,31 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
-import { openFindings } from '../../report/summary';
+import { isOpen } from '../../findings/finding';
+import { verdictLook } from '../../webview/looks';
 import type { PanelState } from '../../webview/messages';
-import type { AuditFile } from './audit-files';
-import { readDismissals, viewOf, type AuditView } from '../audit-view';
-import type { Checklist } from './checklist';
+import type { Markers } from '../in-code/markers';
+import { isProvable, targetsOf } from '../in-code/target';
 import { loadEngine } from '../load-engine';
-import type { Markers } from '../findings/markers';
-import type { Shown } from './panel-actions';
+import type { Records, ShownReport } from '../records';
 import { repositoryName } from '../repositories';
-import { isProvable, type Reviews } from '../reviews';
+import { isRepeatable, type RepositoryReview, type Reviews } from '../reviews';
 import { summarizeFixLoop } from '../running/fix-preview';
+import type { AuditFile } from './audit-files';
 
 const OPENED_FILE = 'openedAuditFile';
+
+/** What the panel is showing: a repository's review, or an audit file. */
+export type Shown = Partial<Omit<RepositoryReview, 'report'>> & { report?: ShownReport };
 
 /** What the panel shows: a repository's latest review, or an audit file, which leaves that review and its markers alone. */
 export class PanelContent {
   private root?: vscode.Uri;
-  private file?: AuditView;
+  private file?: ShownReport;
 
   constructor(
     private readonly reviews: Reviews,
     private readonly markers: Markers,
-    private readonly checklist: Checklist,
+    private readonly records: Records,
     private readonly memento: vscode.Memento,
     private readonly log: vscode.LogOutputChannel,
   ) {}
@@ -44,20 +47,23 @@ export class PanelContent {
 
   async showFile({ jsonPath, root }: AuditFile): Promise<void> {
     await this.reviews.restore();
-    const latest = root && this.reviews.of(root).report?.jsonPath;
-    if (latest && vscode.Uri.file(latest).fsPath === vscode.Uri.file(jsonPath).fsPath)
+    const { report, attempt } = root ? this.reviews.of(root) : {};
+    if (
+      !attempt &&
+      report?.jsonPath &&
+      vscode.Uri.file(report.jsonPath).fsPath === vscode.Uri.file(jsonPath).fsPath
+    )
       return this.showLatest(root);
-    const stored = await (await loadEngine()).readAudit(jsonPath);
-    this.file = await viewOf(stored, root && (await readDismissals(root, this.log)), jsonPath);
+    const stored = await (await loadEngine()).openReport(jsonPath, root && (await this.records.siteOf(root)));
+    this.file = await this.records.shown(root, stored);
     this.root = root;
     await this.memento.update(OPENED_FILE, { jsonPath, root: root?.toString() });
   }
 
-  async applyDismissals(): Promise<void> {
-    const { file, root } = this;
-    if (!file || !root) return;
-    const view = await viewOf(file.stored, await readDismissals(root, this.log), file.jsonPath);
-    if (this.file?.stored === file.stored) this.file = view;
+  /** An opened file, under today's dismissals and ticks. */
+  async refresh(): Promise<void> {
+    const asItStands = this.file && (await this.records.standing(this.root));
+    if (asItStands && this.file) this.file = { ...this.file, review: asItStands(this.file.review) };
   }
 
   /** Goes back to what was shown before a reload, unless something has been asked for since. */
@@ -72,39 +78,41 @@ export class PanelContent {
       );
     }
     if (this.file) return;
-    const reviews = this.reviews.all().filter(({ report }) => report);
-    this.root ??= (reviews.find(({ report }) => report?.audit.review_id === reportId) ?? reviews[0])?.root;
+    const reviews = this.reviews.all().filter(({ report, attempt }) => report ?? attempt);
+    this.root ??= (reviews.find(({ report }) => report?.review.review_id === reportId) ?? reviews[0])?.root;
   }
 
   state(): PanelState {
-    const { root, progress, report } = this.shown();
+    const { root, progress, report, attempt } = this.shown();
     const repository = root ? repositoryName(root) : '';
     if (progress) return { view: 'running', repository, progress };
+    if (attempt) {
+      const { ended, message, scope } = attempt;
+      const earlier = report?.jsonPath
+        ? { title: verdictLook(report.review).title, timestamp: report.review.timestamp }
+        : undefined;
+      return { view: 'ended', ended, message, earlier, repeatable: isRepeatable(scope) };
+    }
     if (!report) return { view: 'empty' };
 
-    const { audit, jsonPath, screenshots } = report;
+    const { review, jsonPath, screenshots } = report;
     const latest = root && this.reviews.of(root).report;
-    const fixes = openFindings(audit).flatMap((finding) => {
-      const state = this.markers.of(finding)?.fix?.state;
-      return state ? [[finding.id, state] as const] : [];
+    const fixes = (root ? targetsOf({ root, report }) : []).flatMap((target) => {
+      const state = isOpen(target.finding) && this.markers.of(target)?.fix?.state;
+      return state ? [[target.finding.id, state] as const] : [];
     });
     return {
-      view: 'report',
-      repository,
-      reportId: audit.review_id,
-      audit,
-      screenshots,
+      ...{ view: 'report', repository, review, screenshots },
       saved: Boolean(jsonPath),
       fixes: Object.fromEntries(fixes),
-      uat: this.checklist.of(audit.review_id),
-      ...(this.file
+      ...(this.file || !latest
         ? { stale: false, repeatable: false, past: { hasLatest: Boolean(latest) } }
         : {
-            stale: Boolean(latest?.stale),
-            repeatable: latest?.scope.kind !== 'patch' || latest.scope.text !== '',
-            provable: latest && isProvable(latest),
-            proving: latest?.proving,
-            fixLoop: latest?.fixLoop && summarizeFixLoop(latest.fixLoop),
+            stale: latest.stale,
+            repeatable: isRepeatable(latest.scope),
+            provable: isProvable(latest.scope.kind),
+            proving: latest.proving,
+            fixLoop: latest.fixLoop && summarizeFixLoop(latest.fixLoop),
           }),
     };
   }

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { headline, isOnlyIncomplete } from '../../report/summary';
+import { headline, isOnlyIncomplete } from '../../report/review';
 import type { PanelMessage } from '../../webview/messages';
 import { chooseAuditFile, exportSarif } from './audit-files';
 import { reportingFailures } from '../failures';
-import type { Markers } from '../findings/markers';
+import type { Markers } from '../in-code/markers';
 import type { PanelActions } from './panel-actions';
 import type { PanelContent } from './panel-content';
 import { PANEL_VIEW_TYPE, panelHtml, panelOptions } from './panel-html';
@@ -15,7 +15,7 @@ import { setting } from '../settings';
 /** The one report panel. It shows what was last asked for or reviewed. */
 export class ReportPanel implements vscode.Disposable {
   private readonly listeners: vscode.Disposable[];
-  private readonly seenRuns = new WeakSet<AbortController>();
+  private readonly seen = new WeakSet<object>();
   private panel?: vscode.WebviewPanel;
 
   constructor(
@@ -28,7 +28,7 @@ export class ReportPanel implements vscode.Disposable {
   ) {
     this.listeners = [
       reviews.onDidChange((review) => this.follow(review)),
-      reviews.onDidChangeRecords(() => content.applyDismissals().then(() => this.draw())),
+      reviews.onDidChangeRecords(() => content.refresh().then(() => this.draw())),
       markers.onDidChangeStates(() => this.draw()),
       vscode.window.registerWebviewPanelSerializer(PANEL_VIEW_TYPE, {
         deserializeWebviewPanel: (panel, state?: { reportId?: unknown }) =>
@@ -53,42 +53,41 @@ export class ReportPanel implements vscode.Disposable {
   /** Exports the report in sight, else a repository's latest. */
   async exportSarif(): Promise<void> {
     const { report: visible, root: visibleRoot } = this.panel?.visible ? this.content.shown() : {};
-    if (visible) return exportSarif(visible.audit, visibleRoot);
+    if (visible) return exportSarif(visible.review, visibleRoot);
     const roots = (await this.reviewedRoots()).filter((root) => this.reviews.of(root).report);
     if (roots.length === 0)
       return void vscode.window.showInformationMessage('There is no report to export yet.');
     const root = await chooseAmong(roots, 'Choose the report to export');
     const report = root && this.reviews.of(root).report;
-    if (report) await exportSarif(report.audit, root);
+    if (report) await exportSarif(report.review, root);
   }
 
   /** Tells the user that a review has ended, without taking focus. */
   announce({ root, report }: RepositoryReview): void {
     if (!report) return;
-    const { audit } = report;
+    const { review } = report;
     const when = setting('openReport', root);
-    if (
-      report.fixLoop ||
-      when === 'always' ||
-      (when === 'unlessPass' && audit.aggregated_verdict.result !== 'PASS')
-    ) {
+    if (report.fixLoop || when === 'always' || (when === 'unlessPass' && review.verdict.result !== 'PASS')) {
       return this.showLatest(root, true);
     }
     if (this.panel?.visible && this.content.isLatestOf(root)) return;
-    const verdict = isOnlyIncomplete(audit) ? 'Incomplete' : headline(audit);
+    const verdict = isOnlyIncomplete(review) ? 'Incomplete' : headline(review);
     void vscode.window
-      .showInformationMessage(plain(`${verdict}: ${audit.aggregated_verdict.rationale}`), 'Open report')
+      .showInformationMessage(plain(`${verdict}: ${review.verdict.rationale}`), 'Open report')
       .then((chosen) => chosen && this.showLatest(root, false));
   }
 
   private async reviewedRoots(): Promise<vscode.Uri[]> {
     await this.reviews.restore();
-    return this.reviews.all().flatMap(({ root, run, report }) => (run || report ? [root] : []));
+    return this.reviews
+      .all()
+      .flatMap(({ root, run, report, attempt }) => (run || report || attempt ? [root] : []));
   }
 
-  private follow({ root, run, progress }: RepositoryReview): void {
-    if (run && progress && !this.seenRuns.has(run)) {
-      this.seenRuns.add(run);
+  private follow({ root, run, progress, attempt }: RepositoryReview): void {
+    const news = progress ? run : attempt;
+    if (news && !this.seen.has(news)) {
+      this.seen.add(news);
       this.content.showLatest(root);
     }
     if (this.content.isLatestOf(root)) this.draw();
@@ -147,7 +146,10 @@ export class ReportPanel implements vscode.Disposable {
   }
 
   private async receive(message: PanelMessage): Promise<void> {
+    const { root, report } = this.content.shown();
     if (message.type === 'showLatest') this.content.showLatest();
+    else if (message.type === 'showEarlier' && report?.jsonPath)
+      await this.content.showFile({ root, jsonPath: report.jsonPath });
     else if (message.type !== 'ready') await this.actions.handle(message, this.content.shown());
     this.draw();
   }

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { reviewError } from '../../base/errors';
 import type { Finding } from '../../findings/finding';
 import { loadEngine } from '../load-engine';
-import { codeColumn } from '../findings/reveal';
+import { codeColumn } from '../in-code/reveal';
 
 /** Writes a proof's test into the working tree as a new file, and opens it. Nothing is staged. */
 export async function addTest(root: vscode.Uri, { proof }: Finding): Promise<void> {

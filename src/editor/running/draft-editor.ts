@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { plain } from '../plain-text';
-import { codeColumn } from '../findings/reveal';
+import { codeColumn } from '../in-code/reveal';
 import type { DraftedTest } from '../thread/protocol';
 import { openTabs, SCRATCH_SCHEME, type ScratchFiles } from './scratch-files';
 

@@ -1,21 +1,22 @@
 import { diffLines } from 'diff';
 import * as vscode from 'vscode';
 import { reviewError } from '../../base/errors';
+import { formatPlace } from '../../base/place';
 import type { Finding } from '../../findings/finding';
 import { describeStop } from '../../review/fix-summary';
-import type { FileFix } from '../../runtime/fix/edits';
 import type { FixLoopSummary } from '../../webview/messages';
-import { isMisread, offerEncoding } from '../findings/apply-fix';
+import { isMisread, offerEncoding } from '../in-code/apply-fix';
 import { loadEngine } from '../load-engine';
 import { pathInRepository } from '../paths';
-import { codeColumn } from '../findings/reveal';
-import type { Report, Reviews } from '../reviews';
+import { codeColumn } from '../in-code/reveal';
+import type { LatestReport, Reviews } from '../reviews';
 import { openTabs, type ScratchFiles } from './scratch-files';
 
 const TITLE = 'Proposed fixes';
 
 /** A document's text now, and with the fixes. */
 interface Change {
+  path: string;
   document: vscode.TextDocument;
   present: string;
   fixed: string;
@@ -24,7 +25,10 @@ interface Change {
 /** Shows the edits of review and fix, and makes them as one undoable edit. Nothing is saved or staged. */
 export class FixPreview implements vscode.Disposable {
   private previews: vscode.Uri[] = [];
+  /** The files that have had their fixes, each as it was before and after. */
+  private made: Change[] = [];
   private undoListener?: vscode.Disposable;
+  private isApplying = false;
 
   constructor(
     private readonly reviews: Reviews,
@@ -32,7 +36,7 @@ export class FixPreview implements vscode.Disposable {
   ) {}
 
   async show(root: vscode.Uri): Promise<void> {
-    const changes = await changesFor(root, this.reviews.of(root).report?.fixLoop?.fixes ?? []);
+    const changes = await changesFor(root, this.reviews.of(root).report);
     const [first] = changes;
     if (!first) return;
     await this.close();
@@ -48,11 +52,17 @@ export class FixPreview implements vscode.Disposable {
   }
 
   async apply(root: vscode.Uri): Promise<void> {
+    // The second click of a double click.
+    if (this.isApplying) return;
+    this.isApplying = true;
+    await this.applyRest(root).finally(() => (this.isApplying = false));
+  }
+
+  private async applyRest(root: vscode.Uri): Promise<void> {
     const { report } = this.reviews.of(root);
-    if (!report?.fixLoop || report.fixLoop.applied) return;
-    const changes = await changesFor(root, report.fixLoop.fixes);
+    const changes = await changesFor(root, report);
     const [first] = changes;
-    if (!first) return;
+    if (!report || !first) return;
     for (const { document } of changes) {
       if (!(await isMisread(document))) continue;
       await vscode.window.showTextDocument(document, { viewColumn: codeColumn() });
@@ -68,7 +78,7 @@ export class FixPreview implements vscode.Disposable {
       return void vscode.window.showWarningMessage(
         'The fixes were not applied: a file is read-only, or changed just now.',
       );
-    this.followUndo(root, report, first);
+    this.followUndo(root, report, changes);
     await this.close();
   }
 
@@ -78,17 +88,23 @@ export class FixPreview implements vscode.Disposable {
     await this.close();
   }
 
-  /** Marks the fixes applied, and offers them again if they are undone. */
-  private followUndo(root: vscode.Uri, report: Report, { document, present, fixed }: Change): void {
-    const mark = (applied: boolean): void => {
+  /** Marks each file's fixes applied, and offers them again if they are undone. */
+  private followUndo(root: vscode.Uri, report: LatestReport, changes: Change[]): void {
+    const mark = (path: string, isApplied: boolean): void => {
       const fixLoop = this.reviews.of(root).report?.fixLoop;
-      if (fixLoop) this.reviews.amend(root, report, { fixLoop: { ...fixLoop, applied } });
+      const others = fixLoop?.applied?.filter((other) => other !== path) ?? [];
+      if (fixLoop)
+        this.reviews.amend(root, report, {
+          fixLoop: { ...fixLoop, applied: isApplied ? [...others, path] : others },
+        });
     };
-    mark(true);
+    this.made = [...this.made.filter(({ path }) => report.fixLoop?.applied?.includes(path)), ...changes];
+    for (const { path } of changes) mark(path, true);
     this.undoListener?.dispose();
-    this.undoListener = vscode.workspace.onDidChangeTextDocument((event) => {
-      if (event.document === document && [present, fixed].includes(document.getText()))
-        mark(document.getText() === fixed);
+    this.undoListener = vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      const change = this.made.find((one) => one.document === document);
+      if (change && [change.present, change.fixed].includes(document.getText()))
+        mark(change.path, document.getText() === change.fixed);
     });
   }
 
@@ -102,8 +118,9 @@ export class FixPreview implements vscode.Disposable {
   }
 }
 
-/** All of the fixes, fitted to the documents as they are now, or none. */
-function changesFor(root: vscode.Uri, fixes: FileFix[]): Promise<Change[]> {
+/** All of the fixes that are not made yet, fitted to the documents as they are now, or none. */
+function changesFor(root: vscode.Uri, report?: LatestReport): Promise<Change[]> {
+  const fixes = report?.fixLoop?.fixes.filter(({ path }) => !report.fixLoop?.applied?.includes(path)) ?? [];
   return Promise.all(
     fixes.map(async (fix) => {
       const file = pathInRepository(root.fsPath, fix.path);
@@ -117,7 +134,7 @@ function changesFor(root: vscode.Uri, fixes: FileFix[]): Promise<Change[]> {
           'it has changed where a fix goes, so no fix was made',
           'Undo that change, or review and fix again.',
         );
-      return { document, present, fixed };
+      return { path: fix.path, document, present, fixed };
     }),
   );
 }
@@ -133,14 +150,20 @@ function editsOf({ document, present, fixed }: Change): vscode.TextEdit[] {
   });
 }
 
-export function summarizeFixLoop(loop: NonNullable<Report['fixLoop']>): FixLoopSummary {
-  const name = ({ title, file_line: place }: Finding): string => (place ? `${title} (${place})` : title);
+export function summarizeFixLoop(loop: NonNullable<LatestReport['fixLoop']>): FixLoopSummary {
+  const name = ({ title, place }: Finding): string =>
+    place.file ? `${title} (${formatPlace(place)})` : title;
+  const { applied = [], fixes, fixed } = loop;
+  const isMade = ({ files }: (typeof fixed)[number]): boolean =>
+    files.every((file) => applied.includes(file));
   return {
-    applied: Boolean(loop.applied),
     stop: describeStop(loop),
     needsCare: loop.stop !== 'nothing_left' || !loop.lastEditsReviewed,
-    files: loop.fixes.map(({ path }) => path),
-    fixed: loop.fixed.map(name),
+    made: { files: applied.length, findings: fixed.filter(isMade).map(({ finding }) => name(finding)) },
+    proposed: {
+      files: fixes.length - applied.length,
+      findings: fixed.filter((one) => !isMade(one)).map(({ finding }) => name(finding)),
+    },
     left: loop.left.map(({ finding, reason }) => `${name(finding)}. ${reason}`),
   };
 }

@@ -1,17 +1,14 @@
 import * as vscode from 'vscode';
 import { reviewError } from '../../base/errors';
-import { parsePlace } from '../../base/place';
-import type { Proof } from '../../findings/finding';
+import { withProof, type Proof } from '../../findings/finding';
 import { PROOF_LOOKS } from '../../webview/looks';
 import type { Proving } from '../../webview/messages';
-import { readDismissals, viewOf } from '../audit-view';
 import { reportingFailures } from '../failures';
-import type { Target } from '../findings/target';
-import { loadEngine } from '../load-engine';
+import { isProvable, textOf, type Target } from '../in-code/target';
 import { plain, withoutLinks } from '../plain-text';
 import { chooseRepository } from '../repositories';
 import type { Reviewer } from '../starting/reviewer';
-import type { Report, Reviews } from '../reviews';
+import type { LatestReport, Reviews } from '../reviews';
 import { addTest } from './add-test';
 import type { DraftEditor } from './draft-editor';
 import type { TestCommands } from './test-commands';
@@ -34,24 +31,21 @@ export class Prover implements vscode.Disposable {
     const { root, finding } = target;
     const { report, run: review } = this.reviews.of(root);
     if (!report || review) return inform('A finding can be proved once its review has ended.');
-    if (['pr', 'patch'].includes(report.scope.kind)) throw reviewError('foreign_change', 'run');
-    const { jsonPath } = report;
-    if (!jsonPath) return inform('A proof is added to the audit file, and this review could not write one.');
-    if (report.stale) throw reviewError('stale_review');
-    const command =
-      this.commands.of(root) ?? (await this.commands.ask(root, parsePlace(finding.file_line).file));
+    if (!isProvable(target.scope)) throw reviewError('foreign_change', 'run');
+    const command = this.commands.of(root) ?? (await this.commands.ask(root, finding.place.file));
     if (!command) return;
     if (this.current) return inform('Another proof is under way. Finish or cancel it first.');
 
     const run = new AbortController();
-    const proving = this.callEngine(target, { ...report, jsonPath }, command, run).finally(() => {
+    const proving = this.callEngine(target, report, command, run).finally(() => {
       this.current = undefined;
       this.reviews.amend(root, report, { proving: undefined });
     });
     this.current = { target, run, ended: Promise.allSettled([proving]) };
     const proof = await proving;
-    const stored = await (await loadEngine()).readAudit(jsonPath);
-    this.reviews.amend(root, report, await viewOf(stored, await readDismissals(root, this.log), jsonPath));
+    const now = this.reviews.of(root).report;
+    const findings = now?.review.findings.map((one) => (one.id === finding.id ? withProof(one, proof) : one));
+    if (now && findings) this.reviews.amend(root, now, { review: { ...now.review, findings } });
     void reportingFailures(this.log, () => announce(target, proof))();
   }
 
@@ -68,11 +62,12 @@ export class Prover implements vscode.Disposable {
   }
 
   private async callEngine(
-    { root, finding }: Target,
-    report: Report & { jsonPath: string },
+    target: Target,
+    report: LatestReport,
     testCommand: string,
     run: AbortController,
   ): Promise<Proof> {
+    const { root, finding, jsonPath } = target;
     const options = {
       location: vscode.ProgressLocation.Notification,
       title: 'Review Deep',
@@ -85,12 +80,11 @@ export class Prover implements vscode.Disposable {
         notification.report({ message });
       };
       enter('drafting', 'Drafting a test for the finding…');
-      const { scope, jsonPath: auditPath, audit } = report;
+      const reviewed = { finding, jsonPath, text: textOf(target, finding.place.file) };
       const request = {
-        target: { scope, intent: audit.intent },
-        auditPath,
+        target: { scope: report.scope, intent: report.review.intent },
+        reviewed,
         testCommand,
-        findingId: finding.id,
       };
       return this.reviewer.callEngine('prove', root, request, {
         signal: run.signal,

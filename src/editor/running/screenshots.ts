@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { Audit } from '../../report/audit';
+import type { Review } from '../../report/review';
 import { pathInRepository } from '../paths';
 
 const MAX_BYTES = 8 * 1024 * 1024;
@@ -11,7 +11,7 @@ export function screenshotPath(file: string | undefined, jsonPath: string | unde
   return jsonPath && file?.endsWith('.png') ? pathInRepository(dirname(jsonPath), file) : undefined;
 }
 
-export function readScreenshots({ runtime }: Audit, jsonPath?: string): Promise<(string | null)[]> {
+export function readScreenshots({ runtime }: Review, jsonPath?: string): Promise<(string | null)[]> {
   const files = runtime?.screenshots.map(({ file }) => screenshotPath(file, jsonPath)) ?? [];
   return Promise.all(files.map((path) => dataUrlOf(path).catch(() => null)));
 }

@@ -29,10 +29,16 @@ export function registerAgentTool(reviewer: Reviewer, reviews: Reviews): vscode.
     if (!root) return 'No repository was chosen, so nothing was reviewed.';
     if (scope === 'last-report') await reviews.restore();
     else await reviewer.run(root, { kind: scope }, { intent, mode }, token);
-    const { report } = reviews.of(root);
-    if (!report) return 'This repository has no review yet.';
+    const { report, attempt } = reviews.of(root);
+    const ending = attempt && `The latest review did not finish, so it is not a pass. ${attempt.message}`;
+    if (!report) return ending ?? 'This repository has no review yet.';
     const staleness = report.stale ? 'The code has changed since this review.' : '';
-    return [PREFACE, staleness, (await loadEngine()).renderMarkdown(report.audit, report.jsonPath)]
+    return [
+      PREFACE,
+      ending && `${ending} The report below is of an earlier one.`,
+      staleness,
+      (await loadEngine()).renderMarkdown(report.review, report.jsonPath),
+    ]
       .filter(Boolean)
       .join('\n\n');
   }

@@ -4,7 +4,8 @@ import type { Mode, Reviewers } from '../../settings/choices';
 import { loadEngine } from '../load-engine';
 import { pickScope, withoutIcons } from './pick-scope';
 import { chooseRepository } from '../repositories';
-import type { Choices, Reviewer } from './reviewer';
+import type { Choices } from '../reviews';
+import type { Reviewer } from './reviewer';
 import type { AppUnderReview } from '../running/app-under-review';
 
 const MODES: (vscode.QuickPickItem & { mode: Mode })[] = [

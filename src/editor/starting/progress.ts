@@ -1,12 +1,12 @@
 import { listNames, plural } from '../../base/text';
-import type { ReviewEvent } from '../../review/request';
+import type { ReviewEvent } from '../../review';
 import type { Progress } from '../../webview/messages';
 
 /** There is no progress until the review has read the change. */
 export function advance(progress: Progress | undefined, event: ReviewEvent): Progress | undefined {
   if (event.type === 'started') {
-    const { label, intent, files } = event;
-    return { lenses: [], findings: [], ...progress, label, intent, files };
+    const { label, scope, intent, files } = event;
+    return { lenses: [], findings: [], ...progress, label, scope, intent, files };
   }
   if (!progress) return undefined;
   switch (event.type) {

@@ -2,28 +2,25 @@ import * as vscode from 'vscode';
 import { defined } from '../../base/collections';
 import { reviewError } from '../../base/errors';
 import type { Scope } from '../../change/scope';
-import { headline } from '../../report/summary';
-import type { ReviewEvent, ReviewRequest, Target } from '../../review/request';
-import { REVIEWERS, type Mode } from '../../settings/choices';
+import { headline, type Review } from '../../report/review';
+import type { ReviewEvent, ReviewRequest, Target } from '../../review';
+import { REVIEWERS } from '../../settings/choices';
 import type { Policy } from '../../settings/table';
+import { codeOf, inWords } from '../failures';
+import { HINTS } from '../hints';
+import { plain } from '../plain-text';
+import { askToSave, unsavedIn } from './unsaved';
 import { gitPath, gitRepositoryAt } from '../git-extension';
 import type { LintConsent } from './lint-consent';
 import { loadEngine } from '../load-engine';
 import type { Models } from '../models/models';
 import { advance, describeProgress } from './progress';
 import { chooseAmong, chooseRepository, repositoryName } from '../repositories';
-import type { RepositoryReview, Reviews } from '../reviews';
+import type { Attempt, Choices, RepositoryReview, Reviews } from '../reviews';
 import type { AppUnderReview } from '../running/app-under-review';
 import { configuredRequest } from '../settings';
 import type { Job, Jobs } from '../thread/protocol';
 import { ReviewThread } from '../thread/review-thread';
-
-/** What the user chose for one review. It wins over their settings. */
-export type Choices = Pick<Target, 'intent' | 'planStep' | 'reviewers'> & {
-  mode?: Mode;
-  /** Review and fix. */
-  fix?: boolean;
-};
 
 /** Starts and stops reviews. */
 export class Reviewer implements vscode.Disposable {
@@ -43,20 +40,16 @@ export class Reviewer implements vscode.Disposable {
     this.thread.warmUp();
     const root = clicked ?? (await chooseRepository());
     if (!root) return;
+    if (!(await askToSave(root, scope))) return;
     const intent = await askIntent(root, scope);
     if (intent !== undefined) await this.run(root, scope, { ...choices, intent });
   }
 
   /** The same review again. Cached replies make it repeat only what failed or changed. */
-  async retry({ root, report }: RepositoryReview): Promise<void> {
-    if (!report?.scope) return;
-    const { intent, intent_source, mode, plan_step, invocation } = report.audit;
-    await this.run(root, report.scope, {
-      mode,
-      reviewers: REVIEWERS.find((lane) => lane === invocation.reviewers_flag),
-      planStep: plan_step ?? undefined,
-      intent: intent_source === 'prompt' ? intent : undefined,
-    });
+  async retry({ root, report, attempt }: RepositoryReview): Promise<void> {
+    const scope = (attempt ?? report)?.scope;
+    const choices = attempt?.choices ?? (report && choicesOf(report.review));
+    if (scope && choices && (await askToSave(root, scope))) await this.run(root, scope, choices);
   }
 
   async cancel(clicked?: vscode.Uri): Promise<void> {
@@ -68,18 +61,25 @@ export class Reviewer implements vscode.Disposable {
   async run(
     root: vscode.Uri,
     scope: Scope,
-    { fix, mode, ...choices }: Choices,
+    given: Choices,
     caller?: vscode.CancellationToken,
   ): Promise<void> {
+    const { fix, mode, ...choices } = given;
     const startsApp = (choices.reviewers ?? 'code') !== 'code';
     const runtime = startsApp ? await this.app.approve(root) : undefined;
     if (startsApp && !runtime) return;
 
     const run = new AbortController();
     caller?.onCancellationRequested(() => run.abort());
-    this.reviews.of(root).run?.abort();
-    this.reviews.update(root, { run, progress: undefined });
-    this.showRunning();
+    const attemptOf = (ended: Attempt['ended'], message: string): Attempt => ({
+      ended,
+      message,
+      scope,
+      choices: given,
+    });
+    // A review that is under way is paid for. It gives way only once this one is sure to start.
+    if (!this.reviews.of(root).run) this.takeOver(root, run);
+    let attempt = this.reviews.of(root).attempt;
     try {
       const result = await vscode.window.withProgress(
         { location: vscode.ProgressLocation.Notification, title: 'Review Deep', cancellable: true },
@@ -88,32 +88,57 @@ export class Reviewer implements vscode.Disposable {
           let round = 0;
           const emit = (event: ReviewEvent): void => {
             if (run.signal.aborted) return;
-            if (event.type === 'started') round++;
+            if (event.type === 'started' && ++round === 1) {
+              this.takeOver(root, run);
+              void this.reviews.rememberAttempt(
+                root,
+                attemptOf('cancelled', 'The window was closed or reloaded while it ran.'),
+              );
+            }
             // Later rounds read edits that are not in the user's files, so they mark nothing.
-            if (fix && round > 1)
-              return notification.report({ message: `round ${round}: checking the fixes` });
-            const progress = advance(this.reviews.of(root).progress, event);
-            this.reviews.update(root, { progress });
+            if (round > 1) return notification.report({ message: `round ${round}: checking the fixes` });
+            const { progress: before, liveTexts } = this.reviews.of(root);
+            const progress = advance(before, event);
+            const text = event.type === 'finding' && event.text && { [event.finding.place.file]: event.text };
+            this.reviews.update(root, { progress, liveTexts: { ...text, ...liveTexts } });
             if (progress) notification.report({ message: describeProgress(progress) });
           };
-          const job = fix ? 'reviewAndFix' : 'review';
-          const asked = { target: { ...choices, scope, runtime }, policy: { mode } };
-          return this.callEngine(job, root, asked, { signal: run.signal, emit });
+          const asked = {
+            target: { ...choices, scope, runtime, unsaved: unsavedIn(root, scope) },
+            policy: { mode },
+          };
+          return this.callEngine(fix ? 'reviewAndFix' : 'review', root, asked, { signal: run.signal, emit });
         },
       );
-      const [{ audit, saved }, fixResult] = 'review' in result ? [result.review, result] : [result];
+      const [first, fixResult] = 'first' in result ? [result.first, result] : [result];
       run.signal.throwIfAborted();
-      this.log.info(`${repositoryName(root)}: ${headline(audit)}. Audit file: ${saved?.json ?? 'not saved'}`);
-      await this.reviews.finish(root, audit, scope, saved?.json, fixResult);
+      this.log.info(
+        `${repositoryName(root)}: ${headline(first.review)}. Audit file: ${first.jsonPath ?? 'not saved'}`,
+      );
+      await this.reviews.finish(root, first, scope, fixResult);
       this.finished.fire(this.reviews.of(root));
       void this.lintConsent.offer(root);
-    } catch (error) {
-      throw run.signal.aborted ? reviewError('cancelled') : error;
+    } catch (thrown) {
+      const error = run.signal.aborted ? reviewError('cancelled') : thrown;
+      if (codeOf(error) !== 'empty_change')
+        attempt = attemptOf(codeOf(error) === 'cancelled' ? 'cancelled' : 'failed', inWords(error));
+      throw error;
     } finally {
-      if (this.reviews.of(root).run === run)
-        this.reviews.update(root, { run: undefined, progress: undefined });
+      if (this.reviews.of(root).run === run) {
+        this.reviews.update(root, { run: undefined, progress: undefined, attempt });
+        void this.reviews.rememberAttempt(root, attempt);
+      }
       this.showRunning();
     }
+  }
+
+  private takeOver(root: vscode.Uri, run: AbortController): void {
+    const { run: other } = this.reviews.of(root);
+    if (other === run) return;
+    other?.abort();
+    if (other) vscode.window.setStatusBarMessage('The review that was running gave way to the new one', 5000);
+    this.reviews.update(root, { run, progress: undefined, liveTexts: undefined });
+    this.showRunning();
   }
 
   /** Runs one of the engine's jobs with this repository's models and settings. */
@@ -146,8 +171,10 @@ export class Reviewer implements vscode.Disposable {
       ...host,
       ...models,
       confirmCost,
+      hints: HINTS,
       emit: (event: ReviewEvent) => {
         if (event.type === 'log') return this.log.info(event.message);
+        if (event.type === 'warning') return void vscode.window.showWarningMessage(plain(event.message));
         if (event.type === 'started' && !models.model) void this.models.offer();
         host.emit(event);
       },
@@ -165,6 +192,15 @@ export class Reviewer implements vscode.Disposable {
   }
 }
 
+function choicesOf({ intent, intent_source, mode, plan_step, invocation }: Review): Choices {
+  return {
+    mode,
+    reviewers: REVIEWERS.find((lane) => lane === invocation.reviewers_flag),
+    planStep: plan_step ?? undefined,
+    intent: intent_source === 'prompt' ? intent : undefined,
+  };
+}
+
 /** Empty when the user skips the question, undefined when they back out. */
 async function askIntent(root: vscode.Uri, scope: Scope): Promise<string | undefined> {
   // Commits, pull requests and mailed patches say what they are meant to do.
@@ -172,7 +208,11 @@ async function askIntent(root: vscode.Uri, scope: Scope): Promise<string | undef
   const commitMessage = (await gitRepositoryAt(root))?.inputBox.value.trim();
   if (commitMessage) return commitMessage;
   // No question for an empty change: the review says at once that there is nothing to do.
-  if (scope.kind !== 'since-last' && (await isEmpty(root, scope))) return '';
+  if (
+    scope.kind !== 'since-last' &&
+    (await (await loadEngine()).isEmpty(root.fsPath, scope, await gitPath()))
+  )
+    return '';
   const answer = await vscode.window.showInputBox({
     title: 'What is this change meant to do?',
     placeHolder: 'For example: retry failed uploads, at most three times',
@@ -180,11 +220,6 @@ async function askIntent(root: vscode.Uri, scope: Scope): Promise<string | undef
     ignoreFocusOut: true,
   });
   return answer?.trim();
-}
-
-async function isEmpty(root: vscode.Uri, scope: Scope): Promise<boolean> {
-  const [{ findRepository, withSnapshot }, git] = await Promise.all([loadEngine(), gitPath()]);
-  return withSnapshot(await findRepository(root.fsPath, git), scope, ({ base, head }) => base.id === head.id);
 }
 
 async function confirmCost(usd: number): Promise<boolean> {

@@ -3,9 +3,15 @@ import type { Proof } from '../../findings/finding';
 import type { ModelFailure } from '../../model/failure';
 import type { ModelReply, ModelRequest } from '../../model/model';
 import type { Tier } from '../../model/tiers';
-import type { FixResult } from '../../review/fix';
-import type { ProofHost, ProofRequest } from '../../review/prove';
-import type { ReviewEvent, ReviewHost, ReviewRequest, ReviewResult } from '../../review/request';
+import type {
+  FixResult,
+  ProofHost,
+  ProofRequest,
+  ReviewEvent,
+  ReviewHost,
+  ReviewRequest,
+  ReviewResult,
+} from '../../review';
 
 // A review runs on its own thread, so that parsing never holds up typing. Models stay on the extension host's:
 // only there does the editor supply its language models and its proxy-aware `fetch`.
@@ -38,6 +44,7 @@ export interface ThreadSide {
     job: Job,
     request: Jobs[Job]['request'],
     models: Partial<Record<Role, ModelDescription>>,
+    hints: ReviewHost['hints'],
   ): Promise<JobOutcome>;
   cancel(id: number): void;
   started(sendId: number): void;

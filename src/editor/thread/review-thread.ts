@@ -6,8 +6,7 @@ import { createBirpc, type BirpcReturn } from 'birpc';
 import { reviewError, ReviewError } from '../../base/errors';
 import type { ModelFailure } from '../../model/failure';
 import type { Model } from '../../model/model';
-import type { ProofHost } from '../../review/prove';
-import type { ReviewHost } from '../../review/request';
+import type { ProofHost, ReviewHost } from '../../review';
 import type { HostSide, Job, Jobs, ModelDescription, ThreadSide } from './protocol';
 
 /** The thread keeps its grammars compiled between reviews, and gives its memory back after this long. */
@@ -42,10 +41,16 @@ export class ReviewThread {
     this.hosts.set(id, { ...host, signal });
     host.signal.addEventListener('abort', () => void calls.cancel(id), { signal: ended.signal });
     try {
-      const outcome = await calls.run(id, job, request, {
-        model: describe(host.model),
-        styleModel: describe(host.styleModel),
-      });
+      const outcome = await calls.run(
+        id,
+        job,
+        request,
+        {
+          model: describe(host.model),
+          styleModel: describe(host.styleModel),
+        },
+        host.hints,
+      );
       if ('result' in outcome) return outcome.result;
       throw new ReviewError(outcome.code, outcome.message);
     } finally {

@@ -4,9 +4,7 @@ import { createBirpc } from 'birpc';
 import { ReviewError } from '../../base/errors';
 import { ModelFailure } from '../../model/failure';
 import type { Model } from '../../model/model';
-import { reviewAndFix } from '../../review/fix';
-import { prove, type ProofRequest } from '../../review/prove';
-import { review } from '../../review/review';
+import { prove, review, reviewAndFix, type ProofRequest } from '../../review';
 import type { HostSide, JobOutcome, ModelDescription, Role, ThreadSide } from './protocol';
 
 const JOBS = { review, reviewAndFix, prove };
@@ -17,7 +15,7 @@ let sends = 0;
 
 const host = createBirpc<HostSide, ThreadSide>(
   {
-    async run(id, job, request, models): Promise<JobOutcome> {
+    async run(id, job, request, models, hints): Promise<JobOutcome> {
       const run = new AbortController();
       running.set(id, run);
       try {
@@ -25,6 +23,7 @@ const host = createBirpc<HostSide, ThreadSide>(
           model: models.model && remoteModel(id, 'model', models.model),
           styleModel: models.styleModel && remoteModel(id, 'styleModel', models.styleModel),
           signal: run.signal,
+          hints,
           emit: (event) => void host.emit(id, event),
           confirmCost: (usd) => host.confirmCost(id, usd),
           approveTest: (draft) => host.approveTest(id, draft),

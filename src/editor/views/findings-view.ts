@@ -1,20 +1,22 @@
 import * as vscode from 'vscode';
+import { formatPlace } from '../../base/place';
+import type { Mention } from '../../findings/earlier';
 import type { Finding } from '../../findings/finding';
 import { bySeverity } from '../../findings/order';
-import { openFindings } from '../../report/summary';
-import { countsInWords, noveltyOf, SEVERITY_LOOKS, verdictLook } from '../../webview/looks';
-import type { Target } from '../findings/target';
-import { findingMarkdown } from '../findings/wording';
-import type { Markers } from '../findings/markers';
+import { noveltyOf, uncheckedOthers } from '../../report/review';
+import { countsInWords, ENDING_LOOKS, SEVERITY_LOOKS, verdictLook, type Look } from '../../webview/looks';
+import { isProvable, targetsOf, type Target } from '../in-code/target';
+import { findingMarkdown } from '../in-code/wording';
+import type { Markers } from '../in-code/markers';
 import { plain } from '../plain-text';
 import { repositoryName } from '../repositories';
 import type { RepositoryReview, Reviews } from '../reviews';
 import { iconOf } from './icons';
-import { group, Tree, type Row } from './tree';
+import { group, RowsView, type Row } from './rows';
 
 /** The latest findings of each repository, in the Source Control container. */
 export class FindingsView implements vscode.Disposable {
-  private readonly tree = new Tree('reviewDeep.findings', () => this.rows());
+  private readonly tree = new RowsView('reviewDeep.findings', () => this.rows());
   private readonly listeners: vscode.Disposable[];
 
   constructor(
@@ -25,7 +27,7 @@ export class FindingsView implements vscode.Disposable {
   }
 
   private reviewed(): RepositoryReview[] {
-    return this.reviews.all().filter(({ progress, report }) => progress ?? report);
+    return this.reviews.all().filter(({ progress, report, attempt }) => progress ?? attempt ?? report);
   }
 
   private draw(): void {
@@ -45,51 +47,74 @@ export class FindingsView implements vscode.Disposable {
     });
   }
 
-  private rowsOf({ root, progress, report }: RepositoryReview): Row[] {
-    if (progress) {
-      const rows = progress.findings
-        .toSorted(bySeverity)
-        .map((finding) => this.findingRow({ root, finding }));
-      return rows.length > 0 ? rows : [{ label: 'Findings appear as they are confirmed' }];
+  private rowsOf(state: RepositoryReview): Row[] {
+    const { root, progress, report, attempt } = state;
+    const rowsThatAre = (status: Finding['status']['is']): Row[] =>
+      targetsOf(state)
+        .filter(({ finding }) => finding.status.is === status)
+        .sort((a, b) => bySeverity(a.finding, b.finding))
+        .map((target) =>
+          this.findingRow(target, progress || !report ? undefined : noveltyOf(target.finding, report.review)),
+        );
+    const open = rowsThatAre('open');
+    if (progress) return open.length > 0 ? open : [{ label: 'Findings appear as they are confirmed' }];
+
+    const fold = (label: string, rows: Row[], isOpen = false): Row[] =>
+      rows.length > 0
+        ? [
+            group(
+              { id: `${root.toString()} ${label}`, label, description: String(rows.length) },
+              rows,
+              isOpen,
+            ),
+          ]
+        : [];
+    const command = {
+      title: 'Open audit report',
+      command: 'reviewDeep.openReport',
+      arguments: [{ rootUri: root }],
+    };
+    if (attempt) {
+      const ending = {
+        label: plain(attempt.message),
+        iconPath: iconOf(ENDING_LOOKS[attempt.ended]),
+        command,
+      };
+      return [ending, ...fold('From an earlier review', open, true)];
     }
     if (!report) return [];
-    const { audit } = report;
-    const open = openFindings(audit).map((finding) =>
-      this.findingRow({ root, finding }, noveltyOf(finding, audit)),
-    );
-    const dismissed = audit.set_aside
-      .filter(({ status, duplicate_of }) => status === 'dismissed' && !duplicate_of)
-      .map((finding) => this.findingRow({ root, finding }));
-    const resolved = (audit.comparison?.resolved ?? []).map(({ title, file_line }) => ({
-      label: plain(title),
-      description: plain(file_line),
-      iconPath: iconOf({ icon: 'check', tone: 'success' }),
-    }));
+    const { review } = report;
+    const mentions = (earlier: Mention[], look: Look): Row[] =>
+      earlier.map(({ title, place }) => ({
+        label: plain(title),
+        description: plain(formatPlace(place)),
+        iconPath: iconOf(look),
+      }));
     const summary: Row = {
-      label: countsInWords(audit) || 'No open findings',
-      description: audit.aggregated_verdict.complete ? undefined : 'the review is incomplete',
-      iconPath: iconOf(verdictLook(audit)),
-      command: {
-        title: 'Open audit report',
-        command: 'reviewDeep.openReport',
-        arguments: [{ rootUri: root }],
-      },
+      label: 'No open findings',
+      description: review.verdict.complete ? undefined : 'the review is incomplete',
+      iconPath: iconOf(verdictLook(review)),
+      command,
     };
-    const folds = Object.entries({ Resolved: resolved, Dismissed: dismissed })
-      .filter(([, rows]) => rows.length > 0)
-      .map(([label, rows]) =>
-        group({ id: `${root.toString()} ${label}`, label, description: String(rows.length) }, rows, false),
-      );
-    return [...(open.length > 0 ? open : [summary]), ...folds];
+    return [
+      ...(open.length > 0 ? open : [summary]),
+      ...fold('Resolved', mentions(review.comparison?.resolved ?? [], { icon: 'check', tone: 'success' })),
+      ...fold('Not checked', mentions(uncheckedOthers(review), { icon: 'question', tone: 'quiet' })),
+      ...fold('Dismissed', rowsThatAre('dismissed')),
+    ];
   }
 
   /** The row is also the target of its own menu's commands. */
   private findingRow(target: Target, novelty?: string): Row & Target {
     const { finding } = target;
-    const marker = this.markers.of(finding);
+    const marker = this.markers.of(target);
     const isFixed = marker?.fix?.state === 'applied';
-    const isDismissed = finding.status === 'dismissed';
-    const state = isFixed ? 'fix applied' : marker && !marker.range ? 'code changed' : novelty;
+    const isDismissed = finding.status.is === 'dismissed';
+    const state = isFixed
+      ? 'fix applied'
+      : marker && !marker.spot && !target.isElsewhere
+        ? 'code changed'
+        : novelty;
     return {
       ...target,
       label: plain(finding.title),
@@ -100,7 +125,9 @@ export class FindingsView implements vscode.Disposable {
       ),
       tooltip: new vscode.MarkdownString(findingMarkdown(finding)),
       accessibilityInformation: {
-        label: plain([finding.severity, finding.title, finding.file_line, state].filter(Boolean).join(', ')),
+        label: plain(
+          [finding.severity, finding.title, formatPlace(finding.place), state].filter(Boolean).join(', '),
+        ),
       },
       iconPath: iconOf(
         isFixed || isDismissed
@@ -109,7 +136,11 @@ export class FindingsView implements vscode.Disposable {
       ),
       contextValue: isDismissed
         ? 'dismissed'
-        : ['open', marker?.fix?.state === 'ready' && 'fixable', finding.severity !== 'FYI' && 'provable']
+        : [
+            'open',
+            marker?.fix?.state === 'ready' && 'fixable',
+            finding.severity !== 'FYI' && isProvable(target.scope) && 'provable',
+          ]
             .filter(Boolean)
             .join(' '),
       command: { title: 'Show finding', command: 'reviewDeep.showFinding', arguments: [target] },
@@ -121,11 +152,12 @@ export class FindingsView implements vscode.Disposable {
   }
 }
 
-function shortPlace({ file_line }: Finding): string {
-  return file_line.slice(file_line.lastIndexOf('/') + 1);
+function shortPlace({ place }: Finding): string {
+  return formatPlace({ ...place, file: place.file.slice(place.file.lastIndexOf('/') + 1) });
 }
 
-function statusOf({ progress, report }: RepositoryReview): string {
+function statusOf({ progress, report, attempt }: RepositoryReview): string {
+  if (attempt && !progress) return ENDING_LOOKS[attempt.ended].title;
   if (progress || !report) return 'Reviewing…';
-  return report.stale ? 'Out of date' : countsInWords(report.audit) || verdictLook(report.audit).title;
+  return report.stale ? 'Out of date' : countsInWords(report.review) || verdictLook(report.review).title;
 }

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import { plural } from '../../base/text';
-import type { Audit } from '../../report/audit';
+import type { Review } from '../../report/review';
+import { dateOf } from '../../report/timestamp';
 import { countsInWords, verdictLook } from '../../webview/looks';
-import { readDismissals, viewOf } from '../audit-view';
 import { gitApi } from '../git-extension';
 import { loadEngine } from '../load-engine';
 import { plain } from '../plain-text';
 import { repositoryName } from '../repositories';
 import type { Reviews } from '../reviews';
-import { outputDir } from '../settings';
+import type { Records } from '../records';
 import { iconOf } from './icons';
-import { group, Tree, type Row } from './tree';
+import { group, RowsView, type Row } from './rows';
 import { trendOf } from './trend';
 
 /** Each is a file to read and check. Older ones open with "Open audit file". */
@@ -18,19 +18,19 @@ const MOST_REVIEWS = 200;
 
 interface Entry {
   jsonPath: string;
-  audit: Audit;
+  review: Review;
   date: Date;
 }
 
 /** Past reviews by day, with each day's spend and the verifier's ratio. */
 export class HistoryView implements vscode.Disposable {
-  private readonly tree = new Tree('reviewDeep.history', () => this.rows());
+  private readonly tree = new RowsView('reviewDeep.history', () => this.rows());
   private readonly listeners: vscode.Disposable[];
   private repositoryListener?: vscode.Disposable;
 
   constructor(
     private readonly reviews: Reviews,
-    private readonly log: vscode.LogOutputChannel,
+    private readonly records: Records,
   ) {
     this.listeners = [
       reviews.onDidChangeRecords(() => this.refresh()),
@@ -66,14 +66,13 @@ export class HistoryView implements vscode.Disposable {
   }
 
   private async read(root: vscode.Uri): Promise<Entry[]> {
-    const { auditsIn, dateOf, outputDirOf } = await loadEngine();
-    const dismissals = await readDismissals(root, this.log);
+    const [{ pastReviews }, asItStands] = await Promise.all([loadEngine(), this.records.standing(root)]);
     const entries: Entry[] = [];
-    for await (const { path, audit } of auditsIn(outputDirOf(root.fsPath, outputDir(root)))) {
-      const view = await viewOf(audit, dismissals);
-      if (entries.push({ jsonPath: path, audit: view.audit, date: dateOf(audit.timestamp) }) >= MOST_REVIEWS)
+    for await (const { jsonPath, review } of pastReviews(await this.records.siteOf(root)))
+      if (
+        entries.push({ jsonPath, review: asItStands(review), date: dateOf(review.timestamp) }) >= MOST_REVIEWS
+      )
         break;
-    }
     return entries;
   }
 
@@ -83,7 +82,7 @@ export class HistoryView implements vscode.Disposable {
 }
 
 function summaryOf(entries: Entry[]): string {
-  return [plural(entries.length, 'review'), ...trendOf(entries.map(({ audit }) => audit))].join(' · ');
+  return [plural(entries.length, 'review'), ...trendOf(entries.map(({ review }) => review))].join(' · ');
 }
 
 function dayOf(date: Date): string {
@@ -96,7 +95,7 @@ function dayRows(root: vscode.Uri, entries: Entry[]): Row[] {
     const row = {
       id: `${root.toString()} ${day}`,
       label: day === dayOf(new Date()) ? 'Today' : day,
-      description: trendOf(own.map(({ audit }) => audit)).join(' · '),
+      description: trendOf(own.map(({ review }) => review)).join(' · '),
       tooltip: `${summaryOf(own)}\n"Refuted" counts the candidates that the verifier disproved, of those it was sent.`,
     };
     return group(
@@ -107,20 +106,20 @@ function dayRows(root: vscode.Uri, entries: Entry[]): Row[] {
   });
 }
 
-function reviewRow(root: vscode.Uri, { jsonPath, audit, date }: Entry): Row {
-  const { title, ...look } = verdictLook(audit);
-  const { label, branch } = audit.scope;
+function reviewRow(root: vscode.Uri, { jsonPath, review, date }: Entry): Row {
+  const { title, ...look } = verdictLook(review);
+  const { label, branch } = review.scope;
   const time = date.toLocaleTimeString(vscode.env.language, { timeStyle: 'short' });
   const details = [
-    [title, countsInWords(audit)].filter(Boolean).join(': '),
-    audit.intent,
+    [title, countsInWords(review)].filter(Boolean).join(': '),
+    review.intent,
     branch ? `${label} on ${branch}` : label,
-    trendOf([audit]).join(' · '),
+    trendOf([review]).join(' · '),
   ];
   return {
     id: `${root.toString()} ${jsonPath}`,
-    label: `${time} · ${countsInWords(audit) || title}`,
-    description: plain(audit.intent || label),
+    label: `${time} · ${countsInWords(review) || title}`,
+    description: plain(review.intent || label),
     tooltip: details.filter(Boolean).map(plain).join('\n'),
     iconPath: iconOf(look),
     command: { title: 'Open', command: 'reviewDeep.openAuditFile', arguments: [{ jsonPath, root }] },

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { countsInWords, verdictLook } from '../../webview/looks';
+import { isOnlyIncomplete } from '../../report/review';
+import { countsInWords, ENDING_LOOKS, verdictLook } from '../../webview/looks';
 import { innermost } from '../paths';
 import { plain } from '../plain-text';
 import { describeProgress } from '../starting/progress';
@@ -55,16 +56,24 @@ function statusOf({
   run,
   progress,
   report,
+  attempt,
 }: RepositoryReview): Record<'icon' | 'text' | 'detail', string> | undefined {
   if (run) {
     const detail = progress ? describeProgress(progress) : 'reading the change';
     return { icon: 'loading~spin', text: 'Reviewing', detail };
   }
+  if (attempt)
+    return {
+      icon: ENDING_LOOKS[attempt.ended].icon,
+      text: `Review: ${attempt.ended}`,
+      detail: attempt.message,
+    };
   if (!report) return undefined;
-  const { audit, stale } = report;
+  const { review, stale } = report;
   if (stale)
     return { icon: 'history', text: 'Review: out of date', detail: 'the code has changed since the review' };
-  const { icon, title } = verdictLook(audit);
-  const summary = (title.startsWith('Needs work') && countsInWords(audit)) || title;
-  return { icon, text: `Review: ${summary}`, detail: `${title}. ${audit.aggregated_verdict.rationale}` };
+  const { icon, title } = verdictLook(review);
+  const summary =
+    (review.verdict.result === 'NEEDS-WORK' && !isOnlyIncomplete(review) && countsInWords(review)) || title;
+  return { icon, text: `Review: ${summary}`, detail: `${title}. ${review.verdict.rationale}` };
 }

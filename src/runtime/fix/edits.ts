@@ -1,13 +1,14 @@
-import { groupBy, sum, unique } from '../../base/collections';
-import { parsePlace } from '../../base/place';
+import { groupBy, unique } from '../../base/collections';
+import { linesAt } from '../../base/place';
 import { REDACTED } from '../../base/text';
 import { isSecretBearing } from '../../change/file-kinds';
-import { compareLines } from '../../change/git-diff';
+import { compareLines } from '../../change/compare-lines';
+import { mapToPresent } from '../../change/mapping';
 import { withSyntax } from '../../context/code/syntax';
-import type { Finding } from '../../findings/finding';
+import { isOpen, type Finding } from '../../findings/finding';
 
 /** One replacement, as the fixer proposes it. */
-export interface Edit {
+export interface Replacement {
   finding_id: string;
   file: string;
   old_text: string;
@@ -21,28 +22,30 @@ export interface FileFix {
   after: string;
 }
 
-export function isFixable({ status, confidence, actionability, severity }: Finding): boolean {
-  return status === 'open' && confidence === 'verified' && actionability === 'auto-fix' && severity !== 'FYI';
+export function isFixable(finding: Finding): boolean {
+  const { confidence, fix, severity } = finding;
+  return (
+    isOpen(finding) && confidence === 'verified' && fix.actionability === 'auto-fix' && severity !== 'FYI'
+  );
 }
 
 /** The only files that a finding's fix may touch. */
-export function filesCitedBy({ file_line, related }: Finding): string[] {
-  const paths = [file_line, ...related.map((evidence) => evidence.file_line)].map(
-    (place) => parsePlace(place).file,
+export function filesCitedBy(finding: Finding): string[] {
+  return unique([finding, ...finding.related].map(({ place }) => place.file)).filter(
+    (path) => !isSecretBearing(path),
   );
-  return unique(paths).filter((path) => !isSecretBearing(path));
 }
 
 export interface GatedEdits {
   /** The cited files, with the accepted edits made. */
   texts: Map<string, string>;
-  accepted: Edit[];
+  accepted: Replacement[];
   refused: { finding_id: string; reason: string }[];
 }
 
 /** Accepts each finding's edits whole or not at all. The prompt asks for the same, but only this enforces it. */
 export async function gateEdits(
-  edits: Edit[],
+  edits: Replacement[],
   findings: Finding[],
   texts: Map<string, string>,
 ): Promise<GatedEdits> {
@@ -61,7 +64,7 @@ export async function gateEdits(
 
 /** The new texts, or why not. */
 async function tryEdits(
-  edits: Edit[],
+  edits: Replacement[],
   finding: Finding | undefined,
   before: Map<string, string>,
 ): Promise<Map<string, string> | string> {
@@ -101,26 +104,25 @@ async function parses(path: string, text: string): Promise<boolean> {
 }
 
 /** The fix, made in a file's present text, which may differ from the reviewed one. Undefined when it no longer fits. */
-export function fixedText({ before, after }: FileFix, present: string): string | undefined {
-  const [reviewed, fixed] = [before.split('\n'), after.split('\n')];
-  const lines = present.split('\n');
-  const userEdits = compareLines(
-    reviewed,
-    lines.map((line) => line.replace(/\r$/, '')),
-  );
+export function fixedText({ path, before, after }: FileFix, present: string): string | undefined {
+  const [reviewed, fixed, lines] = [before.split('\n'), after.split('\n'), present.split('\n')];
+  const plain = lines.map((line) => line.replace(/\r$/, ''));
   const cr = present.includes('\r\n') ? '\r' : '';
-  // From the end, so that one edit does not move the next. Never by searching: the same lines may stand elsewhere.
-  for (const { oldStart, oldCount, newStart, newCount } of compareLines(reviewed, fixed).reverse()) {
-    const above = userEdits.filter(
-      (edit) => edit.oldStart + Math.max(edit.oldCount, oldCount > 0 ? 0 : 1) <= oldStart,
-    );
-    if (userEdits.some((edit) => !above.includes(edit) && edit.oldStart < oldStart + Math.max(1, oldCount)))
+  const edits = [];
+  for (const { oldStart, oldCount, newStart, newCount } of compareLines(reviewed, fixed)) {
+    // Added lines replace nothing, so the lines on both sides of them must still be neighbours.
+    const start = oldCount > 0 ? oldStart : Math.max(1, oldStart - 1);
+    const place = { file: path, start, end: Math.min(reviewed.length, oldStart + Math.max(0, oldCount - 1)) };
+    const now = mapToPresent({ place, text: reviewed }, plain);
+    if (now.lines !== 'same' || linesAt(plain, now.place).join('\n') !== linesAt(reviewed, place).join('\n'))
       return undefined;
-    const shift = sum(above.map((edit) => edit.newCount - edit.oldCount));
     const added = fixed
       .slice(newStart - 1, newStart - 1 + newCount)
       .map((line, i) => (newStart + i < fixed.length ? line + cr : line));
-    lines.splice(oldStart - 1 + shift, oldCount, ...added);
+    edits.push({ at: now.place.start - 1 + oldStart - start, oldCount, added });
   }
+  // From the end, so that one edit does not move the next.
+  for (const { at, oldCount, added } of edits.sort((a, b) => b.at - a.at))
+    lines.splice(at, oldCount, ...added);
   return lines.join('\n');
 }

@@ -3,7 +3,6 @@ import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { groupBy } from '../../base/collections';
 import { packagePath } from '../../base/locations';
-import { parsePlace } from '../../base/place';
 import { partitionFor, type Context } from '../../context/gather';
 import { joinSections, renderMaterial, section } from '../../context/material';
 import type { Finding } from '../../findings/finding';
@@ -11,7 +10,7 @@ import { describeClaim } from '../../findings/verifier-task';
 import { ModelFailure } from '../../model/failure';
 import { strictSchemaOf } from '../../model/json';
 import type { ModelSession } from '../../model/session';
-import { filesCitedBy, type Edit } from './edits';
+import { filesCitedBy, type Replacement } from './edits';
 
 const editsSchema = z.object({
   edits: z.array(
@@ -25,11 +24,9 @@ export async function proposeEdits(
   findings: Finding[],
   { partitions, toolbox }: Context,
   session: ModelSession,
-): Promise<Edit[] | ModelFailure> {
+): Promise<Replacement[] | ModelFailure> {
   const system = await readFile(packagePath('lenses', 'actions', 'fix.md'), 'utf8');
-  const byPartition = groupBy(findings, ({ file_line }) =>
-    partitionFor(partitions, parsePlace(file_line).file),
-  );
+  const byPartition = groupBy(findings, ({ place }) => partitionFor(partitions, place.file));
   const answers = await Promise.all(
     [...byPartition].map(([partition, own]) =>
       session.ask({

@@ -36,7 +36,7 @@ const MAX_SHOT_HEIGHT = 1600;
 const STEP_TIMEOUT_MS = 30_000;
 /** A page that polls never falls quiet. */
 const QUIET_TIMEOUT_MS = 3000;
-const CHOOSE_BROWSER = 'Install Chrome, Edge or Chromium, or name one with `--browser` or in the settings.';
+const CHOOSE_BROWSER = 'Install Chrome, Edge or Chromium, or name the browser to use.';
 
 /** Loads the page in a fresh profile, and runs the user's script on it. */
 export async function capture(

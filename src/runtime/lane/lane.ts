@@ -1,7 +1,7 @@
 import { listNames, splitLines, truncate } from '../../base/text';
 import type { Snapshot } from '../../change/snapshot';
 import type { Context } from '../../context/gather';
-import type { DeferredItem } from '../../findings/finding';
+import type { Deferral } from '../../findings/deferrals';
 import type { Gap } from '../../findings/verdict';
 import { RUNTIME_LENSES, type Exhibit } from '../../lenses/exhibit';
 import type { Model } from '../../model/model';
@@ -38,8 +38,9 @@ export interface Lane {
   /** By lens: why it does not run. */
   idle: Record<string, string>;
   /** By lens: why it is NO-EVIDENCE, whether or not it runs. */
-  blind: Record<string, string>;
-  deferrals: Omit<DeferredItem, 'uat_id'>[];
+  noEvidence: Record<string, string>;
+  noBrowser: boolean;
+  deferrals: Deferral[];
   gaps: Gap[];
   limitations: string[];
 }
@@ -82,18 +83,19 @@ export async function runLane(job: LaneJob): Promise<Lane> {
     ...problems,
     ...drift,
   ].join('\n');
-  const lacking = lackingOf(run, evidence, job);
+  const missing = missingEvidence(run, evidence, job);
   const gated = downgrade && `The runtime lenses did not run, because ${glossOf(downgrade)}.`;
   const onlyLogin = pictures.length > 0 && seen?.shots.every(({ isLogin }) => isLogin);
-  const remedy = 'Check it by hand, or use `--force-runtime` with an exercise script that logs in.';
+  const remedy = 'Check it by hand, or skip the login probe and give an exercise script that logs in.';
   const gaps = problems.map((message): Gap => ({ kind: 'runtime', message }));
   if (gated && reviewers === 'runtime') gaps.push({ kind: 'login_gate', message: `${gated} ${remedy}` });
   return {
     ...{ reviewers, url, startCommand, downgrade, evidence, pictures },
     force: options.force ?? false,
     exhibits: exhibitsOf(evidence, pictures, circumstances),
-    idle: gated ? forEveryLens(gated) : lacking,
-    blind: { ...(onlyLogin && forEveryLens(ONLY_LOGIN)), ...lacking },
+    idle: gated ? forEveryLens(gated) : missing,
+    noBrowser: Boolean(seen?.noBrowser),
+    noEvidence: { ...(onlyLogin && forEveryLens(ONLY_LOGIN)), ...missing },
     deferrals: downgrade ? [deferralFor(downgrade, url, startCommand)] : [],
     gaps,
     limitations: [...drift, ...limitations],
@@ -101,7 +103,7 @@ export async function runLane(job: LaneJob): Promise<Lane> {
 }
 
 /** By lens: why there is nothing to show it. */
-function lackingOf(
+function missingEvidence(
   { visit, trouble }: AppRun<Visit>,
   { server_log }: RuntimeEvidence,
   { model, context }: LaneJob,
@@ -124,13 +126,14 @@ function forEveryLens(reason: string): Record<string, string> {
   return Object.fromEntries(RUNTIME_LENSES.map((id) => [id, reason]));
 }
 
-function deferralFor(downgrade: string, url: string, startCommand: string): Lane['deferrals'][number] {
+function deferralFor(downgrade: string, url: string, startCommand: string): Deferral {
   const opening = downgrade === 'timeout' ? `Open ${url}` : `Log in at ${url}`;
   return {
+    id: '',
     reason: `The running app was not reviewed, because ${glossOf(downgrade)}`,
-    covered_lenses: [...RUNTIME_LENSES],
-    needs_verification: `${opening} and use what changed. Check the page, the browser's console and the server's log.`,
-    recommended_commands: [startCommand],
+    lenses: [...RUNTIME_LENSES],
+    toVerify: `${opening} and use what changed. Check the page, the browser's console and the server's log.`,
+    commands: [startCommand],
   };
 }
 

@@ -2,7 +2,6 @@ import '../../base/zod';
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { packagePath } from '../../base/locations';
-import { parsePlace } from '../../base/place';
 import { isTest } from '../../change/file-kinds';
 import { partitionFor, type Context } from '../../context/gather';
 import { joinSections, renderMaterial, section } from '../../context/material';
@@ -28,8 +27,7 @@ export async function draftTest(
   context: Context,
   session: ModelSession,
 ): Promise<Draft | ModelFailure> {
-  const { file } = parsePlace(finding.file_line);
-  const partition = partitionFor(context.partitions, file);
+  const partition = partitionFor(context.partitions, finding.place.file);
   const existing = new Set([...(await context.change.head.paths()), ...(await context.change.base.paths())]);
   const isNewTestFile = (path: string): boolean =>
     PLAIN_PATH.test(path) &&

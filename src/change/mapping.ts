@@ -1,0 +1,180 @@
+import { isDeepStrictEqual } from 'node:util';
+import { hashOf } from '../base/hash';
+import { linesAt, type Place } from '../base/place';
+import { fitsRedacted, splitLines, squash } from '../base/text';
+import type { Hunk } from './change';
+import { compareLines } from './compare-lines';
+import { headerNames, headersOf, nameIn } from './headers';
+
+// The one mapping from reviewed text to present text: for markers, links, fixes, dismissals and comparison.
+
+/** Lines as a review saw them. */
+export interface Anchor {
+  place: Place;
+  /** The whole file as it was reviewed. Where that is not kept, the rest must do. */
+  text?: string[];
+  code?: string;
+  surroundings?: string;
+  headers?: string[];
+}
+
+export interface Mapped {
+  /**
+   * `same`: unchanged but for whitespace. `changed`: edited, and `place` is what they became. `removed`: deleted.
+   * `lost`: it cannot be told. For these two, `place` is only somewhere near.
+   */
+  lines: 'same' | 'changed' | 'removed' | 'lost';
+  place: Place;
+}
+
+/** Where reviewed lines are now. A line that merely looks the same is never taken for them. */
+export function mapToPresent(anchor: Anchor, present: string[]): Mapped {
+  const { lines, start, end } = anchor.text
+    ? byDiff(pairOf(anchor.text, present), anchor.place)
+    : byQuote(anchor, present);
+  const within = (line: number): number => Math.max(1, Math.min(line, present.length));
+  return { lines, place: { file: anchor.place.file, start: within(start), end: within(end) } };
+}
+
+/** Tells apart two places that hold the same code, where there is no reviewed text to compare with. */
+export function surroundingsOf(lines: string[], start: number): string {
+  return hashOf(lines.slice(Math.max(0, start - 3), start - 1).map(squash)).slice(0, 8);
+}
+
+/** Whether the code stands at a line, whitespace and redaction aside. */
+export function standsAt(lines: string[], start: number, code: string[]): boolean {
+  const there = lines.slice(start - 1, start - 1 + code.length);
+  return (
+    there.length === code.length && there.every((line, i) => isAlike(squash(code[i] ?? ''), squash(line)))
+  );
+}
+
+type Result = Pick<Mapped, 'lines'> & Omit<Place, 'file'>;
+
+const isAlike = (a: string, b: string): boolean => fitsRedacted(a, b) || fitsRedacted(b, a);
+
+function occurrences(code: string[], squashed: string[]): number[] {
+  const starts: number[] = [];
+  for (let at = 0; code.length > 0 && at + code.length <= squashed.length; at++)
+    if (code.every((line, i) => isAlike(line, squashed[at + i] ?? ''))) starts.push(at + 1);
+  return starts;
+}
+
+function byQuote({ place, code = '', surroundings, headers }: Anchor, present: string[]): Result {
+  const wanted = splitLines(code).map(squash);
+  const found = occurrences(wanted, present.map(squash)).filter(
+    (at) => !headers || isDeepStrictEqual(headerNames(present, at), headers),
+  );
+  const [start, rival] =
+    found.length > 1 ? found.filter((at) => surroundingsOf(present, at) === surroundings) : found;
+  return start && !rival
+    ? { lines: 'same', start, end: start + wanted.length - 1 }
+    : { ...place, lines: 'lost' };
+}
+
+/** Two texts, diffed from both ends: where twin lines leave a choice, the two diffs choose differently. */
+interface Pair {
+  reviewed: string[];
+  present: string[];
+  before: string[];
+  after: string[];
+  forward: Hunk[];
+  backward: Hunk[];
+}
+
+/** A file's findings are mapped one after another, and share its diff. */
+const lastPairs = new WeakMap<string[], Pair>();
+
+function pairOf(reviewed: string[], present: string[]): Pair {
+  const last = lastPairs.get(reviewed);
+  if (last?.present === present) return last;
+  const [before, after] = [last?.before ?? reviewed.map(squash), present.map(squash)];
+  const forward = compareLines(before, after, isAlike);
+  const backward = compareLines(before.toReversed(), after.toReversed(), isAlike)
+    .map((hunk) => ({
+      ...hunk,
+      oldStart: before.length + 2 - hunk.oldStart - hunk.oldCount,
+      newStart: after.length + 2 - hunk.newStart - hunk.newCount,
+    }))
+    .reverse();
+  const pair = { reviewed, present, before, after, forward, backward };
+  lastPairs.set(reviewed, pair);
+  return pair;
+}
+
+function byDiff(pair: Pair, place: Place): Result {
+  const { before, after } = pair;
+  const code = linesAt(before, place);
+  const [ahead, behind] = [through(pair.forward, place), through(pair.backward, place)];
+  const isAgreed = ahead.lines === 'same' && behind.lines === 'same' && ahead.start === behind.start;
+  if (isAgreed && isInSameBlocks(pair, place.start, ahead.start)) return ahead;
+
+  const [twinsBefore, twinsAfter] = [occurrences(code, before), occurrences(code, after)];
+  const start = movedTo(pair, place, twinsBefore, twinsAfter);
+  if (start) return { lines: 'same', start, end: start + code.length - 1 };
+
+  const either = [ahead, behind];
+  const edited = either.find(
+    (one) => one.lines === 'changed' && isInSameBlocks(pair, place.start, one.start),
+  );
+  if (edited) return edited;
+  const mayStand = either.some((one) => one.lines === 'same' && isInSameBlocks(pair, place.start, one.start));
+  const removed = either.find(({ lines }) => lines === 'removed');
+  return removed && !mayStand && twinsAfter.length < twinsBefore.length
+    ? removed
+    : { ...ahead, lines: 'lost' };
+}
+
+/** What one diff makes of some lines. */
+function through(hunks: Hunk[], { start, end }: Place): Result {
+  const edge = (line: number, side: 'first' | 'last'): number => {
+    const hunk = hunks.findLast(({ oldStart }) => oldStart <= line);
+    if (!hunk) return line;
+    const past = line - hunk.oldStart - hunk.oldCount;
+    if (past >= 0) return hunk.newStart + hunk.newCount + past;
+    return side === 'first' ? hunk.newStart : hunk.newStart + hunk.newCount - 1;
+  };
+  const [first, last] = [edge(start, 'first'), edge(end, 'last')];
+  if (last < first) return { lines: 'removed', start: first, end: first };
+  const isTouched = hunks.some(({ oldStart, oldCount }) => oldStart <= end && oldStart + oldCount > start);
+  return { lines: isTouched ? 'changed' : 'same', start: first, end: last };
+}
+
+/** A diff cannot follow a move. The code counts as moved if its blocks hold it as often as before, with a neighbour. */
+function movedTo(pair: Pair, place: Place, twinsBefore: number[], twinsAfter: number[]): number | undefined {
+  const { reviewed, before, after } = pair;
+  const headersAt = (line: number): string[] => headersOf(reviewed, line).map((at) => before[at - 1] ?? '');
+  const own = headersAt(place.start);
+  const peersBefore = twinsBefore.filter((at) => isDeepStrictEqual(headersAt(at), own));
+  const peersAfter = twinsAfter.filter((at) => isInSameBlocks(pair, place.start, at, own.length));
+  const start = peersAfter[peersBefore.indexOf(place.start)];
+  if (!start || peersBefore.length !== peersAfter.length) return undefined;
+  const kept = [-1, place.end - place.start + 1].filter((offset) => {
+    const [was = '', is = ''] = [before[place.start - 1 + offset], after[start - 1 + offset]];
+    return isAlike(was, is);
+  });
+  return kept.length >= Math.min(2, peersAfter.length) ? start : undefined;
+}
+
+/** A diff gladly pairs the last line of one function with that of the next. Their headers tell them apart. */
+function isInSameBlocks(pair: Pair, oldLine: number, newLine: number, depth?: number): boolean {
+  const { reviewed, present, before, after, forward } = pair;
+  const [was, is] = [headersOf(reviewed, oldLine), headersOf(present, newLine)];
+  const isGone = (old: number): boolean => !after.includes(before[old - 1] ?? '');
+  const corresponds = (old: number, now: number): boolean => {
+    const [oldText = '', newText = ''] = [before[old - 1], after[now - 1]];
+    if (isAlike(oldText, newText)) return true;
+    const isEditedInPlace = forward.some(
+      (hunk) => hunk.oldStart === old && hunk.newStart === now && hunk.oldCount === 1 && hunk.newCount === 1,
+    );
+    return (
+      isGone(old) && !before.includes(newText) && (isEditedInPlace || nameIn(oldText) === nameIn(newText))
+    );
+  };
+  const left = was.filter((old) => !is.some((now) => corresponds(old, now)));
+  if (depth !== undefined) return left.length === 0 && is.length === depth;
+  // It may have been wrapped in a new block, or have lost one, but not have changed one for another.
+  return (
+    left.length === 0 || (left.every(isGone) && is.every((now) => was.some((old) => corresponds(old, now))))
+  );
+}

@@ -1,0 +1,49 @@
+import * as vscode from 'vscode';
+import { truncate } from '../../base/text';
+import { TEAM_DISMISSALS } from '../../settings/choices';
+import { gitPath } from '../git-extension';
+import { loadEngine } from '../load-engine';
+import { plain } from '../plain-text';
+import type { Reviews } from '../reviews';
+import { textOf, type Target } from './target';
+
+export async function dismissFinding(target: Target, reviews: Reviews, forTeam: boolean): Promise<void> {
+  const { root, finding } = target;
+  const title = plain(truncate(finding.title, 60));
+  const reason = await vscode.window.showInputBox({
+    title: forTeam ? 'Dismiss for the team' : 'Dismiss finding',
+    placeHolder: 'Reason (optional)',
+    prompt: `“${title}” stays away until its code changes.`,
+    ignoreFocusOut: true,
+  });
+  if (reason === undefined) return;
+
+  const site = { folder: root.fsPath, gitPath: await gitPath() };
+  await (
+    await loadEngine()
+  ).dismiss(site, { finding, text: textOf(target, finding.place.file) }, { reason: reason.trim(), forTeam });
+  const { progress } = reviews.of(root);
+  if (progress)
+    reviews.update(root, {
+      progress: { ...progress, findings: progress.findings.filter(({ id }) => id !== finding.id) },
+    });
+  await reviews.refresh();
+  void vscode.window
+    .showInformationMessage(
+      `Dismissed “${title}”.${forTeam ? ` Commit ${TEAM_DISMISSALS} to share it.` : ''}`,
+      'Undo',
+    )
+    .then((chosen) => chosen && vscode.commands.executeCommand('reviewDeep.undoDismissal', target));
+}
+
+export async function undoDismissal({ root, finding }: Target, reviews: Reviews): Promise<void> {
+  const { team } = await (
+    await loadEngine()
+  ).undoDismissal({ folder: root.fsPath, gitPath: await gitPath() }, finding);
+  await reviews.refresh();
+  if (team) {
+    void vscode.window.showInformationMessage(
+      `The dismissal is out of ${TEAM_DISMISSALS}. If it was committed, reviews honour it until you commit this too.`,
+    );
+  }
+}

@@ -1,0 +1,64 @@
+import { posix } from 'node:path';
+import * as vscode from 'vscode';
+import { hashOf } from '../../base/hash';
+import { splitLines } from '../../base/text';
+import type { Evidence } from '../../findings/claim';
+import type { Reviews } from '../reviews';
+import { textOf, type Origin } from './target';
+
+export const REVIEWED_SCHEME = 'review-deep-reviewed';
+
+const NOT_KEPT = '⋯';
+const MAX_LINE = 100_000;
+
+/** Files as a review saw them, read-only. */
+export class ReviewedTexts implements vscode.Disposable {
+  private readonly texts = new Map<string, string[]>();
+  private readonly hashes = new WeakMap<string[], string>();
+  private readonly provider: vscode.Disposable;
+
+  constructor(reviews: Reviews) {
+    this.provider = vscode.workspace.registerTextDocumentContentProvider(REVIEWED_SCHEME, {
+      provideTextDocumentContent: async (uri) => {
+        // A tab that a reload brings back asks for its text before any report is there.
+        if (!this.texts.has(uri.query)) {
+          await reviews.restore();
+          for (const lines of reviews.all().flatMap(({ report }) => Object.values(report?.texts ?? {})))
+            this.add(lines);
+        }
+        return this.texts.get(uri.query)?.join('\n') ?? 'Open this again from its finding in the report.';
+      },
+    });
+  }
+
+  /** Where the file's text is no longer kept, the quote stands alone at its line. Undefined with neither. */
+  of(origin: Origin, { place, excerpt }: Evidence): { uri: vscode.Uri; lines: string[] } | undefined {
+    const kept = textOf(origin, place.file);
+    if (!place.file || (!kept && (!excerpt || place.start > MAX_LINE))) return undefined;
+    const lines = kept ?? [
+      ...Array<string>(Math.max(0, place.start - 1)).fill(NOT_KEPT),
+      ...splitLines(excerpt),
+    ];
+    const query = this.add(lines);
+    const { dir, name, ext } = posix.parse(posix.join('/', place.file));
+    return {
+      lines,
+      uri: vscode.Uri.from({
+        scheme: REVIEWED_SCHEME,
+        path: posix.join(dir, `${name} (reviewed)${ext}`),
+        query,
+      }),
+    };
+  }
+
+  private add(lines: string[]): string {
+    const hash = this.hashes.get(lines) ?? hashOf(lines).slice(0, 16);
+    this.hashes.set(lines, hash);
+    this.texts.set(hash, lines);
+    return hash;
+  }
+
+  dispose(): void {
+    this.provider.dispose();
+  }
+}

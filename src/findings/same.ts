@@ -1,0 +1,65 @@
+import { distance } from '../base/place';
+import { squash } from '../base/text';
+import type { Claim } from './claim';
+import { titlesOf, type Finding } from './finding';
+
+// "Is this the same problem?" Code answers where it can, and the verifier's `same_as` settles a `maybe`.
+
+const FILLER = new Set(
+  'a an and are as at be by for from in is it its of on or that the this to when with'.split(' '),
+);
+
+/** Two finders mark one problem this many lines apart at most. */
+const NEAR = 3;
+
+export function wordsOf(text: string): Set<string> {
+  return new Set((text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []).filter((word) => !FILLER.has(word)));
+}
+
+export function holdsTheWords(text: string, of: string, share = 0.5): boolean {
+  const [held, wanted] = [wordsOf(text), [...wordsOf(of)]];
+  return wanted.length > 0 && wanted.filter((word) => held.has(word)).length >= share * wanted.length;
+}
+
+export function shareWords(a: string, b: string, share = 0.5): boolean {
+  return a === b || (holdsTheWords(a, b, share) && holdsTheWords(b, a, share));
+}
+
+/** Within one review a likeness is enough, because one verifier then reads both claims. */
+export function isSameInReview(a: Claim, b: Claim): boolean {
+  if (a.kind === 'absence' && b.kind === 'absence')
+    return a.pattern === b.pattern && shareWords(a.rationale, b.rationale);
+  const apart = distance(a.place, b.place);
+  const sameTag = a.pattern !== undefined && a.pattern === b.pattern;
+  // A local check and a lens may mark different ends of one broken contract.
+  const sharesEvidence = a.related.some((one) =>
+    b.related.some((other) => distance(one.place, other.place) === 0),
+  );
+  if (isLocal(a) !== isLocal(b) && sharesEvidence && (apart === 0 || sameTag)) return true;
+  return (apart <= NEAR && shareWords(a.title, b.title)) || (apart === 0 && sameTag);
+}
+
+/**
+ * A claim against an earlier finding, which has been mapped to this review's text. A wrong yes would hide a problem,
+ * and "price is not checked" is most of "quantity is not checked", so only the very same words settle it.
+ */
+export function isSameAsEarlier(claim: Claim, earlier: Finding): 'yes' | 'maybe' | 'no' {
+  const apart = distance(claim.place, earlier.place);
+  const isDismissed = earlier.status.is === 'dismissed';
+  const bothAbsent = claim.kind === 'absence' && earlier.kind === 'absence';
+  // An absence has no line of its own, and neither has code that cannot be found. Only their quotes can be compared.
+  const isPlaced = !bothAbsent && (earlier.quote.code !== '' || (isDismissed && claim.quote.code !== ''));
+  const isSameCode = isPlaced
+    ? apart === 0 && earlier.quote.code !== ''
+    : squash(claim.quote.excerpt) === squash(earlier.quote.excerpt) && (bothAbsent || apart < Infinity);
+  if (isSameCode && titlesOf(earlier).some((title) => shareWords(title, claim.title, 1))) return 'yes';
+  // No verifier reads what a program is sure of, and a program words one problem in one way.
+  if (claim.finder.certain)
+    return isSameCode && !isLocal(earlier) && isSameInReview(claim, earlier) ? 'yes' : 'no';
+  const isNear = isPlaced ? apart <= NEAR : apart < Infinity;
+  return isSameCode || (isNear && (bothAbsent || !isDismissed)) ? 'maybe' : 'no';
+}
+
+function isLocal({ finder }: Claim): boolean {
+  return finder.source === 'detector';
+}

@@ -1,0 +1,70 @@
+import { hashOf } from '../base/hash';
+import type { Repository } from '../change/repository';
+import { findCommit } from '../change/scopes/commits';
+import type { Review } from '../report/review';
+import type { Ledger, Line } from './ledger';
+
+// Which reviews follow one another.
+
+/** How near to the working tree each of a branch's own scopes reads. Any other scope may be of quite other code. */
+const NEARNESS: Record<string, number> = {
+  branch: 0,
+  staged: 1,
+  working: 2,
+  uncommitted: 2,
+  files: 2,
+  'since-last': 2,
+};
+
+export const isOfTheBranch = (scope: string): boolean => Object.hasOwn(NEARNESS, scope);
+
+/** Whether the first scope may hold edits that the second does not see. */
+export const readsLater = (a: string, b: string): boolean => (NEARNESS[a] ?? 0) > (NEARNESS[b] ?? 0);
+
+export function lineKey(
+  {
+    mode,
+    branch,
+    label,
+    changed_files,
+  }: Pick<Review['scope'], 'mode' | 'branch' | 'label' | 'changed_files'>,
+  root: string,
+): string {
+  if (isOfTheBranch(mode)) return branch === null ? `detached in ${root}` : `branch ${branch}`;
+  // Every patch on standard input has one label, and `main..HEAD` means another range on each branch.
+  const which = { patch: hashOf(changed_files).slice(0, 8), range: branch }[mode];
+  return which ? `${label} (${which})` : label;
+}
+
+/**
+ * The line of the checked-out branch. Uncommitted work belongs to its worktree, so if that has switched branch
+ * without committing the work, its findings come along.
+ */
+export async function branchLine(
+  ledger: Ledger,
+  { root, branch, head, git }: Repository,
+): Promise<Line | undefined> {
+  const key = lineKey({ mode: 'staged', branch, label: '', changed_files: [] }, root);
+  const own = ledger.lines[key];
+  const [before] = Object.values(ledger.lines)
+    .filter(({ checkout }) => checkout?.root === root)
+    .sort((a, b) => b.seen - a.seen);
+  if (!before || before === own) return own;
+
+  const left = before.checkout?.branch;
+  const tip = left ? await findCommit(git, `refs/heads/${left}`) : undefined;
+  const brought = before.entries.filter(
+    ({ scope, base }) => readsLater(scope, 'branch') && (tip ?? base) === base,
+  );
+  const isFresh = !own && (tip ?? head) === head;
+  if (brought.length === 0 && !isFresh) return own;
+  const stayed =
+    own?.entries.filter(({ finding }) => !brought.some((entry) => entry.finding.id === finding.id)) ?? [];
+  const entries = [...stayed, ...structuredClone(brought)];
+  return (ledger.lines[key] = {
+    ...before,
+    checkout: { root, branch },
+    entries,
+    baseline: isFresh ? before.baseline : own?.baseline,
+  });
+}

@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import { remember } from '../base/collections';
+import { readText } from '../base/files';
+import type { Place } from '../base/place';
+import { splitLines } from '../base/text';
+import { mapToPresent, type Anchor, type Mapped } from '../change/mapping';
+import type { Snapshot } from '../change/snapshot';
+import type { Context } from '../context/gather';
+import { Sources } from '../findings/quotes';
+import { readKept } from './texts';
+
+export interface Found extends Mapped {
+  /** The file as it is now. Absent when it is gone. */
+  text?: string[];
+}
+
+/** This review's text, redacted, for mapping what the ledger holds onto it. */
+export class Present {
+  readonly sources: Sources;
+  /** The earlier texts that were read, and so are still of use. */
+  readonly kept = new Map<string, Promise<string[] | undefined>>();
+  private readonly read = new Map<string, Promise<string[] | undefined>>();
+
+  private constructor(
+    readonly snapshot: Snapshot,
+    readonly context: Context,
+    /** The files that differ from the last commit before the change. */
+    readonly uncommitted: Set<string>,
+  ) {
+    this.sources = new Sources([...context.change.files, ...context.change.withheld]);
+  }
+
+  static async of(snapshot: Snapshot, context: Context): Promise<Present> {
+    const differences = await snapshot.store.differences(snapshot.committed.id, snapshot.head.id);
+    return new Present(snapshot, context, new Set(differences.keys()));
+  }
+
+  /** Whether the file is part of the work under review. */
+  isAtWork(path: string): boolean {
+    return this.uncommitted.has(path) || this.sources.changeOf(this.pathNow(path)) !== undefined;
+  }
+
+  pathNow(path: string): string {
+    const { files, leftOut } = this.context.change;
+    return [...files, ...leftOut].find(({ oldPath }) => oldPath === path)?.path ?? path;
+  }
+
+  textOf(path: string, side: 'head' | 'committed' = 'head'): Promise<string[] | undefined> {
+    return remember(this.read, `${side}:${path}`, async () => {
+      const changed = side === 'head' ? this.sources.changeOf(path) : undefined;
+      if (changed) return changed.status === 'deleted' ? undefined : changed.newLines;
+      const text = await this.snapshot[side].read(path);
+      return text === undefined ? undefined : splitLines(await this.context.redactor.redactFile(path, text));
+    });
+  }
+
+  earlierText(name: string | undefined): Promise<string[] | undefined> {
+    return remember(this.kept, name ?? '', () => readKept(this.snapshot.repository, name));
+  }
+
+  /** Where reviewed lines are now. Undefined when this review may not, or cannot, read their file. */
+  async find(
+    anchor: Omit<Anchor, 'text'>,
+    textName?: string,
+    file = this.pathNow(anchor.place.file),
+  ): Promise<Found | undefined> {
+    if (this.context.isExcluded(file)) return undefined;
+    const [text, reviewed] = await Promise.all([this.textOf(file), this.earlierText(textName)]);
+    const place = { ...anchor.place, file };
+    if (text) return { ...mapToPresent({ ...anchor, place, text: reviewed }, text), text };
+    return (await this.snapshot.head.paths()).includes(file) ? undefined : { lines: 'removed', place };
+  }
+
+  isInChange({ lines, place, text }: Found): boolean {
+    return !text || lines === 'lost'
+      ? this.sources.changeOf(place.file) !== undefined
+      : this.sources.touchesChange(place);
+  }
+
+  async isUncommitted(place: Place): Promise<boolean> {
+    if (!this.uncommitted.has(place.file)) return false;
+    const [text, committed] = await Promise.all([
+      this.textOf(place.file),
+      this.textOf(place.file, 'committed'),
+    ]);
+    return !text || !committed || mapToPresent({ place, text }, committed).lines !== 'same';
+  }
+
+  async differsOnDisk(path: string): Promise<boolean> {
+    const { head, repository } = this.snapshot;
+    const [reviewed, onDisk] = await Promise.all([
+      head.read(path),
+      readText(join(repository.root, path)).catch(() => undefined),
+    ]);
+    return reviewed?.replaceAll('\r', '') !== onDisk?.replaceAll('\r', '');
+  }
+}

@@ -1,0 +1,37 @@
+// The engine's one public module. The editor and the command line are shells over it, and ESLint keeps them to it.
+
+export { dryRun, type Forecast } from './dry-run';
+export { reviewAndFix, type FixResult } from './fix';
+export { prove, type ProofHost, type ProofRequest } from './prove';
+export {
+  asTheyStand,
+  dismiss,
+  findingById,
+  ledgerFolder,
+  openReport,
+  pastReviews,
+  tick,
+  undoDismissal,
+  type Report,
+  type Site,
+} from './reports';
+export {
+  requestFrom,
+  type LensState,
+  type ReviewEvent,
+  type ReviewHost,
+  type ReviewRequest,
+  type ReviewResult,
+  type Target,
+} from './request';
+export { review } from './review';
+
+export { findRepository } from '../change/repository';
+export { fingerprintOf, isEmpty } from '../change/snapshot';
+export { parseSteps } from '../context/plan-parser';
+export { auditOf } from '../report/audit-codec';
+export { renderMarkdown, renderProof } from '../report/markdown';
+export { renderEmptySarif, renderSarif } from '../report/sarif';
+export { fixedText } from '../runtime/fix/edits';
+export { writeFixes } from '../runtime/fix/write-fixes';
+export { writeNewFile } from '../runtime/proof/run-test';

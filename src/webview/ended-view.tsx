@@ -1,0 +1,38 @@
+import type { JSX } from 'preact';
+import { Button, Icon } from './controls';
+import { ENDING_LOOKS } from './looks';
+import type { PanelState } from './messages';
+import { Prose, timeOf } from './text';
+
+/** The latest attempt has no report. An earlier one is named as history, and never as the verdict. */
+export function EndedView({
+  ended,
+  message,
+  repeatable,
+  earlier,
+}: Extract<PanelState, { view: 'ended' }>): JSX.Element {
+  const { title, ...look } = ENDING_LOOKS[ended];
+  return (
+    <header class="summary">
+      <div class="headline">
+        <div class="verdict">
+          <Icon {...look} />
+          <h1>{title}</h1>
+        </div>
+        {repeatable && <Button kind="primary" label="Retry" message={{ type: 'retry' }} />}
+      </div>
+      <p class="lede">
+        <Prose text={message} /> This change has no verdict.
+      </p>
+      {earlier && (
+        <div class="notice" data-kind="past">
+          <Icon icon="history" tone="info" />
+          <p>
+            <strong>Earlier review:</strong> {earlier.title}, on {timeOf(earlier.timestamp)}.
+          </p>
+          <Button kind="secondary" label="Show it" message={{ type: 'showEarlier' }} />
+        </div>
+      )}
+    </header>
+  );
+}
