@@ -30,7 +30,7 @@ export async function rulesFor(snapshot: Snapshot): Promise<Rules> {
   const [fault] = after.broken.values();
   if (before.broken.size === 0) {
     const warning = fault && `Once this change is committed, reviews will be refused. ${fault.message}`;
-    return { ...before, warning };
+    return { ...before, warning: warning ?? strangerIn(after) };
   }
   if (fault) throw fault;
   return {
@@ -38,6 +38,16 @@ export async function rulesFor(snapshot: Snapshot): Promise<Rules> {
     repaired: before.broken.has(TEAM_CONFIG) ? after.team : undefined,
     warning: `This change repairs broken rules, so it was reviewed without ${listNames([...before.broken.keys()])}.`,
   };
+}
+
+/** Only a warning, since a config with such an override has always loaded. */
+function strangerIn({ team, catalog }: Rules): string | undefined {
+  const named = team.overrides?.flatMap(({ lenses = {} }) => Object.keys(lenses));
+  const stranger = named?.find((name) => !catalog.lenses.some(({ id }) => id === name));
+  return (
+    stranger &&
+    `An override in ${TEAM_CONFIG} names "${stranger}", which is no lens, so that has no effect. Correct the name.`
+  );
 }
 
 /** Reads the change, less what the rules and the user exclude. */

@@ -30,14 +30,10 @@ export async function readTeamConfig(tree: Tree, lensIds?: string[]): Promise<Te
   const text = await tree.read(TEAM_CONFIG);
   if (text === undefined && (await tree.paths()).includes(TEAM_CONFIG))
     throw reviewError('bad_file', TEAM_CONFIG, 'not readable as UTF-8 text', TEAM_FILE_REMEDY);
-  const schema = (teamConfigSchema as z.ZodType<TeamConfig>).superRefine((team, context) => {
-    const check = ({ lenses = {} }: Policy, ...keys: (string | number)[]): void => {
-      const id = Object.keys(lenses).find((name) => lensIds && !lensIds.includes(name));
-      const message = `the lenses are ${lensIds?.join(', ')}`;
-      if (id !== undefined) context.addIssue({ code: 'custom', path: [...keys, 'lenses', id], message });
-    };
-    check(team);
-    team.overrides?.forEach((layer, index) => check(layer, 'overrides', index));
+  const schema = (teamConfigSchema as z.ZodType<TeamConfig>).superRefine(({ lenses = {} }, context) => {
+    const id = Object.keys(lenses).find((name) => lensIds && !lensIds.includes(name));
+    const message = `the lenses are ${lensIds?.join(', ')}`;
+    if (id !== undefined) context.addIssue({ code: 'custom', path: ['lenses', id], message });
   });
   return parseJsonc(TEAM_CONFIG, inSchemaCase(text ?? ''), schema, TEAM_FILE_REMEDY);
 }

@@ -12,6 +12,13 @@ const sent = ({ api }) => JSON.stringify(api.requests.map(({ body }) => body));
 const statuses = ({ audit }) => audit.coverage.files.map(({ path, status }) => `${path} ${status}`);
 
 describe('a broken file in .review/', () => {
+  it('is only warned of when an override names no lens', async () => {
+    const config = '{ "overrides": [{ "paths": ["x"], "lenses": { "bugz": false } }] }';
+    const { audit, verdict } = await reviewed(stagedChange({ [CONFIG]: config }, { 'a.js': 'let a;\n' }));
+    assert.equal(verdict.result, 'PASS');
+    assert.match(audit.limitations.join(), /"bugz", which is no lens/);
+  });
+
   for (const [path, broken, mended, cause] of [
     [CONFIG, TYPO, '{}', /config\.json:3: not valid JSON \(comma expected\)/],
     [
@@ -19,12 +26,6 @@ describe('a broken file in .review/', () => {
       '{ "lenses": {\n"bugz": true } }',
       '{ "lenses": { "bugs": true } }',
       /config\.json:2: .*bugz.*correctness/,
-    ],
-    [
-      CONFIG,
-      '{ "overrides": [{ "paths": ["x"],\n"lenses": { "bugz": false } }] }',
-      '{}',
-      /config\.json:2: .*bugz/,
     ],
     [CONFIG, Buffer.from('{}', 'utf16le'), '{}', /config\.json: not readable/],
     [LENS, lens('teir: opus'), lens(), /money\.md:5: `teir` is not a known key/],
