@@ -12,10 +12,10 @@ const MUST_QUOTE = {
 };
 
 const CARRIED =
-  'An earlier review confirmed it, and the code may have been edited since. Judge whether it still holds in the code as it is now, even if this diff does not show that code. If it has been fixed, reject it and quote the fix.';
+  'An earlier review of this same work found it, so it is not an old problem, even if this diff does not show its code. The code may have been edited since: judge whether it holds as the code is now. If it has been fixed, reject it and quote the fix.';
 
 const RIVALS =
-  'Earlier reviews found the problems below at this code. If every claim of this candidate is one of them in other words, so that one fix ends both, give that id in `same_as`. For another problem on the same lines, leave `same_as` empty. Rule on the candidate either way.';
+  'Earlier reviews found the problems below at this code. If every claim of this candidate is one of them in other words, so that fixing that one would fix this, give its finding id in `same_as`. For another problem on the same lines, leave `same_as` empty. Rule on the candidate either way.';
 
 export function verifierTask(
   findings: Finding[],
@@ -54,7 +54,13 @@ function candidateBlock(finding: Finding, rivals: Finding[]): string {
       const dismissed = status.is === 'dismissed' ? reasonOf(rival) : undefined;
       return section(
         'earlier',
-        rows({ id, title, place: formatPlace(place), rationale, 'dismissed because': dismissed }),
+        rows({
+          'finding id': id,
+          title,
+          place: formatPlace(place),
+          rationale,
+          'dismissed because': dismissed,
+        }),
       );
     }),
     '</candidate>',
