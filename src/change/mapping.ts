@@ -103,26 +103,33 @@ function pairOf(reviewed: string[], present: string[]): Pair {
 }
 
 function byDiff(pair: Pair, place: Place): Result {
-  const { before, after } = pair;
+  const { reviewed, before, after } = pair;
+  const either = [through(pair.forward, place), through(pair.backward, place)] as const;
+  const [ahead, behind] = either;
+  const inBlocks = (lines: Result['lines']): Result[] =>
+    either.filter((one) => one.lines === lines && isInSameBlocks(pair, place.start, one.start));
+  if (ahead.start === behind.start && inBlocks('same').length === 2) return ahead;
+
+  // Its twins are the places that hold its code, and its peers those of them that are in the same blocks.
   const code = linesAt(before, place);
-  const [ahead, behind] = [through(pair.forward, place), through(pair.backward, place)];
-  const isAgreed = ahead.lines === 'same' && behind.lines === 'same' && ahead.start === behind.start;
-  if (isAgreed && isInSameBlocks(pair, place.start, ahead.start)) return ahead;
-
   const [twinsBefore, twinsAfter] = [occurrences(code, before), occurrences(code, after)];
-  const start = movedTo(pair, place, twinsBefore, twinsAfter);
-  if (start) return { lines: 'same', start, end: start + code.length - 1 };
-
-  const either = [ahead, behind];
-  const edited = either.find(
-    (one) => one.lines === 'changed' && isInSameBlocks(pair, place.start, one.start),
-  );
-  if (edited) return edited;
-  const mayStand = either.some((one) => one.lines === 'same' && isInSameBlocks(pair, place.start, one.start));
-  const removed = either.find(({ lines }) => lines === 'removed');
-  return removed && !mayStand && twinsAfter.length < twinsBefore.length
-    ? removed
-    : { ...ahead, lines: 'lost' };
+  const headersAt = (line: number): string[] => headersOf(reviewed, line).map((at) => before[at - 1] ?? '');
+  const own = headersAt(place.start);
+  const peersBefore = twinsBefore.filter((at) => isDeepStrictEqual(headersAt(at), own));
+  const peersAfter = twinsAfter.filter((at) => isInSameBlocks(pair, place.start, at, own.length));
+  const lost: Result = { ...ahead, lines: 'lost' };
+  if (peersAfter.length >= peersBefore.length) {
+    // A diff cannot follow a move. Its neighbours must show that it is one, unless it is long enough to speak for itself.
+    const start = peersAfter[peersBefore.indexOf(place.start)] ?? 0;
+    const { length: neighbours } = [-1, code.length].filter((offset) =>
+      isAlike(before[place.start - 1 + offset] ?? '', after[start - 1 + offset] ?? ''),
+    );
+    const needed = peersAfter.length > 1 ? 2 : Number(code.length < 3);
+    const isMoved = start > 0 && peersAfter.length === peersBefore.length && neighbours >= needed;
+    return isMoved ? { lines: 'same', start, end: start + code.length - 1 } : lost;
+  }
+  const isGone = inBlocks('same').length === 0 && twinsAfter.length < twinsBefore.length;
+  return inBlocks('changed')[0] ?? either.find(({ lines }) => isGone && lines === 'removed') ?? lost;
 }
 
 /** What one diff makes of some lines. */
@@ -140,36 +147,23 @@ function through(hunks: Hunk[], { start, end }: Place): Result {
   return { lines: isTouched ? 'changed' : 'same', start: first, end: last };
 }
 
-/** A diff cannot follow a move. The code counts as moved if its blocks hold it as often as before, with a neighbour. */
-function movedTo(pair: Pair, place: Place, twinsBefore: number[], twinsAfter: number[]): number | undefined {
-  const { reviewed, before, after } = pair;
-  const headersAt = (line: number): string[] => headersOf(reviewed, line).map((at) => before[at - 1] ?? '');
-  const own = headersAt(place.start);
-  const peersBefore = twinsBefore.filter((at) => isDeepStrictEqual(headersAt(at), own));
-  const peersAfter = twinsAfter.filter((at) => isInSameBlocks(pair, place.start, at, own.length));
-  const start = peersAfter[peersBefore.indexOf(place.start)];
-  if (!start || peersBefore.length !== peersAfter.length) return undefined;
-  const kept = [-1, place.end - place.start + 1].filter((offset) => {
-    const [was = '', is = ''] = [before[place.start - 1 + offset], after[start - 1 + offset]];
-    return isAlike(was, is);
-  });
-  return kept.length >= Math.min(2, peersAfter.length) ? start : undefined;
-}
-
 /** A diff gladly pairs the last line of one function with that of the next. Their headers tell them apart. */
 function isInSameBlocks(pair: Pair, oldLine: number, newLine: number, depth?: number): boolean {
   const { reviewed, present, before, after, forward } = pair;
   const [was, is] = [headersOf(reviewed, oldLine), headersOf(present, newLine)];
   const isGone = (old: number): boolean => !after.includes(before[old - 1] ?? '');
+  const hasNamesake = (header: string, lines: string[], others: string[]): boolean =>
+    lines.some((line) => nameIn(line) === nameIn(header) && !others.includes(line));
   const corresponds = (old: number, now: number): boolean => {
     const [oldText = '', newText = ''] = [before[old - 1], after[now - 1]];
     if (isAlike(oldText, newText)) return true;
     const isEditedInPlace = forward.some(
       (hunk) => hunk.oldStart === old && hunk.newStart === now && hunk.oldCount === 1 && hunk.newCount === 1,
     );
-    return (
-      isGone(old) && !before.includes(newText) && (isEditedInPlace || nameIn(oldText) === nameIn(newText))
-    );
+    // A header that kept its name and changed its parameters has a better claim than one that took its place.
+    const isRenamed =
+      isEditedInPlace && !hasNamesake(oldText, after, before) && !hasNamesake(newText, before, after);
+    return isGone(old) && !before.includes(newText) && (isRenamed || nameIn(oldText) === nameIn(newText));
   };
   const left = was.filter((old) => !is.some((now) => corresponds(old, now)));
   if (depth !== undefined) return left.length === 0 && is.length === depth;

@@ -57,7 +57,13 @@ export function isSameAsEarlier(claim: Claim, earlier: Finding): 'yes' | 'maybe'
   if (claim.finder.certain)
     return isSameCode && !isLocal(earlier) && isSameInReview(claim, earlier) ? 'yes' : 'no';
   const isNear = isPlaced ? apart <= NEAR : apart < Infinity;
-  return isSameCode || (isNear && (bothAbsent || !isDismissed)) ? 'maybe' : 'no';
+  // One review may mark a broken contract where it is broken, and the next where it breaks something.
+  const isOtherEnd = earlier.quote.code !== '' && (cites(claim, earlier) || cites(earlier, claim));
+  return isSameCode || isOtherEnd || (isNear && (bothAbsent || !isDismissed)) ? 'maybe' : 'no';
+}
+
+function cites({ related }: Claim, other: Claim): boolean {
+  return related.some(({ place }) => distance(place, other.place) === 0);
 }
 
 function isLocal({ finder }: Claim): boolean {

@@ -1,6 +1,7 @@
 import { isMoreSevere } from '../base/severity';
 import { REDACTED } from '../base/text';
 import { changedPaths } from '../change/change';
+import { headersOf } from '../change/headers';
 import { mapToPresent } from '../change/mapping';
 import { claimOf } from '../findings/claim';
 import type { Earlier } from '../findings/earlier';
@@ -82,8 +83,8 @@ export async function followOpen(
       ? files.map((file) => present.differsOnDisk(file))
       : [];
   const livesElsewhere = (await Promise.all(onDisk)).some(Boolean);
-  // A finding in unstaged lines says nothing of the staged lines that they replace, and is not gone for lack of them.
-  if (livesElsewhere && (due === 'resolve' || !isIntact)) due = 'nothing';
+  // A finding in unstaged lines is not gone because the staged text lacks them.
+  if (livesElsewhere && due === 'resolve') due = 'nothing';
   if (due === 'nothing' && !isIntact) return undefined;
   const isLost = due === 'verify' && hasOwnLines(finding) && now.quote.code === '';
   const status = isLost
@@ -109,12 +110,15 @@ async function whereNow(finding: Finding, { texts }: Entry, present: Present): P
   const found = await present.find(anchor, texts[place.file]);
   if (found?.lines !== 'removed') return found;
   if (!hasOwnLines(finding)) return { ...found, lines: quote.code === '' && !found.text ? 'same' : 'lost' };
-  // Code that left its file may have moved to another.
-  const { files } = present.context.change;
-  const heir = files.find(
-    ({ path }) =>
-      path !== found.place.file &&
-      present.sources.occurrences(path, quote.code).some(({ side, inChange }) => inChange && side === 'new'),
+  // Code that left its file may have moved to another, and have been edited on the way. Then its block's header tells.
+  const reviewed = (await present.earlierText(texts[place.file])) ?? [];
+  const header = reviewed[(headersOf(reviewed, place.start).at(-1) ?? 0) - 1] ?? '';
+  const [heir] = [header, quote.code].flatMap((code) =>
+    present.context.change.files.filter(
+      ({ path }) =>
+        path !== found.place.file &&
+        present.sources.occurrences(path, code).some(({ side, inChange }) => inChange && side === 'new'),
+    ),
   );
   const there = heir && (await present.find(anchor, texts[place.file], heir.path));
   if (!there) return found;

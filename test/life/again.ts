@@ -1,0 +1,13 @@
+import { verdict } from '../support/fake-api';
+import { reviewed } from '../support/review';
+
+/** A review that knows the earlier ones. */
+export const again = (repository, answers = {}, request = {}) =>
+  reviewed(repository, answers, { outputDir: undefined, ...request });
+
+export const raising = (...findings) => ({ 'lens:bugs': { findings } });
+export const idsOf = (findings) => findings.map(({ id }) => id);
+
+/** A verifier that takes each candidate for the first earlier finding that it is shown. */
+export const sameAsEarlier = (request, fields?) =>
+  verdict(request, { ...fields, same_as: /<earlier .*\nid: (\S+)/.exec(request.instruction)?.[1] ?? '' });
