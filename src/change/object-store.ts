@@ -115,7 +115,10 @@ export class ObjectStore {
 
   /** Stores a text, and returns its entry. */
   async addFile(text: string, mode = '100644'): Promise<string> {
-    return `${mode} ${await this.git.text(['hash-object', '-w', '--stdin'], { input: text })}`;
+    // Git cannot be given an empty input, so it reads an empty file.
+    const source = text ? '--stdin' : join(this.folder, 'empty');
+    if (!text) await writeFile(source, '');
+    return `${mode} ${await this.git.text(['hash-object', '-w', '--no-filters', source], { input: text || undefined })}`;
   }
 
   async dispose(): Promise<void> {

@@ -109,13 +109,10 @@ export function withEarlier(
 
 /** The earlier findings that only a verifier can tell from this one. */
 export function rivalsOf(finding: Finding, earlier: Earlier[]): Finding[] {
-  const own = earlier.findIndex((one) => one.finding.id === finding.id);
-  if (finding.finder.certain || (own >= 0 && finding.finder.carried !== 'verify')) return [];
-  // A carried finding may repeat only a dismissal or an older one, so that two never name each other.
+  const isKnown = earlier.some((one) => one.finding.id === finding.id);
+  if (finding.finder.certain || (isKnown && finding.finder.carried !== 'verify')) return [];
   return earlier
-    .filter(
-      (one, i) => i !== own && mayRecur(one) && !isNote(one) && (own < 0 || i < own || isDismissed(one)),
-    )
+    .filter((one) => one.finding.id !== finding.id && mayRecur(one) && !isNote(one))
     .map((one) => one.finding)
     .filter((other) => isSameAsEarlier(finding, other) !== 'no');
 }
@@ -128,13 +125,17 @@ export function reconcile(
 ): { findings: Finding[]; comparison: Omit<Comparison, 'previous'> } {
   const earlierOf = (id: string | undefined): Earlier | undefined =>
     earlier.find(({ finding }) => finding.id === id);
-  const rootOf = (finding: Finding): string => {
+  const rootOf = (finding: Finding, path: string[] = []): string => {
+    // Of earlier findings that name each other, the oldest stays.
+    const ring = path.includes(finding.id) ? path.slice(path.indexOf(finding.id)) : [];
+    const oldest = earlier.find((one) => ring.includes(one.finding.id));
+    if (oldest) return oldest.finding.id;
     const named = rivalsOf(finding, earlier).find(({ id }) => id === finding.ruling?.sameAs);
     const next = named && ruled.find(({ id }) => id === named.id);
-    return next ? rootOf(next) : (named ?? finding).id;
+    return next ? rootOf(next, [...path, finding.id]) : (named ?? finding).id;
   };
   const notChecked = new Set<string>();
-  const findings = [...groupBy(ruled, rootOf)].flatMap(([id, same]) => {
+  const findings = [...groupBy(ruled, (one) => rootOf(one))].flatMap(([id, same]) => {
     const one = earlierOf(id);
     if (!one) return same;
     const finding = asRepeat(strongestOf(same, id), one);

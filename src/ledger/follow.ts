@@ -36,25 +36,27 @@ export async function followOpen(
   const files = [finding, ...evidenceFor(finding)].map(({ place }) => place.file);
   const isOwn = line !== undefined;
   const isRecent = isOwn && entry.seen >= (line.baseline?.seen ?? 0);
-  if (!isRecent && !files.some((file) => present.isAtWork(file))) return undefined;
-  const found = await whereNow(finding, entry, present);
+  const isAtWork = files.some((file) => present.isAtWork(file));
+  const found = (isRecent || isAtWork) && (await whereNow(finding, entry, present));
   if (!found) return undefined;
 
+  // A review answers for its own change, for what the last one left if it continues that, and for uncommitted Blocks.
   const isIntact = found.lines === 'same';
   const evidence = await Promise.all(
     evidenceFor(finding).map(({ place, excerpt }) =>
       present.find({ place, code: excerpt }, entry.texts[place.file]),
     ),
   );
-  const isContinued = isRecent && snapshot.scope.kind === 'since-last';
   const inChange = [found, ...evidence].some((one) => one && present.isInChange(one));
+  const isContinued = isRecent && snapshot.scope.kind === 'since-last';
   const isUncommitted =
     hasOwnLines(finding) && found.lines !== 'lost'
       ? await present.isUncommitted(found.place)
       : present.uncommitted.has(found.place.file);
   const inReach = inChange || isContinued || (severity === 'Block' && isOwn && isUncommitted);
-  if ((!isOwn || entry.resolved) && !(isIntact && inReach)) return undefined;
-  if (entry.resolved && !(await isUndone(finding, entry, found, present))) return undefined;
+  // Another line's finding, or a resolved one, counts only where its very lines are under review.
+  const isNew = !isOwn || entry.resolved !== undefined;
+  if (isNew && !(isIntact && inReach && (await isUndone(finding, entry, found, present)))) return undefined;
 
   const textsNow = await Promise.all(files.map((file) => present.textOf(present.pathNow(file))));
   const isEdited =
@@ -66,7 +68,7 @@ export async function followOpen(
     !isUncommitted &&
     isEdited &&
     entry.base === (snapshot.rulesCommit ?? snapshot.baseCommit) &&
-    (!isIntact || !files.some((file) => present.isAtWork(file)));
+    (!isIntact || !isAtWork);
   const now = await moved(finding, found, entry.texts, present);
 
   let due: Earlier['due'] = 'verify';
@@ -78,25 +80,16 @@ export async function followOpen(
   else if (severity === 'FYI') due = 'nothing';
   else if (severity === 'Nit' && !isEdited && finder.source !== 'carried') due = 'list';
 
-  const onDisk =
-    isOwn && readsLater(entry.scope, snapshot.scope.kind)
-      ? files.map((file) => present.differsOnDisk(file))
-      : [];
-  const livesElsewhere = (await Promise.all(onDisk)).some(Boolean);
   // A finding in unstaged lines is not gone because the staged text lacks them.
+  const livesElsewhere =
+    isOwn && readsLater(entry.scope, snapshot.scope.kind) && (await present.differOnDisk(files));
   if (livesElsewhere && due === 'resolve') due = 'nothing';
   if (due === 'nothing' && !isIntact) return undefined;
   const isLost = due === 'verify' && hasOwnLines(finding) && now.quote.code === '';
   const status = isLost
     ? ({ is: 'unverified', reason: 'Its code has changed.', awaits: 'quote' } as const)
     : now.status;
-  return {
-    finding: { ...now, status },
-    due,
-    isIntact,
-    livesElsewhere,
-    isNew: !isOwn || entry.resolved !== undefined,
-  };
+  return { finding: { ...now, status }, due, isIntact, livesElsewhere, isNew };
 }
 
 /** An absence, or removed code, is only put near what it is about. */
@@ -136,21 +129,22 @@ function dueOfLocalCheck(
   return severity === 'FYI' ? 'nothing' : 'verify';
 }
 
-/** Whether what resolved a Block, whose lines are here again, has been taken back. */
+/** Whether anything that resolved a Block, whose lines are here again, has been taken back. */
 async function isUndone(
   { place }: Finding,
   { texts, resolved }: Entry,
   { text = [] }: Found,
   present: Present,
 ): Promise<boolean> {
-  const evidence = resolved?.evidence.map(loadEvidence) ?? [];
+  if (!resolved) return true;
+  const evidence = resolved.evidence.map(loadEvidence);
   const [confirmed, mended] = await Promise.all(
-    [texts[place.file], resolved?.text].map((name) => present.earlierText(name)),
+    [texts[place.file], resolved.text].map((name) => present.earlierText(name)),
   );
   const wasRewritten =
     confirmed && mended && mapToPresent({ place, text: confirmed }, mended).lines !== 'same';
   if (evidence.length === 0 || wasRewritten) return true;
-  if (nameOf(text) === texts[place.file] && resolved?.text !== texts[place.file]) return true;
+  if (nameOf(text) === texts[place.file] && resolved.text !== texts[place.file]) return true;
   const sources = await Sources.of(
     present.context.change,
     evidence.map((one) => one.place),
@@ -169,18 +163,10 @@ export async function followDismissal(
   const place = { file, start: at?.start ?? 1, end: at?.end ?? 1 };
   let found = await present.find({ place, code, surroundings, headers }, at?.text);
   if (!found) return undefined;
-  const [removed, rival] = present.sources
-    .occurrences(found.place.file, code)
-    .filter(({ side }) => side === 'old');
   // Removed code is only in the diff.
-  if (
-    found.lines !== 'same' &&
-    !at &&
-    removed &&
-    !rival &&
-    present.sources.occurrences(found.place.file, code).length === 1
-  )
-    found = { ...found, lines: 'same', place: removed.place };
+  const [only, rival] = present.sources.occurrences(found.place.file, code);
+  if (found.lines !== 'same' && !at && only?.side === 'old' && !rival)
+    found = { ...found, lines: 'same', place: only.place };
 
   const isIntact = found.lines === 'same';
   const finder = { lens: dismissal.lens_id, source: dismissal.source ?? 'model' };

@@ -49,6 +49,7 @@ export async function moved(
     related: await follow(finding.related),
     ruling: ruling && { ...ruling, evidence: await follow(ruling.evidence) },
     fix: { ...fix, edit: fits && fix.edit ? { ...fix.edit, place: edit.place } : undefined },
+    proof: found.lines === 'same' ? finding.proof : undefined,
     folded: undefined,
     // A note tells of one review.
     notes: [],

@@ -86,12 +86,12 @@ export class Present {
     return !text || !committed || mapToPresent({ place, text }, committed).lines !== 'same';
   }
 
-  async differsOnDisk(path: string): Promise<boolean> {
+  async differOnDisk(paths: string[]): Promise<boolean> {
     const { head, repository } = this.snapshot;
-    const [reviewed, onDisk] = await Promise.all([
-      head.read(path),
-      readText(join(repository.root, path)).catch(() => undefined),
-    ]);
-    return reviewed?.replaceAll('\r', '') !== onDisk?.replaceAll('\r', '');
+    for (const path of paths) {
+      const onDisk = await readText(join(repository.root, path)).catch(() => undefined);
+      if ((await head.read(path))?.replaceAll('\r', '') !== onDisk?.replaceAll('\r', '')) return true;
+    }
+    return false;
   }
 }

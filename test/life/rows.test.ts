@@ -5,7 +5,7 @@ import { record } from '../../src/ledger/record';
 import { asTheyStand, findRepository, openReport, tick, undoDismissal } from '../../src/review';
 import { MARKER } from '../../src/runtime/proof/draft';
 import { auditOf, findingAt, runScripted } from '../released/scripted';
-import { finding, mendedBy } from '../support/fake-api';
+import { finding, mendedBy, verdict } from '../support/fake-api';
 import { Repository, scratchFolder, stagedChange } from '../support/repository';
 import { atLine, CART, cartChange, dismissIn, reviewed } from '../support/review';
 import { again, idsOf, raising, sameAsEarlier } from './again';
@@ -38,8 +38,17 @@ describe('where a finding is', () => {
       'tax.js': 'export const rate = 0.2;\n',
       'cart.js': "// Cart\nimport { rate } from './tax.js';\n",
     };
+    const { open } = await again(stagedChange(files, { 'tax.js': null }));
+    assert.deepEqual(
+      open.map(({ file_line }) => file_line),
+      ['cart.js:2'],
+    );
+  });
+
+  it('is on the code that breaks, once, when a lens keeps citing the deleted file', async () => {
+    const files = { 'tax.js': 'globalThis.rate = 0.2;\n', 'cart.js': '// Cart\ncharge(rate);\n' };
     const repository = stagedChange(files, { 'tax.js': null });
-    const evidence = [{ file: 'cart.js', start_line: 2, excerpt: "import { rate } from './tax.js';" }];
+    const evidence = [{ file: 'cart.js', start_line: 2, excerpt: 'charge(rate);' }];
     const answers = {
       ...raising(findingAt(files, 'tax.js', 1)),
       verify: (request) => sameAsEarlier(request, { evidence }),
@@ -51,6 +60,20 @@ describe('where a finding is', () => {
         ['cart.js:2'],
       );
     }
+  });
+
+  it('follows its function to another file, though its line is edited on the way', async () => {
+    const repository = cartChange();
+    const first = await again(repository, raising(BLOCK));
+    const [stays, moves] = CART.split('\n\n');
+    repository.stage({ 'cart.js': `${stays}\n`, 'total.js': moves.replaceAll('net', 'sum') });
+    const verify = (request) =>
+      verdict(request, { evidence: [{ file: 'total.js', excerpt: 'const sum =' }] });
+    const { open } = await again(repository, { verify });
+    assert.deepEqual(
+      open.map(({ id, file_line }) => [id, file_line]),
+      [[first.open[0].id, 'total.js:2']],
+    );
   });
 
   it('follows a renamed file', async () => {
@@ -74,6 +97,20 @@ describe('whether a finding is the same', () => {
       assert.ok(open.some((one) => one.title === title && one.id !== first.open[0].id));
       assert.equal(verdict.result, 'NEEDS-WORK');
     }
+  });
+
+  it('is one Block when a lapsed dismissal is undone after the problem was raised anew', async () => {
+    const repository = cartChange();
+    const first = await again(repository, raising(BLOCK));
+    await dismissIn(first, first.open[0]);
+    const anew = raising({
+      ...BLOCK,
+      excerpt: 'const sum = subtotal(items) + discount;',
+      title: 'Wrong sign',
+    });
+    await again(repository.stage(edited(/\bnet\b/g, 'sum')), anew);
+    await undoDismissal({ folder: repository.root }, first.open[0].id);
+    assert.equal((await again(repository, { ...anew, verify: sameAsEarlier })).open.length, 1);
   });
 
   it('is one Block however it is reworded, and stays dismissed', async () => {
@@ -236,6 +273,13 @@ describe('what people attach to a review', () => {
 });
 
 describe('a standing Block', () => {
+  it('stands in the staged text after a review of unstaged edits to its line', async () => {
+    const repository = cartChange();
+    const first = await again(repository, raising(BLOCK));
+    await again(repository.write(edited(/\bnet\b/g, 'sum')), {}, { scope: { kind: 'uncommitted' } });
+    assert.deepEqual(idsOf((await again(repository)).open), idsOf(first.open));
+  });
+
   it('outlasts hundreds of reviews of other branches', async () => {
     const repository = cartChange();
     const first = await again(repository, raising(BLOCK));
@@ -305,6 +349,12 @@ describe('a review since the last', () => {
       ]);
       assert.deepEqual(added(await since(repository.write({ 'a.js': lines(0, 29, end) }))), ['step28();']);
     });
+
+  it('starts from a file that was empty', async () => {
+    const repository = new Repository().commit({ 'a.js': lines(0, 2) });
+    await unstaged(repository.write({ 'a.js': '' }));
+    assert.deepEqual(added(await since(repository.write({ 'a.js': lines(0, 1) }))), ['step0();']);
+  });
 
   it('takes no committed secret for a new one, still blocks an uncommitted one, and sends neither', async () => {
     const [old, fresh] = ['q7Lm2Zp9Rt4Vb8Nc1Kd6Hs3Jf5Gw0YaEuIoP', 'PoIuEaY0wG5fJ3sH6dK1cN8bV4tR9pZ2mL7q'];
