@@ -128,7 +128,14 @@ function byDiff(pair: Pair, place: Place): Result {
     const isMoved = start > 0 && peersAfter.length === peersBefore.length && neighbours >= needed;
     return isMoved ? { lines: 'same', start, end: start + code.length - 1 } : lost;
   }
-  const isGone = inBlocks('same').length === 0 && twinsAfter.length < twinsBefore.length;
+  // A diff shows a block that has moved as removed, with whatever was edited in it.
+  const hasMoved = headersOf(reviewed, place.start).some(
+    (at) =>
+      through(pair.forward, { ...place, start: at, end: at }).lines !== 'same' &&
+      occurrences(before.slice(at - 1, at), after).length >=
+        occurrences(before.slice(at - 1, at), before).length,
+  );
+  const isGone = !hasMoved && inBlocks('same').length === 0 && twinsAfter.length < twinsBefore.length;
   return inBlocks('changed')[0] ?? either.find(({ lines }) => isGone && lines === 'removed') ?? lost;
 }
 

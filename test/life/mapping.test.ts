@@ -48,6 +48,12 @@ describe('mapping a reviewed line to the present text', () => {
       assert.deepEqual([mapped.lines, start && mapped.place.start], [lines, start]);
     });
 
+  it('does not take it for removed when it is edited and its function moves', () => {
+    const long = fn('long()', 'a();', 'b();', 'c();', 'd();');
+    const present = [...long, ...CART.with(2, '  return res.text();')];
+    assert.notEqual(mapToPresent({ place: at(3), text: [...CART, ...long] }, present).lines, 'removed');
+  });
+
   it('sees through a redaction, to the same line only', () => {
     const text = ['a();', "key = '[REDACTED:token]';", 'b();'];
     const mapped = (line) => mapToPresent({ place: at(2), text }, ['// 1', 'a();', line, 'b();']);

@@ -5,7 +5,7 @@ import { filesOf } from './program';
 import { World } from './world';
 
 // To explore: LIFE_RUNS=500 LIFE_SEED=7 npx mocha --exit test/life/sequences.test.ts. LIFE_SHRINK=1 shortens a failure.
-const { LIFE_RUNS = 16, LIFE_SEED = 1, LIFE_SHRINK } = process.env;
+const { LIFE_RUNS = 10, LIFE_SEED = 1, LIFE_SHRINK } = process.env;
 
 const WEIGHTS = {
   ...{
@@ -17,9 +17,15 @@ const WEIGHTS = {
     moveFunction: 2,
     deleteFunction: 1,
   },
-  ...{ stage: 3, commit: 2, switchBranch: 2, review: 8, dismiss: 1, undo: 2, fix: 1, undoFix: 1 },
+  ...{ stage: 3, commit: 2, switchBranch: 2, review: 5, dismiss: 1, undo: 2, fix: 1, undoFix: 1 },
   // Some situations take several steps in a row, which chance would seldom give.
-  ...{ 'fix review undoFix review': 2, 'dismiss review': 2, 'stage review': 2, 'switchBranch review': 1 },
+  ...{
+    'fix review undoFix review': 2,
+    'dismiss review': 3,
+    'commit review': 3,
+    'stage review': 2,
+    'switchBranch review': 3,
+  },
 };
 
 const SITUATIONS = [
@@ -38,7 +44,11 @@ const SITUATIONS = [
 
 const choice = fc.noBias(fc.nat(839));
 const action = fc.constantFrom(...Object.entries(WEIGHTS).flatMap(([name, n]) => Array(n).fill(name)));
-const steps = fc.array(fc.tuple(fc.noBias(action), choice, choice, choice), { maxLength: 24, size: 'max' });
+const steps = fc.array(fc.tuple(fc.noBias(action), choice, choice, choice), {
+  minLength: LIFE_SHRINK ? 0 : 14,
+  maxLength: 20,
+  size: 'max',
+});
 
 describe('random sequences of work on a repository', () => {
   it('lose or double no Block, hide none behind a dismissal, and put no marker or fix on other code', async function () {

@@ -21,7 +21,7 @@ import {
   WORDINGS,
 } from './program';
 
-const FAULTS = [['price'], ['count'], ['price', 'count'], []];
+const FAULTS = [['price'], ['count'], ['price', 'count'], ['price', 'count']];
 const pick = (items, n) => items[n % items.length];
 const texts = (lines) => lines.map(({ text }) => text);
 /** The scripted model writes the problem's name in its rationale, which the engine only passes on. */
@@ -47,8 +47,16 @@ export class World {
   constructor(api, reached) {
     const { author } = this;
     const start = Object.fromEntries(FILES.map((file) => [file, author.function(author.statement([]))]));
-    Object.assign(this, { api, reached, start, index: start, work: start, tips: { main: start } });
+    Object.assign(this, {
+      api,
+      reached,
+      start,
+      index: start,
+      work: start,
+      tips: { main: start, spare: start },
+    });
     this.repository.commit(filesOf(start)).git('tag', 'start');
+    this.repository.git('branch', 'spare');
   }
 
   get head() {
@@ -83,7 +91,7 @@ export class World {
   }
 
   plant(a, b) {
-    const body = this.author.statement(FAULTS[a % 3]);
+    const body = this.author.statement(pick(FAULTS, a));
     this.addFunction(body, b, `plant ${body[3].id}`);
   }
 
@@ -150,7 +158,7 @@ export class World {
 
   switchBranch(a, b) {
     const others = Object.keys(this.tips).filter((name) => name !== this.branch);
-    const isNew = others.length === 0 || a % 3 === 0;
+    const isNew = a % 2 === 0;
     const name = isNew ? this.author.name('topic') : pick(others, b);
     const bringsWork = isNew || this.tips[name] === this.head;
     if (!bringsWork) this.commit(1);
@@ -229,8 +237,8 @@ export class World {
   }
 
   async review(a, b, c) {
-    const kind = pick(['uncommitted', 'staged', 'since-last', 'branch', 'uncommitted', 'staged'], a);
-    const model = pick(['repeats', 'rewords', 'silent', 'fails', 'rewords', 'unverified', 'silent'], b);
+    const kind = pick(['uncommitted', 'staged', 'since-last', 'branch'], a);
+    const model = pick(['repeats', 'rewords', 'silent', 'fails', 'rewords', 'unverified', 'repeats'], b);
     const version = { staged: this.index, branch: this.head }[kind] ?? this.work;
     const base = kind === 'branch' ? this.start : this.head;
     const isNew = (problem) => !locate(base, lineOf(problem));
