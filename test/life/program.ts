@@ -9,7 +9,7 @@ export const WORDINGS = {
   count: ['Quantity may be negative', 'Refund through minus one', 'No lower bound', 'Stock underflows'],
 };
 
-export const textOf = (lines) => lines.map(({ text }) => `${text}\n`).join('');
+const textOf = (lines) => lines.map(({ text }) => `${text}\n`).join('');
 export const linesOf = (version) => FILES.flatMap((file) => version[file]);
 export const filesOf = (version) => Object.fromEntries(FILES.map((file) => [file, textOf(version[file])]));
 

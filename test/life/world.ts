@@ -21,7 +21,9 @@ import {
   WORDINGS,
 } from './program';
 
-const FAULTS = [['price'], ['count'], ['price', 'count'], ['price', 'count']];
+/** A lens sees the first of these only once the second has been dismissed. */
+const MASKED = ['count', 'price'];
+const FAULTS = [['price'], ['count'], ['price', 'count'], MASKED, MASKED];
 const pick = (items, n) => items[n % items.length];
 const texts = (lines) => lines.map(({ text }) => text);
 /** The scripted model writes the problem's name in its rationale, which the engine only passes on. */
@@ -242,10 +244,16 @@ export class World {
     const version = { staged: this.index, branch: this.head }[kind] ?? this.work;
     const base = kind === 'branch' ? this.start : this.head;
     const isNew = (problem) => !locate(base, lineOf(problem));
-    // A lens may overlook one problem of two, so that a later review raises another on a line that it flagged.
+    const isMasked = (problem) =>
+      kindOf(problem) === 'count' &&
+      locate(version, lineOf(problem)).line.faults === MASKED &&
+      !this.dismissed.has(`${lineOf(problem)}:price`);
+    // A lens may overlook every other problem.
     const raised = ['silent', 'fails'].includes(model)
       ? []
-      : problemsIn(version).filter((problem, i) => isNew(problem) && (c % 3 > 0 || (i + c) % 2 === 0));
+      : problemsIn(version).filter(
+          (problem, i) => isNew(problem) && !isMasked(problem) && (c % 3 > 0 || (i + c) % 2 === 0),
+        );
     const findings = raised.map((problem) => claimOf(version, problem, model === 'repeats' ? 0 : c));
     const refusal = { status: 400 };
     this.api.requests.length = 0;
@@ -310,7 +318,10 @@ export class World {
       const dismissal = this.dismissed.get(problem);
       const isNewToGit = kind !== 'since-last' && !hasTwin(version, lineOf(problem));
       if (!dismissal && isNewToGit) assert.ok(openAs(problem).length > 0, `${problem} is hidden`);
-      if (!dismissal && [...this.dismissed.keys()].some((other) => lineOf(other) === lineOf(problem)))
+      if (
+        !shown.has(problem) &&
+        [...this.dismissed.keys()].some((other) => lineOf(other) === lineOf(problem))
+      )
         this.reach('another problem on a dismissed line');
       if (dismissal && isUntouched(dismissal.version, version, problem)) {
         assert.equal(openAs(problem).length, 0, `${problem} is back, though dismissed`);
