@@ -5,7 +5,7 @@ import { filesOf } from './program';
 import { World } from './world';
 
 // To explore: LIFE_RUNS=500 LIFE_SEED=7 npx mocha --exit test/life/sequences.test.ts. LIFE_SHRINK=1 shortens a failure.
-const { LIFE_RUNS = 10, LIFE_SEED = 1, LIFE_SHRINK } = process.env;
+const { LIFE_RUNS = 11, LIFE_SEED = 1, LIFE_SHRINK } = process.env;
 
 const WEIGHTS = {
   ...{
@@ -42,6 +42,15 @@ const SITUATIONS = [
   ...['a new branch', 'an existing branch', 'a fix applied', 'a marker moved among twins'],
 ];
 
+/** Chance seldom gives this: a Block is dismissed, and then another is first seen on its line. */
+const MASKED_THEN_SEEN = [
+  18,
+  [
+    ['dismiss review', 0, 1, 1],
+    ['undo review', 0, 2, 1],
+  ],
+];
+
 const choice = fc.noBias(fc.nat(839));
 const action = fc.constantFrom(...Object.entries(WEIGHTS).flatMap(([name, n]) => Array(n).fill(name)));
 const steps = fc.array(fc.tuple(fc.noBias(action), choice, choice, choice), {
@@ -76,6 +85,7 @@ describe('random sequences of work on a repository', () => {
       .assert(fc.asyncProperty(choice, steps, play), {
         ...{ seed: Number(LIFE_SEED), numRuns: Number(LIFE_RUNS) },
         ...{ endOnFailure: !LIFE_SHRINK, includeErrorInReport: true },
+        examples: [MASKED_THEN_SEEN],
       })
       .finally(api.close);
     assert.deepEqual(

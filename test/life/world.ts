@@ -314,14 +314,15 @@ export class World {
       const covered = this.dismissed.get(problemOf(one));
       assert.equal(one.status.by, covered?.id, `another's dismissal covers ${problemOf(one)}`);
     }
-    for (const problem of isAnswering && !result.error ? raised : []) {
+    for (const problem of isAnswering && this.api.asked('lens:bugs').length > 0 ? raised : []) {
       const dismissal = this.dismissed.get(problem);
-      const isNewToGit = kind !== 'since-last' && !hasTwin(version, lineOf(problem));
-      if (!dismissal && isNewToGit) assert.ok(openAs(problem).length > 0, `${problem} is hidden`);
-      if (
-        !shown.has(problem) &&
-        [...this.dismissed.keys()].some((other) => lineOf(other) === lineOf(problem))
-      )
+      // Git may take its twin for the changed line, and then it is set aside in plain sight.
+      const isListed = all.some(
+        (one) => problemOf(one) === problem && ['open', 'unverified'].includes(one.status.is),
+      );
+      if (!dismissal) assert.ok(isListed, `${problem} is hidden`);
+      const beside = this.dismissed.get(`${lineOf(problem)}:price`);
+      if (!shown.has(problem) && beside && isUntouched(beside.version, version, problem))
         this.reach('another problem on a dismissed line');
       if (dismissal && isUntouched(dismissal.version, version, problem)) {
         assert.equal(openAs(problem).length, 0, `${problem} is back, though dismissed`);
