@@ -1,14 +1,11 @@
-import { isMoreSevere } from '../base/severity';
 import { REDACTED } from '../base/text';
 import { changedPaths } from '../change/change';
 import { headersOf } from '../change/headers';
 import { mapToPresent } from '../change/mapping';
-import { claimOf } from '../findings/claim';
-import type { Earlier } from '../findings/earlier';
-import { evidenceFor, findingOf, type Finding } from '../findings/finding';
+import { evidenceFor, type Finding } from '../findings/finding';
 import { Sources } from '../findings/quotes';
-import { loadEvidence, NEVER_VERIFIED } from '../report/audit-finding';
-import { dismissedBy, type Dismissal } from './dismissals';
+import { loadEvidence } from '../report/audit-finding';
+import type { Earlier } from './earlier';
 import type { Entry, Line } from './ledger';
 import { readsLater } from './lines';
 import { moved } from './moved';
@@ -150,59 +147,4 @@ async function isUndone(
     evidence.map((one) => one.place),
   );
   return sources.check(evidence).length < evidence.length;
-}
-
-/** A dismissal covers its finding for as long as its code is unchanged. A teammate's has no finding here. */
-export async function followDismissal(
-  dismissal: Dismissal,
-  known: Known | undefined,
-  present: Present,
-): Promise<Earlier | undefined> {
-  const { id, file, code, at, surroundings, headers, severity, category, kind = 'code', title } = dismissal;
-  const isContinued = known?.line !== undefined && present.snapshot.scope.kind === 'since-last';
-  const place = { file, start: at?.start ?? 1, end: at?.end ?? 1 };
-  let found = await present.find({ place, code, surroundings, headers }, at?.text);
-  if (!found) return undefined;
-  // Removed code is only in the diff.
-  const [only, rival] = present.sources.occurrences(found.place.file, code);
-  if (found.lines !== 'same' && !at && only?.side === 'old' && !rival)
-    found = { ...found, lines: 'same', place: only.place };
-
-  const isIntact = found.lines === 'same';
-  const finder = { lens: dismissal.lens_id, source: dismissal.source ?? 'model' };
-  const stub = {
-    ...findingOf(
-      claimOf({
-        finder,
-        title,
-        severity,
-        category,
-        kind,
-        place,
-        pattern: dismissal.anti_pattern,
-        excerpt: dismissal.excerpt ?? code,
-      }),
-    ),
-    ...{ id, aliases: dismissal.other_titles ?? [], status: NEVER_VERIFIED },
-  };
-  const finding = await moved(
-    known?.finding ?? stub,
-    { ...found, lines: isIntact ? 'same' : 'lost' },
-    known?.entry.texts ?? {},
-    present,
-  );
-  const isCovered = !isMoreSevere(finding.severity, severity);
-  const isShown =
-    known &&
-    isIntact &&
-    isCovered &&
-    (present.isInChange(found) ||
-      isContinued ||
-      finding.related.some((one) => present.sources.touchesChange(one.place)));
-  return {
-    finding: { ...finding, status: dismissedBy(dismissal, isCovered ? finding.status : NEVER_VERIFIED) },
-    dismissedUpTo: severity,
-    due: isShown ? 'keep' : 'nothing',
-    isIntact,
-  };
 }

@@ -1,34 +1,43 @@
 import { isMoreSevere } from '../base/severity';
+import { changedPaths } from '../change/change';
+import type { Snapshot } from '../change/snapshot';
+import type { Context } from '../context/gather';
 import type { Deferral } from '../findings/deferrals';
-import type { Earlier } from '../findings/earlier';
 import { isOpen } from '../findings/finding';
-import { loadDeferral, loadFinding } from '../report/audit-finding';
+import { loadFinding } from '../report/audit-finding';
 import { isOf, undismissed, type Dismissal } from './dismissals';
-import { followDismissal, followOpen, type Known } from './follow';
-import type { Ledger, Line } from './ledger';
-import type { Present } from './present';
+import type { Earlier } from './earlier';
+import { followOpen, type Known } from './follow';
+import { followDismissal } from './follow-dismissal';
+import type { Ledger } from './ledger';
+import { lineKey } from './lines';
+import { Present } from './present';
+import { tickedDeferrals } from './ticks';
 
 /** What the ledger holds, as one review must see it. */
 export interface Recalled {
   earlier: Earlier[];
   /** The ids that a new problem may not take. */
   ids: Set<string>;
-  /** The UAT items that a person has ticked, and whose code is in this change as it was. */
   ticked: Deferral[];
+  present: Present;
+  /** The timestamp of the review before. */
+  previous?: string;
 }
 
-export interface Memory {
-  ledger: Ledger;
-  /** This review's own. */
-  line?: Line;
-  dismissals: Dismissal[];
-}
-
+/** With `detected`, the local checks ran. */
 export async function recall(
-  { ledger, line, dismissals }: Memory,
-  present: Present,
+  ledger: Ledger,
+  { snapshot, context, dismissals }: { snapshot: Snapshot; context: Context; dismissals: Dismissal[] },
   detected: boolean,
 ): Promise<Recalled> {
+  const { scope, label, repository } = snapshot;
+  const changed_files = changedPaths(context.change);
+  const line =
+    ledger.lines[
+      lineKey({ mode: scope.kind, label, branch: repository.branch, changed_files }, repository.root)
+    ];
+  const present = await Present.of(snapshot, context);
   const own = line?.entries ?? [];
   // The same code may be under review on another line, such as a branch and its pull request. The latest word counts.
   const all = Object.values(ledger.lines)
@@ -41,7 +50,7 @@ export async function recall(
       line: own.includes(entry) ? line : undefined,
     }),
   );
-  const isFixRound = present.snapshot.scope.kind === 'edits';
+  const isFixRound = scope.kind === 'edits';
   const open = known.flatMap(({ finding, ...rest }) => {
     const isCovered = dismissals.some(
       (one) => isOf(one, finding) && !isMoreSevere(finding.severity, one.severity),
@@ -75,17 +84,7 @@ export async function recall(
       ...standing.map(({ finding }) => finding.id),
     ]),
     ticked: isFixRound ? [] : await tickedDeferrals(ledger, present),
+    present,
+    previous: line?.timestamp,
   };
-}
-
-async function tickedDeferrals({ ticks }: Ledger, present: Present): Promise<Deferral[]> {
-  const each = ticks.map(async ({ key, result, item, text, fingerprint }): Promise<Deferral[]> => {
-    const deferral = { ...loadDeferral(item), tickedAs: key, tick: result };
-    if (fingerprint === present.snapshot.fingerprint) return [deferral];
-    const { place } = deferral;
-    if (!place || !present.sources.changeOf(present.pathNow(place.file))) return [];
-    const found = await present.find({ place }, text);
-    return found?.lines === 'same' && present.isInChange(found) ? [{ ...deferral, place: found.place }] : [];
-  });
-  return (await Promise.all(each)).flat();
 }

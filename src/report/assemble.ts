@@ -6,7 +6,6 @@ import type { Settings } from '../settings/resolve';
 import type { Context } from '../context/gather';
 import type { LintReport } from '../context/linters/lint-report';
 import type { Deferral } from '../findings/deferrals';
-import type { Comparison } from '../findings/earlier';
 import { isOpen, type Finding } from '../findings/finding';
 import { bySeverity } from '../findings/order';
 import type { Gap } from '../findings/verdict';
@@ -17,7 +16,7 @@ import type { Lane } from '../runtime/lane/lane';
 import { CODE_ONLY, type RunFacts } from './audit';
 import { accountForLens, fileCoverage, gapsOf, type Hints } from './coverage';
 import { limitationsOf } from './limitations';
-import { isListed, withVerdict, type Review } from './review';
+import { isListed, withVerdict, type Comparison, type Review } from './review';
 import { timestampOf } from './timestamp';
 
 /** All that the stages of one review produced. */

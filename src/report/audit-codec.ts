@@ -1,8 +1,7 @@
 import { formatPlace, parsePlace } from '../base/place';
-import type { Mention } from '../findings/earlier';
 import type { Audit } from './audit';
 import { loadDeferral, loadFinding, storeDeferral, storeFinding, type StoredFinding } from './audit-finding';
-import { isListed, survivorOf, type Review } from './review';
+import { isListed, survivorOf, type Mention, type Review } from './review';
 
 type StoredMention = NonNullable<Audit['comparison']>['resolved'][number];
 

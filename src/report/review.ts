@@ -1,7 +1,6 @@
 import { formatPlace } from '../base/place';
 import type { Severity } from '../base/severity';
 import type { Deferral } from '../findings/deferrals';
-import type { Comparison } from '../findings/earlier';
 import { isOpen, reasonOf, type Finding, type Status } from '../findings/finding';
 import { bySeverity } from '../findings/order';
 import { lensResult, reachVerdict, type Gap, type LensResult, type Verdict } from '../findings/verdict';
@@ -19,6 +18,18 @@ export interface Review extends RunFacts {
   gaps: Gap[];
   verdict: Verdict;
   comparison: Comparison | null;
+}
+
+export type Mention = Pick<Finding, 'id' | 'severity' | 'title' | 'place'>;
+
+export interface Comparison {
+  /** The timestamp of the review before. */
+  previous: string;
+  new: string[];
+  persisting: string[];
+  resolved: Mention[];
+  /** No model ruled on these this time. A Block among them is still open. */
+  notChecked: Mention[];
 }
 
 export interface LensAccount {

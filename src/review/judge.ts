@@ -2,7 +2,6 @@ import { isSecretBearing } from '../change/file-kinds';
 import type { Claim } from '../findings/claim';
 import { claimsOfDetectors, claimsOfLens, claimsOfLinters } from '../findings/claims';
 import { withPersistentDisagreement } from '../findings/disagreement';
-import { recognise, reconcile, rivalsOf, withEarlier, type Comparison } from '../findings/earlier';
 import { isOpen, type Finding } from '../findings/finding';
 import { groupByRootCause } from '../findings/group';
 import { Ids } from '../findings/ids';
@@ -12,18 +11,21 @@ import { claimsOfPlanVerdicts, missingStepBlock, type PlanConformance } from '..
 import { atBreakage, quoteGate } from '../findings/quote-gate';
 import { Sources } from '../findings/quotes';
 import { needsVerifier, verify } from '../findings/verify';
+import type { Recalled } from '../ledger/recall';
+import { recognise, rivalsOf, withEarlier } from '../ledger/recognise';
+import { reconcile } from '../ledger/reconcile';
 import { ownerOfTag } from '../lenses/catalog';
 import type { Reading } from '../lenses/read';
 import type { ModelAccess } from '../lenses/run-lens';
 import { ModelFailure } from '../model/failure';
 import { loadFinding, storeFinding } from '../report/audit-finding';
-import type { Remembered } from './memory';
+import type { Comparison } from '../report/review';
 import type { Prepared } from './prepare';
 import type { ReviewHost } from './request';
 
 interface Job {
   prepared: Prepared;
-  memory: Remembered;
+  memory: Recalled;
   reading: Reading;
   conformance: PlanConformance | null;
   models?: ModelAccess;

@@ -15,10 +15,10 @@ import { withoutRuntimeLenses, type Catalog } from '../lenses/catalog';
 import type { ReadingJob } from '../lenses/read';
 import { withTiers } from '../lenses/tiers';
 import { ownDismissals, type Dismissal } from '../ledger/dismissals';
+import { openLedger, withBaseline, type OpenLedger } from '../ledger/open';
 import type { Review } from '../report/review';
 import { outputDirOf, readReview } from '../report/store';
 import { settingsFor, type Settings } from '../settings/resolve';
-import { openLedger, withBaseline, type OpenLedger } from './memory';
 import { checkRequest, type ReviewRequest } from './request';
 import { changeUnder, rulesFor } from './rules';
 

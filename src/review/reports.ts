@@ -12,9 +12,10 @@ import {
   type Dismissal,
 } from '../ledger/dismissals';
 import { ledgerPath } from '../ledger/folder';
-import { readLedger, updateLedger, type Ledger } from '../ledger/ledger';
+import { readLedger } from '../ledger/ledger';
 import { citedFiles, readAllKept, readKept, textNameIn, type Texts } from '../ledger/texts';
-import { loadFinding, storeDeferral } from '../report/audit-finding';
+import { setTick, withTicks } from '../ledger/ticks';
+import { loadFinding } from '../report/audit-finding';
 import { survivorOf, withVerdict, type Review } from '../report/review';
 import { outputDirOf, readReview } from '../report/store';
 
@@ -76,34 +77,9 @@ function withDismissals(review: Review, dismissals: Dismissal[]): Review {
   return isSame ? { ...review, findings } : withVerdict({ ...review, findings });
 }
 
-export function withTicks(review: Review, ledger?: Ledger): Review {
-  const tickOf = (deferral: Deferral): Tick | undefined =>
-    ledger?.ticks.find(({ key }) => key === keyOf(deferral, review))?.result;
-  return {
-    ...review,
-    deferrals: review.deferrals.map((deferral) => ({ ...deferral, tick: tickOf(deferral) })),
-  };
-}
-
-function keyOf({ id, tickedAs }: Deferral, review: Review): string {
-  return tickedAs ?? `${review.review_id}:${id}`;
-}
-
 /** Records that a person passed or failed a UAT item. No result clears it. */
 export async function tick(site: Site, review: Review, deferral: Deferral, result?: Tick): Promise<void> {
-  const key = keyOf(deferral, review);
-  const text = deferral.place && textNameIn(review, deferral.place.file);
-  await updateLedger(await repositoryAt(site), (ledger) => {
-    ledger.ticks = ledger.ticks.filter((other) => other.key !== key);
-    if (result)
-      ledger.ticks.push({
-        key,
-        result,
-        item: storeDeferral(deferral),
-        text,
-        fingerprint: review.scope.fingerprint,
-      });
-  });
+  await setTick(await repositoryAt(site), review, deferral, result);
 }
 
 /** The finding with this id as its latest review had it. A duplicate's id stands for the finding that it repeats. */

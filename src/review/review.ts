@@ -6,12 +6,14 @@ import { reviewedContent } from '../change/snapshot';
 import { collectDeferrals, withTicked } from '../findings/deferrals';
 import { planConformance } from '../findings/plan-conformance';
 import { repositoryId } from '../ledger/audits';
+import { isOwed } from '../ledger/earlier';
+import { reviewedTexts } from '../ledger/keep';
+import { recall } from '../ledger/recall';
 import { readWithLenses, readWithoutModel } from '../lenses/read';
 import { ModelFailure } from '../model/failure';
 import { assembleReview } from '../report/assemble';
 import { connect } from './connect';
 import { findingsOf } from './judge';
-import { remember, reviewedTexts } from './memory';
 import { withPrepared, type Prepared } from './prepare';
 import type { ReviewHost, ReviewRequest, ReviewResult } from './request';
 import { runApp } from './run-app';
@@ -37,15 +39,9 @@ async function runStages(
   const files = changedPaths(context.change);
 
   // What earlier reviews found. With no edit since the last one, that is all there is to say.
-  const memory = await remember(prepared);
-  if (
-    files.length === 0 &&
-    !memory.earlier.some(
-      ({ due, finding }) =>
-        due !== 'nothing' && finding.status.is !== 'dismissed' && finding.severity !== 'FYI',
-    ) &&
-    !memory.gap
-  )
+  const { ledger, gap } = prepared.memory;
+  const memory = await recall(ledger, prepared, !routing.runtimeOnly);
+  if (files.length === 0 && !memory.earlier.some(isOwed) && !gap)
     throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
 
   // Once the cost is agreed, the app runs if a runtime review was asked for.
@@ -100,7 +96,7 @@ async function runStages(
       spent,
       startedAt,
     },
-    gaps: memory.gap ? [memory.gap] : [],
+    gaps: gap ? [gap] : [],
     facts: {
       ...{ content, texts: texts.names, repository: repositoryId(snapshot.repository) },
       plan_step: request.target.planStep ?? null,

@@ -1,18 +1,13 @@
-import { basename } from 'node:path';
 import { messageOf } from '../base/errors';
-import { catchUp } from '../ledger/audits';
 import { ledgerPath } from '../ledger/folder';
-import { updateLedger } from '../ledger/ledger';
-import { branchLine, isOfTheBranch } from '../ledger/lines';
-import { record } from '../ledger/record';
-import { citedFiles, keepTexts } from '../ledger/texts';
+import { keep, type ReviewedTexts } from '../ledger/keep';
+import { citedFiles } from '../ledger/texts';
+import { withTicks } from '../ledger/ticks';
 import { auditOf, reviewOf } from '../report/audit-codec';
 import { withHint, type Hints } from '../report/coverage';
 import type { Review } from '../report/review';
 import { makeDefaultFolder, outputDirOf, saveReview } from '../report/store';
-import type { ReviewedTexts } from './memory';
 import type { Prepared } from './prepare';
-import { withTicks } from './reports';
 import type { ReviewResult } from './request';
 
 interface Job {
@@ -28,7 +23,7 @@ export async function save(
   { prepared, texts, pictures, hints }: Job,
 ): Promise<ReviewResult> {
   const {
-    snapshot: { repository, scope },
+    snapshot: { repository },
     outputFolder: folder,
     context,
     lint,
@@ -46,13 +41,7 @@ export async function save(
     unsaved.push(withHint(message, hints?.output_dir));
   }
   try {
-    if (!memory.gap)
-      await updateLedger(repository, async (ledger) => {
-        await keepTexts(repository, [...texts.renewed, ...Object.values(texts.all)]);
-        await catchUp(ledger, repository, folder, jsonPath && basename(jsonPath));
-        if (isOfTheBranch(scope.kind)) await branchLine(ledger, repository);
-        record(ledger, review, repository.root);
-      });
+    if (!memory.gap) await keep(repository, review, texts, { folder, jsonPath });
   } catch (error) {
     unsaved.push(
       `The ledger in ${ledgerPath(repository)} could not be written, so the next review may not know this one: ${messageOf(error)}`,

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { formatPlace } from '../base/place';
-import type { Mention } from '../findings/earlier';
-import { noveltyOf, openFindings, uncheckedOthers, type Review } from '../report/review';
+import { noveltyOf, openFindings, uncheckedOthers, type Mention, type Review } from '../report/review';
 import { Icon } from './controls';
 import { Meta, Section } from './layout';
 import type { Look } from './looks';

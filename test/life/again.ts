@@ -10,4 +10,7 @@ export const idsOf = (findings) => findings.map(({ id }) => id);
 
 /** A verifier that takes each candidate for the first earlier finding that it is shown. */
 export const sameAsEarlier = (request, fields?) =>
-  verdict(request, { ...fields, same_as: /<earlier .*\nid: (\S+)/.exec(request.instruction)?.[1] ?? '' });
+  verdict(request, {
+    ...fields,
+    same_as: /<earlier .*\nfinding id: (\S+)/.exec(request.instruction)?.[1] ?? '',
+  });

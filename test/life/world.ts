@@ -367,7 +367,7 @@ function honestVerifier({ instruction }, version) {
   const candidates = [...instruction.matchAll(/<candidate id="([^"]+)"(.*?)<\/candidate>/gs)];
   const verifications = candidates.map(([, id, body]) => {
     const problem = problemOf({ rationale: body });
-    const earlier = [...body.matchAll(/<earlier .*?\nid: (\S+)(.*?)<\/earlier/gs)];
+    const earlier = [...body.matchAll(/<earlier .*?\nfinding id: (\S+)(.*?)<\/earlier/gs)];
     const { file, at, line } =
       locate(version, `guard ${kindOf(problem) === 'count' && lineOf(problem)}`) ??
       locate(version, lineOf(problem)) ??

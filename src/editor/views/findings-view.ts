@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import { formatPlace } from '../../base/place';
-import type { Mention } from '../../findings/earlier';
 import type { Finding } from '../../findings/finding';
 import { bySeverity } from '../../findings/order';
-import { noveltyOf, uncheckedOthers } from '../../report/review';
+import { noveltyOf, uncheckedOthers, type Mention } from '../../report/review';
 import { countsInWords, ENDING_LOOKS, SEVERITY_LOOKS, verdictLook, type Look } from '../../webview/looks';
 import { isProvable, targetsOf, type Target } from '../in-code/target';
 import { findingMarkdown } from '../in-code/wording';
