@@ -46,7 +46,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const fixPreview = new FixPreview(reviews, scratch);
   const threads = new Threads(reviews, markers);
   const content = new PanelContent(reviews, markers, records, context.workspaceState, log);
-  const actions = new PanelActions(reviewer, reviews, markers, records, prover, fixPreview);
+  const actions = new PanelActions(reviewer, reviews, reviewedTexts, records, prover, fixPreview);
   const panel = new ReportPanel(context.extensionUri, reviews, markers, content, actions, log);
   const history = new HistoryView(reviews, records);
 
@@ -68,7 +68,7 @@ export function activate(context: vscode.ExtensionContext): void {
     exportSarif: () => panel.exportSarif(),
     refreshHistory: () => history.refresh(),
     openAuditFile: (clicked) => panel.openFile(clicked),
-    ...findingCommands(reviews, markers, threads, prover),
+    ...findingCommands(reviews, markers, reviewedTexts, threads, prover),
   };
 
   context.subscriptions.push(

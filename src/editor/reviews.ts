@@ -41,6 +41,8 @@ export interface RepositoryReview {
   readonly liveTexts?: Report['texts'];
   readonly report?: LatestReport;
   readonly attempt?: Attempt;
+  /** The audit file that was last opened. Its findings are marked only in their reviewed text. */
+  readonly past?: ShownReport;
 }
 
 /** By repository, enough to show the same after a reload. */
@@ -60,6 +62,7 @@ export class Reviews implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<RepositoryReview>();
   private readonly recordsChanged = new vscode.EventEmitter<void>();
   private restoring?: Promise<unknown>;
+  private refreshing = Promise.resolve();
   readonly onDidChange = this.changed.event;
   /** An audit file was added, or a dismissal or a tick changed. */
   readonly onDidChangeRecords = this.recordsChanged.event;
@@ -116,13 +119,21 @@ export class Reviews implements vscode.Disposable {
   }
 
   /** Draws every report anew under today's dismissals and ticks. Worktrees share them. */
-  async refresh(): Promise<void> {
+  refresh(): Promise<void> {
+    // In turn, so that an older reading never lands on a newer one.
+    const redraw = (): Promise<void> => this.redraw();
+    return (this.refreshing = this.refreshing.then(redraw, redraw));
+  }
+
+  private async redraw(): Promise<void> {
     for (const { root } of this.all()) {
       const asItStands = await this.records.standing(root);
-      const { report } = this.of(root);
-      const review = report && asItStands(report.review);
-      if (review && JSON.stringify(review) !== JSON.stringify(report.review))
-        this.update(root, { report: { ...report, review } });
+      for (const name of ['report', 'past'] as const) {
+        const report = this.of(root)[name];
+        const review = report && asItStands(report.review);
+        if (review && JSON.stringify(review) !== JSON.stringify(report.review))
+          this.update(root, { [name]: { ...report, review } });
+      }
     }
     this.recordsChanged.fire();
   }

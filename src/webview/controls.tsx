@@ -10,6 +10,11 @@ export function Icon({ icon, tone }: Look): JSX.Element {
   return <span class={`codicon codicon-${icon}`} data-tone={tone} aria-hidden="true" />;
 }
 
+/** The second click of a double click is left out: another button may have moved under it. */
+function sending(message: PanelMessage): (event: MouseEvent) => void {
+  return ({ detail }) => void (detail < 2 && host.postMessage(message));
+}
+
 interface ButtonProps {
   label: string;
   message: PanelMessage;
@@ -35,7 +40,7 @@ export function Button({
       class={`button ${kind}`}
       aria-label={subject && `${label}: ${showControls(subject)}`}
       aria-pressed={pressed}
-      onClick={() => host.postMessage(message)}
+      onClick={sending(message)}
     >
       {icon && <Icon icon={icon} />}
       {label}
@@ -45,7 +50,7 @@ export function Button({
 
 export function PlaceLink({ place, message }: { place: Place | string; message: PanelMessage }): JSX.Element {
   return (
-    <button type="button" class="link" title="Show in the editor" onClick={() => host.postMessage(message)}>
+    <button type="button" class="link" title="Show in the editor" onClick={sending(message)}>
       {showControls(typeof place === 'string' ? place : formatPlace(place))}
     </button>
   );

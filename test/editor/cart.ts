@@ -1,4 +1,4 @@
-import { finding } from '../support/fake-api';
+import { finding, verdict } from '../support/fake-api';
 
 // One small change with one defect, for tests of the editor.
 
@@ -38,3 +38,19 @@ export const DEFERRAL = {
   start_line: 2,
   end_line: 2,
 };
+
+/** A Nit whose fix only adds a line. */
+export const NO_GUARD = finding({
+  title: 'The rate may be missing',
+  severity: 'Nit',
+  rationale: 'Without a rate, the total is NaN.',
+  file: 'cart.js',
+  start_line: 2,
+  excerpt: 'const discount = amount * rate;',
+  replacement: '  if (!rate) return amount;\n  const discount = amount * rate;',
+});
+
+/** A verifier that confirms a candidate, as a repeat of the earlier finding that it is shown. */
+export function sameAsEarlier(request) {
+  return verdict(request, { same_as: /<earlier[^>]*>\s*id: (\w+)/.exec(request.instruction)?.[1] ?? '' });
+}

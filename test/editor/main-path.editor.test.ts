@@ -10,7 +10,6 @@ describe('The packaged extension, as a user', function () {
   this.timeout(180_000);
 
   let editor, repository, elsewhere;
-  const inPanel = (text) => editor.panel.getByText(text).first();
   useWorkbench((workbench) => (editor = workbench));
 
   before(async () => {
@@ -37,7 +36,7 @@ describe('The packaged extension, as a user', function () {
     await editor.review();
     await editor.notification('No API key is set').getByRole('button', { name: 'Set API key' }).waitFor();
     await editor.markers('error').waitFor();
-    await inPanel('token.js:1').waitFor();
+    await editor.inPanel('token.js:1').waitFor();
     assert.equal(editor.api.requests.length, 0);
     await editor.screenshot('no-key');
   });
@@ -49,8 +48,8 @@ describe('The packaged extension, as a user', function () {
     await editor.setKey(FAKE_KEY);
     await editor.openFile('cart.js');
     await editor.review('Apply the discount');
-    await inPanel(DEFERRAL.reason).waitFor();
-    await inPanel(WRONG_SIGN.title).waitFor();
+    await editor.inPanel(DEFERRAL.reason).waitFor();
+    await editor.inPanel(WRONG_SIGN.title).waitFor();
     await editor.markers('error').waitFor();
     await editor.markers('warning').waitFor();
     assert.equal(elsewhere.requests.length, 0, "A repository's settings redirected the key.");
@@ -77,7 +76,7 @@ describe('The packaged extension, as a user', function () {
   });
 
   it('goes from a finding to its code', async () => {
-    await inPanel('cart.js:3').click();
+    await editor.inPanel('cart.js:3').click();
     await editor.page
       .locator('.statusbar')
       .getByText(/Ln 3, Col 27 \(17 selected\)/)
@@ -86,7 +85,7 @@ describe('The packaged extension, as a user', function () {
 
   it('restores the report and its markers after a reload', async () => {
     await editor.reload();
-    await inPanel(WRONG_SIGN.title).waitFor();
+    await editor.inPanel(WRONG_SIGN.title).waitFor();
     await editor.markers('error').waitFor();
   });
 
@@ -110,7 +109,7 @@ describe('The packaged extension, as a user', function () {
     await editor.screenshot('running');
     await progress.getByRole('button', { name: 'Cancel' }).click();
     await eventually(() => assert.equal(editor.api.open, 0));
-    await inPanel(WRONG_SIGN.title).waitFor();
+    await editor.verdict('Cancelled').waitFor();
   });
 
   it('forgets the key when asked', async () => {

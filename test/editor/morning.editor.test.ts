@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { eventually } from '../support/eventually';
-import { FAKE_KEY, finding } from '../support/fake-api';
+import { finding, mendedBy } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
-import { useWorkbench } from '../support/workbench';
-import { AFTER, BEFORE, CART, DEFERRAL, NIT, WRONG_SIGN } from './cart';
+import { useWorkbenchWithKey } from '../support/workbench';
+import { AFTER, BEFORE, CART, DEFERRAL, NIT, sameAsEarlier, WRONG_SIGN } from './cart';
 
 const NO_LIMIT = finding({
   title: 'A rate above one gives money away',
@@ -38,34 +38,27 @@ describe('A morning with the packaged extension', function () {
   this.timeout(180_000);
 
   let editor, repository;
-  const inPanel = (text) => editor.panel.getByText(text).first();
-  const button = (name, options) => editor.panel.getByRole('button', { name, exact: true, ...options });
   const code = (text) =>
     editor.page.locator('.monaco-editor[data-uri$="/cart.js"] .view-line', { hasText: text }).first();
-  const status = (text) => editor.page.locator('.statusbar').getByText(text);
-  const ticked = () => button('Passed: M1', { pressed: true });
-  useWorkbench((workbench) => (editor = workbench));
+  const ticked = () => editor.button('Passed: M1', { pressed: true });
 
-  before(async () => {
+  useWorkbenchWithKey(async (workbench) => {
+    editor = workbench;
     repository = stagedChange(BEFORE, AFTER);
     await editor.open(repository.root);
-    await editor.setKey(FAKE_KEY);
   });
 
   beforeEach(function () {
     if (this.currentTest.parent.tests.some(({ state }) => state === 'failed')) this.skip();
   });
 
-  // The suites share the editor's secret storage.
-  after(() => editor?.command('Review Deep: Clear API key'));
-
   it('reviews, and shows the findings in the code, the panel, the view and the status bar', async () => {
     editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN], deferrals: [DEFERRAL] };
     editor.api.answers['lens:style'] = { findings: [NIT] };
     await editor.openFile('cart.js');
     await editor.review('Apply the discount');
-    await inPanel(DEFERRAL.reason).waitFor();
-    await status('Review: 1 Block, 1 Nit').waitFor();
+    await editor.inPanel(DEFERRAL.reason).waitFor();
+    await editor.status('Review: 1 Block, 1 Nit').waitFor();
     await editor.command('Source Control: Focus on Review Findings View');
     await editor.treeRow('Review Findings', WRONG_SIGN.title).click();
     await editor.thread(WRONG_SIGN.title).waitFor();
@@ -76,24 +69,24 @@ describe('A morning with the packaged extension', function () {
     await editor.thread(WRONG_SIGN.title).getByRole('button', { name: 'Apply fix' }).click();
     await code('amount - discount').waitFor();
     await editor.notification('not staged yet').waitFor();
-    await inPanel('Fix applied').waitFor();
+    await editor.inPanel('Fix applied').waitFor();
     await eventually(async () =>
       assert.equal(await editor.page.locator('.comment-range-glyph.comment-thread').count(), 1),
     );
     await editor.screenshot('morning-fixed');
     await editor.page.keyboard.press('ControlOrMeta+z');
     await code('amount + discount').waitFor();
-    await button(`Apply fix: ${WRONG_SIGN.title}`).waitFor();
+    await editor.button(`Apply fix: ${WRONG_SIGN.title}`).waitFor();
     await editor.markers('error').waitFor();
   });
 
   it('dismisses a finding with a reason, and ticks a UAT item', async () => {
-    await button(`Dismiss: ${NIT.title}`).click();
+    await editor.button(`Dismiss: ${NIT.title}`).click();
     await editor.answer('Dismiss finding', REASON);
     await editor.notification('Dismissed').getByRole('button', { name: 'Undo' }).waitFor();
     await editor.markers('warning').waitFor({ state: 'detached' });
     await editor.command('Notifications: Clear All Notifications');
-    await button('Passed: M1').click();
+    await editor.button('Passed: M1').click();
     await ticked().waitFor();
     await editor.screenshot('morning-checklist');
   });
@@ -102,29 +95,33 @@ describe('A morning with the packaged extension', function () {
     await editor.reload();
     await ticked().waitFor();
     await editor.markers('error').waitFor();
-    await status(/Review: 1 Block$/).waitFor();
+    await editor.status(/Review: 1 Block$/).waitFor();
     await editor.treeRow('Review Findings', 'Dismissed').waitFor();
     assert.equal(await editor.markers('warning').count(), 0);
   });
 
   it('goes out of date when the fix is staged', async () => {
-    await button(`Apply fix: ${WRONG_SIGN.title}`).click();
+    await editor.button(`Apply fix: ${WRONG_SIGN.title}`).click();
     await code('amount - discount').waitFor();
     await editor.page.keyboard.press('ControlOrMeta+s');
     const fixed = CART.replace('+ discount', '- discount');
     await eventually(() => assert.equal(readFileSync(repository.path('cart.js'), 'utf8'), fixed));
     repository.stage();
-    await status('Review: out of date').waitFor();
+    await editor.status('Review: out of date').waitFor();
   });
 
   it('reviews again: one finding is new, one resolved, and the dismissed one stays away', async () => {
     editor.api.answers['lens:bugs'] = { findings: [NO_LIMIT], deferrals: [DEFERRAL] };
     editor.api.answers['lens:style'] = { findings: [{ ...NIT, title: 'The unit of the rate is unclear' }] };
-    await button('Review again').click();
-    await inPanel('1 new, 1 resolved since the last review').waitFor();
+    editor.api.answers.verify = (request) =>
+      request.instruction.includes(`title: ${WRONG_SIGN.title}`)
+        ? mendedBy('cart.js', 'return amount - discount;')(request)
+        : sameAsEarlier(request);
+    await editor.button('Review again').click();
+    await editor.inPanel('1 new, 1 resolved since the last review').waitFor();
     await editor.panel.getByRole('region', { name: 'Resolved' }).getByText(WRONG_SIGN.title).waitFor();
-    await status(/Review: 1 Block$/).waitFor();
-    await button('Passed: M1', { pressed: false }).waitFor();
+    await editor.status(/Review: 1 Block$/).waitFor();
+    await editor.button('Passed: M1', { pressed: false }).waitFor();
     await editor.command('Notifications: Clear All Notifications');
     await editor.screenshot('morning-again');
   });
@@ -136,21 +133,21 @@ describe('A morning with the packaged extension', function () {
       .getByText(/\$\d.* · 0 of \d refuted/)
       .waitFor();
     await editor.treeRow('Review History', 'Apply the discount').last().click();
-    await inPanel('Saved report').waitFor();
+    await editor.inPanel('Saved report').waitFor();
     await editor.screenshot('morning-history');
     await editor.reload();
-    await inPanel('Saved report').waitFor();
+    await editor.inPanel('Saved report').waitFor();
     await ticked().waitFor();
     await editor.panel.locator('summary', { hasText: 'Dismissed' }).click();
-    await inPanel(REASON).waitFor();
+    await editor.inPanel(REASON).waitFor();
     await editor.markers('error').waitFor();
     await editor.treeRow('Review Findings', NO_LIMIT.title).waitFor();
-    await button('Show latest').click();
-    await inPanel(NO_LIMIT.title).waitFor();
+    await editor.button('Show latest').click();
+    await editor.inPanel(NO_LIMIT.title).waitFor();
   });
 
   it('exports SARIF', async () => {
-    await button('Export SARIF').click();
+    await editor.button('Export SARIF').click();
     await editor.chooseFile('Export SARIF', repository.path('out.sarif'));
     await editor.notification('Exported the report').waitFor();
     assert.ok(
@@ -164,8 +161,8 @@ describe('A morning with the packaged extension', function () {
     repository.write({ 'old.json': JSON.stringify(V3), '../outside.js': 'x\n' });
     await editor.command('Review Deep: Open audit file…');
     await editor.chooseFile('Open audit file', repository.path('old.json'));
-    await inPanel('An old complaint.').waitFor();
-    await button('../outside.js:1').click();
+    await editor.inPanel('An old complaint.').waitFor();
+    await editor.button('../outside.js:1').click();
     await editor.notification('not in the working tree').waitFor();
     await editor.screenshot('morning-v3');
   });

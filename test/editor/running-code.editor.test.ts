@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { drafted, shop, stateOf, TEST_COMMAND, WRONG_SIGN } from '../runtime/shop';
 import { eventually } from '../support/eventually';
-import { FAKE_KEY, finding } from '../support/fake-api';
+import { finding } from '../support/fake-api';
 import { isRunning, webApp } from '../support/web-app';
-import { useWorkbench } from '../support/workbench';
+import { useWorkbenchWithKey } from '../support/workbench';
+import { DEFERRAL } from './cart';
 
 const NO_LIMIT = finding({
   file: 'pay.js',
@@ -26,29 +27,18 @@ const MENDED = { 'cart.js': ['+ discount', '- discount'], 'pay.js': ['= 0', '= 5
 describe('Evidence from running code, as a user', function () {
   this.timeout(180_000);
   let editor, repository, untouched;
-  useWorkbench((workbench) => (editor = workbench));
 
-  const button = (name) => editor.panel.getByRole('button', { name, exact: true });
-  const code = (name) =>
-    editor.page.locator(`.monaco-editor[data-uri*="/${name}"] .view-lines:visible`).first();
-  const dialog = (name) => editor.page.locator('.monaco-dialog-box').getByRole('button', { name });
-  const choose = async (...labels) => {
-    for (const label of labels) await editor.row(label).click();
-  };
-
-  before(async () => {
+  useWorkbenchWithKey(async (workbench) => {
+    editor = workbench;
     repository = shop({}, { 'pay.js': 'exports.limit = 0;\n' });
     untouched = stateOf(repository);
     await editor.open(repository.root);
-    await editor.setKey(FAKE_KEY);
   });
-
-  after(() => editor?.command('Review Deep: Clear API key'));
 
   it('proves a finding with a test that the user edits and approves, then adds it to the project', async () => {
     Object.assign(editor.api.answers, { 'lens:bugs': { findings: [WRONG_SIGN] }, prove: drafted() });
     await editor.review('Add a fee');
-    const prove = button(`Prove with a test: ${WRONG_SIGN.title}`);
+    const prove = editor.button(`Prove with a test: ${WRONG_SIGN.title}`);
     await prove.click();
     await editor.quickInput.getByText('The command that runs one test file').waitFor();
     assert.equal(
@@ -58,10 +48,10 @@ describe('Evidence from running code, as a user', function () {
     await editor.answer('The command that runs one test file', TEST_COMMAND);
 
     // Closing the draft says no, and the command is not asked for again.
-    await code('discount.test.js').waitFor();
+    await editor.code('discount.test.js').waitFor();
     await editor.page.getByRole('tab', { name: /^discount.test.js/ }).click({ button: 'middle' });
     await prove.click();
-    await code('discount.test.js').click();
+    await editor.code('discount.test.js').click();
     await editor.page.keyboard.press('Control+End');
     await editor.page.keyboard.insertText('// Read and approved.');
     const command = TEST_COMMAND.replace('{file}', 'test/discount.test.js');
@@ -69,7 +59,7 @@ describe('Evidence from running code, as a user', function () {
     await editor.panel.getByText(command).waitFor();
     await editor.page.getByText('Run this test').waitFor();
     await editor.screenshots('proof-draft');
-    await button('Run the test').click();
+    await editor.button('Run the test').click();
 
     await editor.panel.getByText('Reproduced: evidence grade A.').waitFor();
     await editor.panel.getByText('Before the change: passed').waitFor();
@@ -78,16 +68,55 @@ describe('Evidence from running code, as a user', function () {
     await editor.screenshots('proof');
     assert.deepEqual(stateOf(repository), untouched);
 
-    const add = button(`Add test to project: ${WRONG_SIGN.title}`);
+    const add = editor.button(`Add test to project: ${WRONG_SIGN.title}`);
     const test = repository.path('test/discount.test.js');
     await add.click();
-    await code('discount.test.js').waitFor();
+    await editor.code('discount.test.js').waitFor();
     assert.equal(readFileSync(test, 'utf8'), `${JSON.parse(drafted().text).content}// Read and approved.`);
 
     repository.write({ 'test/discount.test.js': '// Mine.\n' });
     await add.click();
     await editor.notification('another file has this name').waitFor();
     assert.equal(readFileSync(test, 'utf8'), '// Mine.\n');
+    await editor.command('Notifications: Clear All Notifications');
+  });
+
+  it('keeps a proof and a tick over a retry and a second review, and proves another finding', async () => {
+    const deferrals = [{ ...DEFERRAL, start_line: 5, end_line: 5 }];
+    Object.assign(editor.api.answers, {
+      'lens:bugs': { findings: [WRONG_SIGN, UNTAXED], deferrals },
+      'lens:style': { status: 400 },
+      prove: drafted('total(10, 0, 5), 16'),
+    });
+    repository.write({ 'test/discount.test.js': null });
+    const kept = async () => {
+      await editor.inPanel('Reproduced: evidence grade A.').waitFor();
+      await editor.button('Passed: M1', { pressed: true }).waitFor();
+    };
+    await editor.review('Add a fee');
+    await editor.button('Passed: M1').click();
+    await kept();
+    delete editor.api.answers['lens:style'];
+    await editor.button('Retry').click();
+    await editor.inPanel('2 persisting').waitFor();
+    await kept();
+    await editor.command('Review Deep: Review working tree');
+    await editor.answer('What is this change meant to do?', 'Add a fee');
+    await editor.panel
+      .locator('header.summary', { has: editor.verdict(/Needs work/), hasText: 'Uncommitted' })
+      .waitFor();
+    await kept();
+
+    await editor.button(`Add test to project: ${WRONG_SIGN.title}`).click();
+    await editor.status('Review: out of date').waitFor();
+    const text = JSON.stringify({ ...JSON.parse(editor.api.answers.prove.text), path: 'test/fee.test.js' });
+    editor.api.answers.prove = { text };
+    await editor.button(`Prove with a test: ${UNTAXED.title}`).click();
+    await editor.button('Run the test').click();
+    await editor.panel
+      .locator('.card', { hasText: UNTAXED.title })
+      .getByText('With the change: failed')
+      .waitFor();
     await editor.command('Notifications: Clear All Notifications');
   });
 
@@ -108,7 +137,7 @@ describe('Evidence from running code, as a user', function () {
       },
     });
     await editor.command('Review Deep: Review and fix…');
-    await choose('Staged changes');
+    await editor.choose('Staged changes');
     await editor.answer('What is this change meant to do?', 'Add a fee');
 
     await editor.panel.getByText('Ready to fix 2 findings in 2 files').waitFor();
@@ -120,18 +149,36 @@ describe('Evidence from running code, as a user', function () {
 
     const unsaved = editor.page.locator('.tab.dirty');
     assert.equal(await unsaved.count(), 0);
-    await button('Apply all fixes').click();
+    // The second click lands on whatever has taken the button's place.
+    await editor.button('Apply all fixes').dblclick({ delay: 300 });
     await editor.panel.getByText('Fixed 2 findings in 2 files').waitFor();
     await eventually(async () => assert.equal(await unsaved.count(), 2));
     await editor.page.locator('.multiDiffEditor').waitFor({ state: 'hidden' });
-    await code('cart.js').getByText('amount - discount').waitFor();
+    await editor.code('cart.js').getByText('amount - discount').waitFor();
     await editor.screenshot('fix-applied');
 
-    await code('cart.js').click();
+    await editor.code('cart.js').click();
     await editor.page.keyboard.press('Control+z');
     await eventually(async () => assert.equal(await unsaved.count(), 0));
-    await button('Apply all fixes').waitFor();
+    await editor.button('Apply all fixes').waitFor();
     assert.deepEqual(stateOf(repository), before);
+  });
+
+  it('counts what is left when the fixes of one file are taken back', async () => {
+    await editor.button('Apply all fixes').click();
+    await editor.inPanel('Fixed 2 findings in 2 files').waitFor();
+    await editor.openFile('pay.js');
+    await editor.command('File: Revert File');
+    await editor.inPanel('Fixed 1 finding in 1 file. Ready to fix 1 finding in 1 file').waitFor();
+    await editor.screenshot('life-partial-undo');
+    await editor.button('Apply the rest').click();
+    await editor.inPanel('Fixed 2 findings in 2 files').waitFor();
+    await editor.code('pay.js').click();
+    await editor.page.keyboard.press('Control+z');
+    await editor.inPanel('Ready to fix 1 finding in 1 file').waitFor();
+    await editor.openFile('cart.js');
+    await editor.command('File: Revert File');
+    await editor.inPanel('Ready to fix 2 findings in 2 files').waitFor();
   });
 
   it('starts the app only on a yes, a retry too, and shows its screenshot and log', async () => {
@@ -153,26 +200,26 @@ describe('Evidence from running code, as a user', function () {
       repository.stage({ [name]: readFileSync(app.repository.path(name)) });
 
     await editor.command('Review Deep: Review…');
-    await choose('Staged changes', 'Lane…', 'Runtime');
+    await editor.choose('Staged changes', 'Lane…', 'Runtime');
     await editor.answer('The command that starts your app', app.startCommand);
     await editor.answer('The page to review', `${app.url}/401`);
     await editor.row('Use these settings').waitFor();
     await editor.screenshot('runtime-options');
-    await choose('Use these settings', 'Start the review');
+    await editor.choose('Use these settings', 'Start the review');
     await editor.answer('What is this change meant to do?', 'Count the items');
     await editor.page.locator('.monaco-dialog-box', { hasText: app.startCommand }).waitFor();
     await editor.screenshot('runtime-consent');
     assert.deepEqual(app.pids(), []);
-    await dialog('Start and review').click();
+    await editor.dialogButton('Start and review').click();
     await editor.panel.getByText('The page answered 401').waitFor();
     await editor.screenshots('runtime-downgrade');
 
-    await button('Retry').click();
-    await dialog('Change…').click();
-    await choose('URL…');
+    await editor.button('Retry').click();
+    await editor.dialogButton('Change…').click();
+    await editor.choose('URL…');
     await editor.answer('The page to review', app.url);
-    await choose('Use these settings');
-    await dialog('Start and review').click();
+    await editor.choose('Use these settings');
+    await editor.dialogButton('Start and review').click();
     const image = editor.panel.getByRole('img', { name: /^Screenshot/ }).first();
     await eventually(async () => assert.equal(await image.evaluate((one) => one.naturalWidth), 1280));
     await editor.panel.locator('summary', { hasText: 'Server log' }).click();

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { findCodeServer, startCodeServer } from './code-server';
 import { eventually } from './eventually';
-import { startFakeApi } from './fake-api';
+import { FAKE_KEY, startFakeApi } from './fake-api';
+import { startFakeGitHub } from './fake-github';
 import { packagedExtension, projectRoot } from './packaged';
 
 export const THEMES = {
@@ -12,7 +13,8 @@ export const THEMES = {
 
 /** A real editor with the packaged extension installed, driven by keyboard and mouse. */
 class Workbench {
-  constructor(server, api) {
+  constructor(server, api, github) {
+    this.github = github;
     this.server = server;
     this.api = api;
     this.page = server.page;
@@ -26,6 +28,29 @@ class Workbench {
     this.server.configure({ 'reviewDeep.cache': false, 'reviewDeep.retryDelay': 0, ...settings });
     await this.page.goto(`${this.server.url}/?folder=${encodeURIComponent(folder)}`);
     await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+  }
+
+  /** Opens a folder for which the extension has already kept this state. code-server holds that in the browser. */
+  async openWithState(folder, state) {
+    const databases = () =>
+      this.page.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name));
+    await this.page.goto(`${this.server.url}/healthz`);
+    const known = await databases();
+    await this.open(folder);
+    await this.page.goto(`${this.server.url}/healthz`);
+    const name = (await databases()).find((one) => /state-db-(?!global)/.test(one) && !known.includes(one));
+    await this.page.evaluate(
+      ([database, value]) =>
+        new Promise((resolve) =>
+          indexedDB.open(database).addEventListener('success', ({ target }) => {
+            const writing = target.result.transaction('ItemTable', 'readwrite');
+            writing.objectStore('ItemTable').put(value, 'review-deep.review-deep');
+            writing.addEventListener('complete', () => resolve());
+          }),
+        ),
+      [name, JSON.stringify(state)],
+    );
+    await this.open(folder);
   }
 
   async reload() {
@@ -49,6 +74,38 @@ class Workbench {
 
   command(title) {
     return this.pick(`>${title}`, title);
+  }
+
+  /** Takes a row from each of a series of lists. */
+  async choose(...labels) {
+    for (const label of labels) await this.row(label).click();
+  }
+
+  inPanel(text) {
+    return this.panel.getByText(text).first();
+  }
+
+  /** The panel's headline. */
+  verdict(name) {
+    return this.panel.getByRole('heading', { level: 1, name, exact: true });
+  }
+
+  /** A button in the panel. */
+  button(name, options) {
+    return this.panel.getByRole('button', { name, exact: true, ...options });
+  }
+
+  dialogButton(name) {
+    return this.page.locator('.monaco-dialog-box').getByRole('button', { name });
+  }
+
+  status(text) {
+    return this.page.locator('.statusbar').getByText(text);
+  }
+
+  /** The lines of the visible editor whose file has this name. */
+  code(name) {
+    return this.page.locator(`.monaco-editor[data-uri*="/${name}"] .view-lines:visible`).first();
   }
 
   async openFile(name) {
@@ -135,6 +192,7 @@ let shared;
 after(async () => {
   await shared?.server.stop();
   await shared?.api.close();
+  await shared?.github.close();
 });
 
 /**
@@ -150,9 +208,9 @@ export function useWorkbench(receive) {
       return this.skip();
     }
     if (!shared) {
-      const api = await startFakeApi();
-      const options = { vsix: packagedExtension().vsix, env: { ANTHROPIC_BASE_URL: api.url } };
-      shared = new Workbench(await startCodeServer(programs, options), api);
+      const [api, github] = await Promise.all([startFakeApi(), startFakeGitHub()]);
+      const options = { vsix: packagedExtension().vsix, env: { ...github.env, ANTHROPIC_BASE_URL: api.url } };
+      shared = new Workbench(await startCodeServer(programs, options), api, github);
     }
     receive(shared);
   });
@@ -163,4 +221,17 @@ export function useWorkbench(receive) {
     const { state, title } = this.currentTest;
     if (state === 'failed') await shared.screenshot(`failed-${title.replace(/\W+/g, '-')}`);
   });
+}
+
+/** As `useWorkbench`, for a suite whose tests need a key. `start` opens its folder. */
+export function useWorkbenchWithKey(start) {
+  useWorkbench(() => {});
+
+  before(async () => {
+    await start(shared);
+    await shared.setKey(FAKE_KEY);
+  });
+
+  // The suites share the editor's secret storage.
+  after(() => shared?.command('Review Deep: Clear API key'));
 }

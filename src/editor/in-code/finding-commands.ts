@@ -3,9 +3,11 @@ import { compareText } from '../../base/text';
 import { isOpen } from '../../findings/finding';
 import { bySeverity } from '../../findings/order';
 import { copy } from '../clipboard';
-import type { Marker, Markers } from './markers';
+import type { Marker } from './marker';
+import type { Markers } from './markers';
 import { plain } from '../plain-text';
 import { revealFinding, showLocation } from './reveal';
+import type { ReviewedTexts } from './reviewed-text';
 import type { Reviews } from '../reviews';
 import type { Prover } from '../running/prover';
 import { applyFix } from './apply-fix';
@@ -20,6 +22,7 @@ const NONE_OPEN = 'There are no open findings.';
 export function findingCommands(
   reviews: Reviews,
   markers: Markers,
+  texts: ReviewedTexts,
   threads: Threads,
   prover: Prover,
 ): Record<string, (clicked?: unknown) => unknown> {
@@ -48,7 +51,7 @@ export function findingCommands(
   }
 
   return {
-    showFinding: on(open, NONE_OPEN, (target) => revealFinding(target, markers, threads)),
+    showFinding: on(open, NONE_OPEN, (target) => revealFinding(target, markers, texts, threads)),
     applyFix: on(
       (target) => open(target) && markers.of(target)?.fix?.state === 'ready',
       'No open finding has a fix to apply.',

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { truncate } from '../../base/text';
-import type { Marker, Markers } from './markers';
+import type { Marker } from './marker';
+import type { Markers } from './markers';
 import { plain } from '../plain-text';
 import { REVIEWED_SCHEME } from './reviewed-text';
 import { isProvable } from './target';

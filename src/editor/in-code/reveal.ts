@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { Evidence } from '../../findings/claim';
+import { isOpen } from '../../findings/finding';
 import { PANEL_VIEW_TYPE } from '../panel/panel-html';
 import { plain } from '../plain-text';
 import type { Markers } from './markers';
-import { REVIEWED_SCHEME } from './reviewed-text';
-import type { Origin, Target } from './target';
+import type { ReviewedTexts } from './reviewed-text';
+import { textOf, type Origin, type Target } from './target';
 import type { Threads } from './threads';
 
 /** Code opens next to the report, not over it. */
@@ -22,29 +23,39 @@ export async function showLocation({ uri, range }: vscode.Location): Promise<voi
 }
 
 /** Opens a finding at its marker, or in its reviewed text where it has none, with its thread. */
-export async function revealFinding(target: Target, markers: Markers, threads: Threads): Promise<void> {
-  const { place, quote } = target.finding;
-  let marker = markers.of(target);
-  // A marker that is followed and not shown knows better than a diff that its code is gone.
-  const origin = {
-    ...target,
-    isElsewhere:
-      target.isElsewhere || marker !== undefined || (quote.code === '' && quote.check !== 'not_run'),
-  };
-  const location = marker?.range
-    ? new vscode.Location(marker.uri, marker.range)
-    : await markers.locate(origin, { place, excerpt: quote.excerpt }, quote.code || quote.excerpt);
+export async function revealFinding(
+  target: Target,
+  markers: Markers,
+  texts: ReviewedTexts,
+  threads: Threads,
+): Promise<void> {
+  const { id, place, quote } = target.finding;
+  const live = markers.of(target);
+  const isElsewhere =
+    target.isElsewhere ||
+    // A marker that is followed and not shown knows better than a diff that its code is gone.
+    live !== undefined ||
+    // One of a past review is marked only in its own text.
+    (isOpen(target.finding) && textOf(target, place.file) !== undefined) ||
+    (quote.code === '' && quote.check !== 'not_run');
+  const location = live?.range
+    ? new vscode.Location(live.uri, live.range)
+    : await texts.locate(
+        { ...target, isElsewhere },
+        { place, excerpt: quote.excerpt },
+        quote.code || quote.excerpt,
+      );
   await show(location, place.file);
-  if (location?.uri.scheme === REVIEWED_SCHEME) marker = markers.markReviewed(target);
+  const marker = location && markers.markersIn(location.uri).find((one) => one.target.finding.id === id);
   if (marker) threads.expand(marker);
 }
 
 export async function reveal(
   origin: Origin,
   evidence: Evidence | undefined,
-  markers: Markers,
+  texts: ReviewedTexts,
 ): Promise<void> {
-  if (evidence) await show(await markers.locate(origin, evidence), evidence.place.file);
+  if (evidence) await show(await texts.locate(origin, evidence), evidence.place.file);
 }
 
 async function show(location: vscode.Location | undefined, file: string): Promise<void> {

@@ -2,8 +2,11 @@ import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { hashOf } from '../../base/hash';
 import { splitLines } from '../../base/text';
+import { mapToPresent } from '../../change/mapping';
 import type { Evidence } from '../../findings/claim';
+import { presentLines, rangeIn, workingUri } from '../documents';
 import type { Reviews } from '../reviews';
+import { openTabs } from '../running/scratch-files';
 import { textOf, type Origin } from './target';
 
 export const REVIEWED_SCHEME = 'review-deep-reviewed';
@@ -11,14 +14,22 @@ export const REVIEWED_SCHEME = 'review-deep-reviewed';
 const NOT_KEPT = '⋯';
 const MAX_LINE = 100_000;
 
+export function reviewedTabs(): string[] {
+  return openTabs().flatMap(({ input }) =>
+    input instanceof vscode.TabInputText && input.uri.scheme === REVIEWED_SCHEME ? input.uri.toString() : [],
+  );
+}
+
 /** Files as a review saw them, read-only. */
 export class ReviewedTexts implements vscode.Disposable {
   private readonly texts = new Map<string, string[]>();
   private readonly hashes = new WeakMap<string[], string>();
+  private readonly arrived = new vscode.EventEmitter<vscode.Uri>();
   private readonly provider: vscode.Disposable;
 
   constructor(reviews: Reviews) {
     this.provider = vscode.workspace.registerTextDocumentContentProvider(REVIEWED_SCHEME, {
+      onDidChange: this.arrived.event,
       provideTextDocumentContent: async (uri) => {
         // A tab that a reload brings back asks for its text before any report is there.
         if (!this.texts.has(uri.query)) {
@@ -51,14 +62,38 @@ export class ReviewedTexts implements vscode.Disposable {
     };
   }
 
+  /** Where reviewed lines are to be seen: in the working tree if they are there unchanged, else in the reviewed text. */
+  async locate(
+    origin: Origin,
+    evidence: Evidence,
+    code = evidence.excerpt,
+  ): Promise<vscode.Location | undefined> {
+    const { place, excerpt } = evidence;
+    const size = place.end - place.start + 1;
+    const uri = origin.isElsewhere ? undefined : workingUri(origin.root, place.file);
+    const lines = uri ? await presentLines(uri) : [];
+    const mapped = uri && mapToPresent({ place, code, text: textOf(origin, place.file) }, lines);
+    if (uri && mapped?.lines === 'same')
+      return new vscode.Location(uri, rangeIn(lines, mapped.place.start, size, excerpt));
+    const reviewed = this.of(origin, { place, excerpt: code });
+    return (
+      reviewed &&
+      new vscode.Location(reviewed.uri, rangeIn(reviewed.lines, Math.max(1, place.start), size, excerpt))
+    );
+  }
+
   private add(lines: string[]): string {
     const hash = this.hashes.get(lines) ?? hashOf(lines).slice(0, 16);
     this.hashes.set(lines, hash);
+    if (this.texts.has(hash)) return hash;
     this.texts.set(hash, lines);
+    // A tab may have asked for it too early.
+    for (const { uri } of vscode.workspace.textDocuments) if (uri.query === hash) this.arrived.fire(uri);
     return hash;
   }
 
   dispose(): void {
     this.provider.dispose();
+    this.arrived.dispose();
   }
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Finding } from '../../findings/finding';
-import type { Marker, Markers } from './markers';
+import type { Marker } from './marker';
+import type { Markers } from './markers';
 import { plain } from '../plain-text';
 import type { Reviews } from '../reviews';
 import { findingMarkdown } from './wording';

@@ -8,7 +8,7 @@ import { copy } from '../clipboard';
 import { originOf, targetsOf } from '../in-code/target';
 import { findingPrompt } from '../in-code/wording';
 import { loadEngine } from '../load-engine';
-import type { Markers } from '../in-code/markers';
+import type { ReviewedTexts } from '../in-code/reviewed-text';
 import { codeColumn, reveal } from '../in-code/reveal';
 import type { Reviewer } from '../starting/reviewer';
 import type { Reviews } from '../reviews';
@@ -22,7 +22,7 @@ export class PanelActions {
   constructor(
     private readonly reviewer: Reviewer,
     private readonly reviews: Reviews,
-    private readonly markers: Markers,
+    private readonly texts: ReviewedTexts,
     private readonly records: Records,
     private readonly prover: Prover,
     private readonly fixPreview: FixPreview,
@@ -65,11 +65,11 @@ export class PanelActions {
     if (!root) return void vscode.window.showWarningMessage("Open this report's repository first.");
     const target = targetsOf({ ...shown, root }).find((one) => one.finding === finding);
     const revealPlace = (place?: Place): unknown =>
-      report && place && reveal(originOf(root, report), { place, excerpt: '' }, this.markers);
+      report && place && reveal(originOf(root, report), { place, excerpt: '' }, this.texts);
     switch (message.type) {
       case 'revealEvidence': {
         const list = message.list === 'related' ? finding?.related : finding?.ruling?.evidence;
-        return target && reveal(target, list?.[message.index], this.markers);
+        return target && reveal(target, list?.[message.index], this.texts);
       }
       case 'revealDeferral':
         return revealPlace(deferral?.place);

@@ -57,6 +57,7 @@ export class PanelContent {
     const stored = await (await loadEngine()).openReport(jsonPath, root && (await this.records.siteOf(root)));
     this.file = await this.records.shown(root, stored);
     this.root = root;
+    if (root) this.reviews.update(root, { past: this.file });
     await this.memento.update(OPENED_FILE, { jsonPath, root: root?.toString() });
   }
 

@@ -16,6 +16,7 @@ import { setting } from '../settings';
 export class ReportPanel implements vscode.Disposable {
   private readonly listeners: vscode.Disposable[];
   private readonly seen = new WeakSet<object>();
+  private hasRun = false;
   private panel?: vscode.WebviewPanel;
 
   constructor(
@@ -84,11 +85,14 @@ export class ReportPanel implements vscode.Disposable {
       .flatMap(({ root, run, report, attempt }) => (run || report || attempt ? [root] : []));
   }
 
+  /** Turns to a review as it starts, or as it fails to. */
   private follow({ root, run, progress, attempt }: RepositoryReview): void {
+    this.hasRun ||= run !== undefined;
     const news = progress ? run : attempt;
     if (news && !this.seen.has(news)) {
       this.seen.add(news);
-      this.content.showLatest(root);
+      // An attempt that a reload brings back is no news.
+      if (this.hasRun) this.content.showLatest(root);
     }
     if (this.content.isLatestOf(root)) this.draw();
   }

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { eventually } from '../../support/eventually';
 import { finding } from '../../support/fake-api';
 import { AFTER, BEFORE, CART, WRONG_SIGN } from '../cart';
-import { api, openRepository } from './host';
+import { accepting, api, openRepository, run } from './host';
 
 const { executeCommand } = vscode.commands;
 const FIXED = CART.replace('+ discount', '- discount');
@@ -28,25 +28,7 @@ describe('Working through findings', () => {
     await repository.expectMarkers('cart.js', lines);
   }
 
-  /** The command of the quick fix with this label on a line, counted from 1. */
-  async function quickFix(line, label) {
-    const { range } = editor.document.lineAt(line - 1);
-    const actions = await executeCommand('vscode.executeCodeActionProvider', editor.document.uri, range);
-    return actions.find(({ title }) => title.startsWith(`${label}: `))?.command;
-  }
-
-  const run = ({ command, arguments: args }) => executeCommand(command, ...args);
-
-  /** Presses Enter in the input box that a command opens. */
-  async function accepting(running) {
-    let isDone = false;
-    const done = running.then(() => (isDone = true));
-    await eventually(async () => {
-      await executeCommand('workbench.action.acceptSelectedQuickOpenItem');
-      assert.ok(isDone);
-    });
-    await done;
-  }
+  const quickFix = (line, label) => repository.quickFix('cart.js', line, label);
 
   it('lands two fixes in one CRLF file, each as one undoable edit, and stages neither', async () => {
     const crlf = (text) => text.replaceAll('\n', '\r\n');

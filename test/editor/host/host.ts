@@ -73,6 +73,17 @@ class OpenRepository extends Repository {
     );
   }
 
+  /** The command of the quick fix with this label on a line, counted from 1. */
+  async quickFix(file, line, label) {
+    const { uri, lineAt } = await vscode.workspace.openTextDocument(this.uri(file));
+    const actions = await vscode.commands.executeCommand(
+      'vscode.executeCodeActionProvider',
+      uri,
+      lineAt(line - 1).range,
+    );
+    return actions.find(({ title }) => title.startsWith(`${label}: `))?.command;
+  }
+
   /** Oldest first. */
   audits(folder = this.path('.review-deep')) {
     const files = readdirSync(folder).filter((file) => /^\d.*\.json$/.test(file));
@@ -90,6 +101,19 @@ export async function openRepository(before, after) {
   repository.scm.inputBox.value = 'Apply the discount';
   opened.push(repository.scm);
   return repository;
+}
+
+export const run = ({ command, arguments: args }) => vscode.commands.executeCommand(command, ...args);
+
+/** Presses Enter in the input box that a command opens. */
+export async function accepting(running) {
+  let isDone = false;
+  const done = running.then(() => (isDone = true));
+  await eventually(async () => {
+    await vscode.commands.executeCommand('workbench.action.acceptSelectedQuickOpenItem');
+    assert.ok(isDone);
+  });
+  await done;
 }
 
 export function reportTabs() {

@@ -58,9 +58,14 @@ describe('Markers', () => {
   });
 
   it('clear on a branch switch, and return with the branch', async () => {
+    repository.git(
+      'branch',
+      'other',
+      repository.git('commit-tree', '-m', 'Other work', repository.git('write-tree')),
+    );
     await repository.click('reviewStaged');
     await repository.expectMarkers('cart.js', [3]);
-    repository.git('switch', '-c', 'other');
+    repository.commit().git('switch', 'other');
     await repository.scm.status();
     await repository.expectMarkers('cart.js', []);
     repository.git('switch', 'main');

@@ -1,0 +1,117 @@
+import assert from 'node:assert/strict';
+import { findProgram } from '../../src/base/process';
+import { GITHUB_REMOTE } from '../support/fake-github';
+import { Repository } from '../support/repository';
+import { useWorkbenchWithKey } from '../support/workbench';
+import { AFTER, BEFORE, WRONG_SIGN } from './cart';
+
+const REWRITTEN = {
+  'cart.js': '// Prices come from the server.\n\nexport const total = (order) => order.total;\n',
+};
+
+describe("A finding's life: the reviewed text", function () {
+  this.timeout(180_000);
+  let editor, repository, patch;
+
+  useWorkbenchWithKey(async (workbench) => {
+    editor = workbench;
+    repository = new Repository().commit(BEFORE).commit(AFTER, 'Apply the discount');
+    patch = `${repository.git('diff', 'HEAD~')}\n`;
+    const headRefOid = repository.git('rev-parse', 'HEAD');
+    editor.github.pulls[12] = { title: 'Discounts', body: '', baseRefName: 'main', headRefOid, diff: patch };
+    repository.commit(REWRITTEN, 'Ask the server');
+    await editor.open(repository.root);
+  });
+
+  beforeEach(() => (editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN] }));
+
+  const reviewed = () => editor.page.locator('.monaco-editor[data-uri^="review-deep-reviewed:"]');
+  const closeReviewed = () => editor.page.getByRole('tab', { name: /reviewed/ }).click({ button: 'middle' });
+
+  async function opensReviewedText() {
+    await editor.button('cart.js:3').first().click();
+    await reviewed().locator('.view-line', { hasText: 'return amount + discount;' }).waitFor();
+    await reviewed().locator('.squiggly-error').waitFor();
+    await editor.thread(WRONG_SIGN.title).waitFor();
+    await editor.status(/Ln 3, Col 27 \(17 selected\)/).waitFor();
+  }
+
+  async function reviewOther(scope, ask, label) {
+    await editor.command('Review Deep: Review…');
+    await editor.choose(scope);
+    await ask();
+    await editor.choose('Start the review');
+    await editor.panel
+      .locator('header.summary', { has: editor.verdict('Needs work'), hasText: label })
+      .waitFor();
+    await opensReviewedText();
+  }
+
+  it('opens for an older commit, cannot be typed in, and is there after a reload', async () => {
+    await reviewOther('A commit…', () => editor.choose('Apply the discount'), /Commit \w+/);
+    await editor.screenshot('life-reviewed-text');
+    await editor.page.keyboard.type('x');
+    await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
+    await editor.reload();
+    await reviewed().locator('.squiggly-error').waitFor();
+    await closeReviewed();
+  });
+
+  it('opens for a range', async () => {
+    await reviewOther(
+      'A range of commits…',
+      () => editor.answer('Which commits', 'HEAD~2..HEAD~1'),
+      'HEAD~2',
+    );
+    await closeReviewed();
+  });
+
+  it('opens for a patch', async () => {
+    await editor.page.evaluate((text) => navigator.clipboard.writeText(text), patch);
+    await reviewOther('A patch on the clipboard', () => {}, 'clipboard');
+    await closeReviewed();
+  });
+
+  it('opens for a pull request', async function () {
+    if (!(await findProgram('gh'))) this.skip();
+    repository.git('remote', 'add', 'origin', GITHUB_REMOTE);
+    await reviewOther('A pull request…', () => editor.answer('Which pull request', '12'), '#12');
+    await editor.screenshot('life-pull-request');
+    await closeReviewed();
+  });
+
+  it('opens after a branch switch', async () => {
+    repository.git('switch', '-c', 'discount', 'HEAD~2');
+    repository.stage(AFTER);
+    await editor.review('On a branch');
+    await editor.inPanel(/on discount/).waitFor();
+    await editor.status('Review: 1 Block').waitFor();
+    repository.commit().git('switch', 'main');
+    await editor.status('Review: out of date').waitFor();
+    await opensReviewedText();
+    await editor.screenshot('life-other-branch');
+    await closeReviewed();
+  });
+
+  it('opens from History, though the lines are still in the working tree, and again after a reload', async () => {
+    repository.git('switch', 'discount');
+    repository.stage({ 'cart.js': `// Totals\n${AFTER['cart.js']}// The end\n` });
+    editor.api.answers['lens:bugs'] = {};
+    await editor.review('Add comments');
+    await editor.button('cart.js:4').first().waitFor();
+    await editor.command('Source Control: Focus on Review History View');
+    await editor.treeRow('Review History', 'On a branch').click();
+    await editor.inPanel('Saved report').waitFor();
+    await opensReviewedText();
+    await editor.screenshot('life-history');
+    await editor.reload();
+    await reviewed().waitFor();
+    await opensReviewedText();
+
+    await editor.thread(WRONG_SIGN.title).getByRole('button', { name: 'Dismiss finding' }).click();
+    await editor.answer('Dismiss finding', '');
+    await reviewed().locator('.squiggly-error').waitFor({ state: 'detached' });
+    await editor.status('Review: Pass').waitFor();
+    assert.equal(await editor.thread(WRONG_SIGN.title).count(), 0);
+  });
+});
