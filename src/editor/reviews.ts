@@ -12,6 +12,8 @@ export interface LatestReport extends ShownReport {
   /** After a reload, a patch has no text. */
   scope: Scope;
   stale: boolean;
+  /** The files whose unsaved edits it did not read. */
+  unsaved?: string[];
   /** Where the reviewed work was last seen. It moves with a new branch that starts there. */
   checkout: { branch: string | null; head?: string | null };
   proving?: Proving;
@@ -46,10 +48,10 @@ export interface RepositoryReview {
 }
 
 /** By repository, enough to show the same after a reload. */
-type Remembered = Record<
-  string,
-  { scope?: Scope; jsonPath?: string; checkout?: LatestReport['checkout']; attempt?: Attempt } | undefined
->;
+type Remembered = Record<string, Memory | undefined>;
+type Memory = Partial<Pick<LatestReport, 'scope' | 'jsonPath' | 'checkout' | 'unsaved'>> & {
+  attempt?: Attempt;
+};
 const REMEMBERED = 'lastReports';
 
 /** A patch is source code, and may hold secrets. */
@@ -95,9 +97,13 @@ export class Reviews implements vscode.Disposable {
     if (change.checkout) void this.remember(root, { checkout: change.checkout });
   }
 
-  async finish(root: vscode.Uri, result: Report, scope: Scope, fixLoop?: FixResult): Promise<void> {
+  async finish(
+    root: vscode.Uri,
+    result: Report,
+    asked: Pick<LatestReport, 'scope' | 'unsaved' | 'fixLoop'>,
+  ): Promise<void> {
     const { run } = this.of(root);
-    const report = { ...(await this.latestOf(root, result, scope)), fixLoop };
+    const report = { ...(await this.latestOf(root, result)), ...asked };
     const isOvertaken = this.of(root).run !== run;
     this.update(root, {
       report,
@@ -106,7 +112,8 @@ export class Reviews implements vscode.Disposable {
     });
     this.recordsChanged.fire();
     await this.remember(root, {
-      scope: withoutText(scope),
+      scope: withoutText(asked.scope),
+      unsaved: asked.unsaved,
       jsonPath: result.jsonPath,
       checkout: report.checkout,
       ...(!isOvertaken && { attempt: undefined }),
@@ -148,13 +155,13 @@ export class Reviews implements vscode.Disposable {
 
   private async read(
     root: vscode.Uri,
-    { scope, jsonPath, checkout, attempt }: NonNullable<Remembered[string]>,
+    { scope, jsonPath, checkout, unsaved, attempt }: Memory,
   ): Promise<void> {
     if (attempt) this.update(root, { attempt });
     if (!scope || !jsonPath) return;
     try {
       const stored = await (await loadEngine()).openReport(jsonPath, await this.records.siteOf(root));
-      const report = await this.latestOf(root, stored, scope, checkout);
+      const report = { ...(await this.latestOf(root, stored, checkout)), scope, unsaved };
       if (!this.of(root).report) this.update(root, { report });
     } catch (error) {
       this.log.warn(`The last report could not be restored: ${messageOf(error)}`);
@@ -164,15 +171,14 @@ export class Reviews implements vscode.Disposable {
   private async latestOf(
     root: vscode.Uri,
     report: Report,
-    scope: Scope,
     checkout?: LatestReport['checkout'],
-  ): Promise<LatestReport> {
+  ): Promise<Omit<LatestReport, 'scope'>> {
     const { branch, content } = report.review.scope;
     const shown = await this.records.shown(root, report, checkout?.branch);
-    return { ...shown, scope, stale: false, checkout: checkout ?? { branch, head: content?.commit } };
+    return { ...shown, stale: false, checkout: checkout ?? { branch, head: content?.commit } };
   }
 
-  private remember(root: vscode.Uri, change: Remembered[string]): Thenable<void> {
+  private remember(root: vscode.Uri, change: Memory): Thenable<void> {
     const all = this.memento.get<Remembered>(REMEMBERED, {});
     return this.memento.update(REMEMBERED, {
       ...all,

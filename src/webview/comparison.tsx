@@ -30,7 +30,10 @@ export function EarlierFindings({ review }: { review: Review }): JSX.Element {
         hint="Since the last review"
         icon="pass"
         tone="success"
-        earlier={review.comparison?.resolved ?? []}
+        earlier={(review.comparison?.resolved ?? []).map((one) => ({
+          ...one,
+          why: review.findings.find(({ id }) => id === one.id)?.ruling?.explanation,
+        }))}
       />
       <Mentions
         title="Not checked"
@@ -48,11 +51,11 @@ function Mentions({
   hint,
   earlier,
   ...look
-}: Look & { title: string; hint: string; earlier: Mention[] }): JSX.Element | null {
+}: Look & { title: string; hint: string; earlier: (Mention & { why?: string })[] }): JSX.Element | null {
   if (earlier.length === 0) return null;
   return (
     <Section {...{ title, hint, look }} count={earlier.length}>
-      {earlier.map(({ title: what, severity, place }) => (
+      {earlier.map(({ title: what, severity, place, why }) => (
         <div class="check">
           <Icon icon={look.icon} tone="quiet" />
           <Meta
@@ -61,6 +64,11 @@ function Mentions({
               <span class="muted">
                 <Prose text={`${severity} at ${formatPlace(place)}`} />
               </span>,
+              why && (
+                <span class="muted">
+                  <Prose text={why} />
+                </span>
+              ),
             ]}
           />
         </div>

@@ -1,13 +1,16 @@
 import type { JSX } from 'preact';
 import { Button, Icon } from './controls';
+import { Facts, Meta } from './layout';
 import { ENDING_LOOKS } from './looks';
 import type { PanelState } from './messages';
-import { Prose, timeOf } from './text';
+import { capitalize, Prose, timeOf } from './text';
 
 /** The latest attempt has no report. An earlier one is named as history, and never as the verdict. */
 export function EndedView({
   ended,
   message,
+  label,
+  repository,
   repeatable,
   earlier,
 }: Extract<PanelState, { view: 'ended' }>): JSX.Element {
@@ -22,8 +25,9 @@ export function EndedView({
         {repeatable && <Button kind="primary" label="Retry" message={{ type: 'retry' }} />}
       </div>
       <p class="lede">
-        <Prose text={message} /> This change has no verdict.
+        <strong>No verdict.</strong> <Prose text={message} />
       </p>
+      <Facts rows={{ Scope: <Meta items={[label && capitalize(label), repository]} /> }} />
       {earlier && (
         <div class="notice" data-kind="past">
           <Icon icon="history" tone="info" />

@@ -22,6 +22,8 @@ export type FixState = 'ready' | 'applied' | 'changed';
 export interface Ending {
   ended: 'cancelled' | 'failed';
   message: string;
+  /** What was being reviewed, once that was read. */
+  label?: string;
 }
 
 /** A proof under way. */
@@ -51,18 +53,25 @@ export type FindingAction =
 export type PanelState =
   | { view: 'empty' }
   | { view: 'running'; repository: string; progress: Progress }
-  | ({ view: 'ended'; repeatable: boolean; earlier?: { title: string; timestamp: string } } & Ending)
+  | ({
+      view: 'ended';
+      repository: string;
+      repeatable: boolean;
+      earlier?: { title: string; timestamp: string };
+    } & Ending)
   | {
       view: 'report';
       repository: string;
       review: Review;
       stale: boolean;
+      /** The files whose unsaved edits it did not read. */
+      unsaved?: string[];
       /** Whether the audit files are on disk. */
       saved: boolean;
       /** Whether the same review can be run again. */
       repeatable: boolean;
       /** Set for an audit file that is not the repository's latest review. */
-      past?: { hasLatest: boolean };
+      past?: { latest?: 'finished' | Ending['ended'] };
       /** By finding id, for the fixes that a marker follows. */
       fixes: Record<string, FixState>;
       /** Data URLs, in the order of the audit's screenshots. */

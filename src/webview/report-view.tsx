@@ -37,7 +37,7 @@ export function ReportView(report: Report): JSX.Element {
       <EarlierFindings review={review} />
       <PlanConformance review={review} />
       <section class="appendix" aria-label="The rest of the record">
-        <SetAside findings={matching} />
+        <SetAside findings={matching} review={review} />
         <Funnel review={review} />
         <FoldedSection title="Test gaps" count={review.test_gaps.length}>
           <ProseList items={review.test_gaps} />

@@ -12,12 +12,18 @@ const FATES = [
   { status: 'duplicate', title: 'Duplicates', hint: 'Merged into another finding' },
 ] as const;
 
+/** The verifier rejects an earlier finding that has been fixed, which is not to disprove it. */
+function isResolved({ id }: Finding, { comparison }: Review): boolean {
+  return comparison?.resolved.some((one) => one.id === id) ?? false;
+}
+
 /** The candidates that do not count, by what became of them. */
-export function SetAside({ findings }: { findings: Finding[] }): JSX.Element {
+export function SetAside({ findings, review }: { findings: Finding[]; review: Review }): JSX.Element {
+  const unresolved = findings.filter((finding) => !isResolved(finding, review));
   return (
     <>
       {FATES.map(({ status, title, hint }) => {
-        const group = findingsThatAre(status, findings);
+        const group = findingsThatAre(status, unresolved);
         return (
           <FoldedSection key={status} title={title} hint={hint} count={group.length}>
             <FindingCards findings={group} />
@@ -29,7 +35,7 @@ export function SetAside({ findings }: { findings: Finding[] }): JSX.Element {
 }
 
 export function Funnel({ review }: { review: Review }): JSX.Element | null {
-  const counts = funnel(review);
+  const counts = funnel({ ...review, findings: review.findings.filter((one) => !isResolved(one, review)) });
   if (counts.candidates === 0) return null;
   const { snippet, claim } = review.gates;
   const share = (count: number): string => `${(100 * count) / counts.candidates}%`;

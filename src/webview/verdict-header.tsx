@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { SEVERITIES } from '../base/severity';
-import { plural } from '../base/text';
+import { listNames, plural } from '../base/text';
 import type { Gap } from '../findings/verdict';
 import { findingsThatAre, formatCost, formatDuration, openFindings, type Review } from '../report/review';
 import { comparisonInWords } from './comparison';
@@ -19,7 +19,14 @@ const INTENT_SOURCES: Record<Review['intent_source'], string> = {
   inferred: 'inferred from the change',
 };
 
-export function VerdictHeader({ review, repository, stale, saved, repeatable, past }: Report): JSX.Element {
+const LATEST = {
+  finished: 'Markers in your files are from the latest review.',
+  cancelled: 'The latest review was cancelled.',
+  failed: 'The latest review failed.',
+};
+
+export function VerdictHeader(report: Report): JSX.Element {
+  const { review, repository, stale, unsaved = [], saved, repeatable, past } = report;
   const { verdict, scope, usage } = review;
   const { title, ...look } = verdictLook(review);
   // A login gate has a notice of its own.
@@ -31,16 +38,17 @@ export function VerdictHeader({ review, repository, stale, saved, repeatable, pa
           <Icon icon="history" tone="info" />
           <p>
             <strong>Saved report</strong> from <Prose text={timeOf(review.timestamp)} />.
-            {past.hasLatest && ' Markers in the code are from the latest review.'}
+            {past.latest && ` ${LATEST[past.latest]}`}
           </p>
-          {past.hasLatest && <Button kind="secondary" label="Show latest" message={{ type: 'showLatest' }} />}
+          {past.latest && <Button kind="secondary" label="Show latest" message={{ type: 'showLatest' }} />}
         </div>
       )}
-      {stale && (
+      {(stale || unsaved.length > 0) && (
         <div class="notice" data-kind="stale">
           <Icon icon="history" tone="warning" />
           <p>
-            <strong>Out of date.</strong> The code has changed since this review.
+            <strong>{stale ? 'Out of date.' : 'Unsaved edits were not reviewed:'}</strong>{' '}
+            <Prose text={stale ? 'The code has changed since this review.' : `${listNames(unsaved)}.`} />
           </p>
           <Button kind="secondary" label="Review again" message={{ type: 'retry' }} />
         </div>

@@ -1,4 +1,4 @@
-import { finding, verdict } from '../support/fake-api';
+import { finding, mendedBy, verdict } from '../support/fake-api';
 
 // One small change with one defect, for tests of the editor.
 
@@ -50,7 +50,18 @@ export const NO_GUARD = finding({
   replacement: '  if (!rate) return amount;\n  const discount = amount * rate;',
 });
 
-/** A verifier that confirms a candidate, as a repeat of the earlier finding that it is shown. */
-export function sameAsEarlier(request) {
-  return verdict(request, { same_as: /<earlier[^>]*>\s*id: (\w+)/.exec(request.instruction)?.[1] ?? '' });
+/**
+ * A verifier that finds the candidate with this title mended by the excerpt. It confirms the others, and takes
+ * those titled as in `repeats` for the earlier finding that it is shown.
+ */
+export function verifier({ mended, by, repeats = [] }) {
+  return (request) => ({
+    verifications: request.candidateIds.flatMap((id) => {
+      const one = { ...request, candidateIds: [id] };
+      const block = request.instruction.split(`<candidate id="${id}"`)[1].split('</candidate>')[0];
+      const [, title] = /^title: (.*)$/m.exec(block);
+      const same_as = repeats.includes(title) ? /^id: (\w+)$/m.exec(block)?.[1] : undefined;
+      return (title === mended ? mendedBy('cart.js', by)(one) : verdict(one, { same_as })).verifications;
+    }),
+  });
 }

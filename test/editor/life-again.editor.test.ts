@@ -3,11 +3,10 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FINDINGS, IDS, usedBy010 } from '../stored/used-by-0.1.0';
 import { eventually } from '../support/eventually';
-import { mendedBy } from '../support/fake-api';
 import { Repository, scratchFolder, stagedChange } from '../support/repository';
 import { runCli } from '../support/review';
 import { useWorkbench, useWorkbenchWithKey } from '../support/workbench';
-import { AFTER, BEFORE, CART, NO_GUARD, WRONG_SIGN } from './cart';
+import { AFTER, BEFORE, CART, NO_GUARD, verifier, WRONG_SIGN } from './cart';
 
 // The steps share one window, and each starts where the last one ended.
 describe("A finding's life: editing and reviewing again", function () {
@@ -51,13 +50,13 @@ describe("A finding's life: editing and reviewing again", function () {
     const guarded = CART.replace(`  ${NO_GUARD.excerpt}`, NO_GUARD.replacement) + REFUND;
     await eventually(() => assert.equal(readFileSync(repository.path('cart.js'), 'utf8'), guarded));
     repository.stage();
-    editor.api.answers.verify = (request) =>
-      request.instruction.includes(NO_GUARD.title)
-        ? mendedBy('cart.js', 'if (!rate) return amount;')(request)
-        : {};
+    editor.api.answers.verify = verifier({ mended: NO_GUARD.title, by: 'if (!rate) return amount;' });
     await editor.button('Review again').click();
     await editor.panel.getByRole('region', { name: 'Resolved' }).getByText(NO_GUARD.title).waitFor();
+    await editor.status(/Review: 1 Block$/).waitFor();
+    assert.equal(await editor.inPanel('Disproved by the verifier').count(), 0);
     await editor.treeRow('Review Findings', 'Resolved').click();
+    await editor.inPanel('It is mended.').scrollIntoViewIfNeeded();
     await editor.screenshot('life-resolved');
   });
 
@@ -90,8 +89,7 @@ describe("A finding's life: what is stored", function () {
       await editor.status(/Review: 2 Block/).click();
       await editor.button('Passed: M1', { pressed: true }).waitFor();
       await editor.command('Source Control: Focus on Review Findings View');
-      await editor.treeRow('Review Findings', 'Dismissed').click();
-      for (const dismissed of [FINDINGS.personal, FINDINGS.team]) await row(dismissed).waitFor();
+      await editor.treeRow('Review Findings', /Dismissed\s*2/).waitFor();
       await row(FINDINGS.standing).click();
       await editor.code('stock.js').waitFor();
       await editor.thread(FINDINGS.standing.title).waitFor();

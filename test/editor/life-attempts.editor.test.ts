@@ -50,7 +50,7 @@ describe("A finding's life: the latest attempt", function () {
     await editor.button('Show it').click();
     await editor.verdict('Pass').waitFor();
     await editor.reload();
-    await editor.inPanel('Saved report').waitFor();
+    await editor.inPanel(/Saved report.*The latest review was cancelled/).waitFor();
     await editor.screenshot('life-earlier');
     await editor.button('Show latest').click();
 
@@ -105,7 +105,7 @@ describe("A finding's life: the latest attempt", function () {
       await editor.inPanel(intent).waitFor();
       if (choice === 'Save and review') break;
       await editor.status('Review: 1 Block').waitFor();
-      await editor.inPanel('Unsaved edits were not reviewed: cart.js').waitFor({ state: 'attached' });
+      await editor.inPanel('Unsaved edits were not reviewed: cart.js').waitFor();
       await editor.screenshot('life-unsaved');
     }
     await editor.status('Review: 2 Block').waitFor();

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { eventually } from '../support/eventually';
-import { finding, mendedBy } from '../support/fake-api';
+import { finding } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
 import { useWorkbenchWithKey } from '../support/workbench';
-import { AFTER, BEFORE, CART, DEFERRAL, NIT, sameAsEarlier, WRONG_SIGN } from './cart';
+import { AFTER, BEFORE, CART, DEFERRAL, NIT, verifier, WRONG_SIGN } from './cart';
 
 const NO_LIMIT = finding({
   title: 'A rate above one gives money away',
@@ -111,12 +111,14 @@ describe('A morning with the packaged extension', function () {
   });
 
   it('reviews again: one finding is new, one resolved, and the dismissed one stays away', async () => {
+    const title = 'The unit of the rate is unclear';
     editor.api.answers['lens:bugs'] = { findings: [NO_LIMIT], deferrals: [DEFERRAL] };
-    editor.api.answers['lens:style'] = { findings: [{ ...NIT, title: 'The unit of the rate is unclear' }] };
-    editor.api.answers.verify = (request) =>
-      request.instruction.includes(`title: ${WRONG_SIGN.title}`)
-        ? mendedBy('cart.js', 'return amount - discount;')(request)
-        : sameAsEarlier(request);
+    editor.api.answers['lens:style'] = { findings: [{ ...NIT, title }] };
+    editor.api.answers.verify = verifier({
+      mended: WRONG_SIGN.title,
+      by: 'return amount - discount;',
+      repeats: [title],
+    });
     await editor.button('Review again').click();
     await editor.inPanel('1 new, 1 resolved since the last review').waitFor();
     await editor.panel.getByRole('region', { name: 'Resolved' }).getByText(WRONG_SIGN.title).waitFor();
@@ -163,7 +165,7 @@ describe('A morning with the packaged extension', function () {
     await editor.chooseFile('Open audit file', repository.path('old.json'));
     await editor.inPanel('An old complaint.').waitFor();
     await editor.button('../outside.js:1').click();
-    await editor.notification('not in the working tree').waitFor();
+    await editor.page.locator('.monaco-editor[data-uri^="review-deep-reviewed:/outside"]').waitFor();
     await editor.screenshot('morning-v3');
   });
 });

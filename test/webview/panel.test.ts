@@ -130,7 +130,7 @@ describe('the report panel', () => {
 
   it('offers no retry for a saved report', async () => {
     const audit = sampleAudit([], { gaps: [{ kind: 'lens', message: 'The model is down.' }] });
-    await panel.open(report(audit, { repeatable: false, past: { hasLatest: true } }));
+    await panel.open(report(audit, { repeatable: false, past: { latest: 'finished' } }));
     assert.deepEqual(await texts('.notice button'), ['Show latest']);
   });
 

@@ -88,16 +88,16 @@ export class PanelContent {
     const repository = root ? repositoryName(root) : '';
     if (progress) return { view: 'running', repository, progress };
     if (attempt) {
-      const { ended, message, scope } = attempt;
+      const { ended, message, label, scope } = attempt;
       const earlier = report?.jsonPath
         ? { title: verdictLook(report.review).title, timestamp: report.review.timestamp }
         : undefined;
-      return { view: 'ended', ended, message, earlier, repeatable: isRepeatable(scope) };
+      return { view: 'ended', repository, ended, message, label, earlier, repeatable: isRepeatable(scope) };
     }
     if (!report) return { view: 'empty' };
 
     const { review, jsonPath, screenshots } = report;
-    const latest = root && this.reviews.of(root).report;
+    const { report: latest, attempt: later } = root ? this.reviews.of(root) : {};
     const fixes = (root ? targetsOf({ root, report }) : []).flatMap((target) => {
       const state = isOpen(target.finding) && this.markers.of(target)?.fix?.state;
       return state ? [[target.finding.id, state] as const] : [];
@@ -107,9 +107,10 @@ export class PanelContent {
       saved: Boolean(jsonPath),
       fixes: Object.fromEntries(fixes),
       ...(this.file || !latest
-        ? { stale: false, repeatable: false, past: { hasLatest: Boolean(latest) } }
+        ? { stale: false, repeatable: false, past: { latest: later?.ended ?? (latest && 'finished') } }
         : {
             stale: latest.stale,
+            unsaved: latest.unsaved,
             repeatable: isRepeatable(latest.scope),
             provable: isProvable(latest.scope.kind),
             proving: latest.proving,

@@ -69,11 +69,14 @@ export class Reviewer implements vscode.Disposable {
     const runtime = startsApp ? await this.app.approve(root) : undefined;
     if (startsApp && !runtime) return;
 
+    const unsaved = unsavedIn(root, scope);
     const run = new AbortController();
     caller?.onCancellationRequested(() => run.abort());
+    let label: string | undefined;
     const attemptOf = (ended: Attempt['ended'], message: string): Attempt => ({
       ended,
       message,
+      label,
       scope,
       choices: given,
     });
@@ -90,6 +93,7 @@ export class Reviewer implements vscode.Disposable {
             if (run.signal.aborted) return;
             if (event.type === 'started' && ++round === 1) {
               this.takeOver(root, run);
+              ({ label } = event);
               void this.reviews.rememberAttempt(
                 root,
                 attemptOf('cancelled', 'The window was closed or reloaded while it ran.'),
@@ -104,18 +108,18 @@ export class Reviewer implements vscode.Disposable {
             if (progress) notification.report({ message: describeProgress(progress) });
           };
           const asked = {
-            target: { ...choices, scope, runtime, unsaved: unsavedIn(root, scope) },
+            target: { ...choices, scope, runtime, unsaved },
             policy: { mode },
           };
           return this.callEngine(fix ? 'reviewAndFix' : 'review', root, asked, { signal: run.signal, emit });
         },
       );
-      const [first, fixResult] = 'first' in result ? [result.first, result] : [result];
+      const [first, fixLoop] = 'first' in result ? [result.first, result] : [result];
       run.signal.throwIfAborted();
       this.log.info(
         `${repositoryName(root)}: ${headline(first.review)}. Audit file: ${first.jsonPath ?? 'not saved'}`,
       );
-      await this.reviews.finish(root, first, scope, fixResult);
+      await this.reviews.finish(root, first, { scope, unsaved, fixLoop });
       this.finished.fire(this.reviews.of(root));
       void this.lintConsent.offer(root);
     } catch (thrown) {

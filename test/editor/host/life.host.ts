@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import { eventually } from '../../support/eventually';
 import { finding } from '../../support/fake-api';
-import { AFTER, BEFORE, CART, NIT, NO_GUARD, sameAsEarlier, WRONG_SIGN } from '../cart';
+import { AFTER, BEFORE, CART, NIT, NO_GUARD, verifier, WRONG_SIGN } from '../cart';
 import { accepting, api, openRepository, run } from './host';
 
 describe("A finding's life", () => {
@@ -75,8 +75,8 @@ describe("A finding's life", () => {
     });
 
     it('keeps a reworded Block as one, and then as dismissed', async () => {
-      api.answers.verify = sameAsEarlier;
       const reworded = (title, top) => {
+        api.answers.verify = verifier({ repeats: [title] });
         repository.stage({ 'cart.js': '// Totals\n'.repeat(top) + CART });
         return review({
           ...WRONG_SIGN,
