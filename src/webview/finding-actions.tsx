@@ -44,9 +44,9 @@ export function FindingActions({ finding }: { finding: Finding }): JSX.Element |
           <Icon icon="check" tone="success" /> Fix applied
         </span>
       )}
-      {fixState === 'changed' && (
+      {(fixState === 'changed' || fixState === 'absent') && (
         <span class="outcome muted">
-          <Icon icon="edit" /> Code changed
+          <Icon icon="edit" /> {fixState === 'changed' ? 'Code changed' : 'Not in your working tree'}
         </span>
       )}
       {isProvable &&

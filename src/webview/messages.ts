@@ -64,6 +64,7 @@ export type PanelState =
       repository: string;
       review: Review;
       stale: boolean;
+      offBranch?: boolean;
       /** The files whose unsaved edits it did not read. */
       unsaved?: string[];
       /** Whether the audit files are on disk. */
@@ -72,8 +73,8 @@ export type PanelState =
       repeatable: boolean;
       /** Set for an audit file that is not the repository's latest review. */
       past?: { latest?: 'finished' | Ending['ended'] };
-      /** By finding id, for the fixes that a marker follows. */
-      fixes: Record<string, FixState>;
+      /** By finding id, for the fixes that a marker follows. `absent`: it is for code that is not checked out. */
+      fixes: Record<string, FixState | 'absent'>;
       /** Data URLs, in the order of the audit's screenshots. */
       screenshots: (string | null)[];
       provable?: boolean;

@@ -26,7 +26,8 @@ const LATEST = {
 };
 
 export function VerdictHeader(report: Report): JSX.Element {
-  const { review, repository, stale, unsaved = [], saved, repeatable, past } = report;
+  const { review, repository, saved, repeatable, past } = report;
+  const caveat = caveatOf(report);
   const { verdict, scope, usage } = review;
   const { title, ...look } = verdictLook(review);
   // A login gate has a notice of its own.
@@ -43,12 +44,11 @@ export function VerdictHeader(report: Report): JSX.Element {
           {past.latest && <Button kind="secondary" label="Show latest" message={{ type: 'showLatest' }} />}
         </div>
       )}
-      {(stale || unsaved.length > 0) && (
+      {caveat && (
         <div class="notice" data-kind="stale">
           <Icon icon="history" tone="warning" />
           <p>
-            <strong>{stale ? 'Out of date.' : 'Unsaved edits were not reviewed:'}</strong>{' '}
-            <Prose text={stale ? 'The code has changed since this review.' : `${listNames(unsaved)}.`} />
+            <strong>{caveat[0]}</strong> <Prose text={caveat[1]} />
           </p>
           <Button kind="secondary" label="Review again" message={{ type: 'retry' }} />
         </div>
@@ -97,6 +97,13 @@ export function VerdictHeader(report: Report): JSX.Element {
       />
     </header>
   );
+}
+
+/** Why the verdict is not about what the user now sees. */
+function caveatOf({ stale, offBranch, unsaved = [] }: Report): [string, string] | undefined {
+  if (stale && offBranch) return ['Another branch is checked out.', 'Findings open in the reviewed text.'];
+  if (stale) return ['Out of date.', 'The code has changed since this review.'];
+  return unsaved.length > 0 ? ['Unsaved edits were not reviewed:', `${listNames(unsaved)}.`] : undefined;
 }
 
 function Intent({ review }: { review: Review }): JSX.Element {

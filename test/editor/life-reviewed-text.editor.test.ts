@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import { findProgram } from '../../src/base/process';
 import { GITHUB_REMOTE } from '../support/fake-github';
 import { Repository } from '../support/repository';
@@ -48,7 +47,7 @@ describe("A finding's life: the reviewed text", function () {
   }
 
   it('opens for an older commit, cannot be typed in, and is there after a reload', async () => {
-    await reviewOther('A commit…', () => editor.choose('Apply the discount'), /Commit \w+/);
+    await reviewOther('A commit…', () => editor.choose('Apply the discount'), 'Changes in commit');
     await editor.screenshot('life-reviewed-text');
     await editor.page.keyboard.type('x');
     await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
@@ -75,7 +74,8 @@ describe("A finding's life: the reviewed text", function () {
   it('opens for a pull request', async function () {
     if (!(await findProgram('gh'))) this.skip();
     repository.git('remote', 'add', 'origin', GITHUB_REMOTE);
-    await reviewOther('A pull request…', () => editor.answer('Which pull request', '12'), '#12');
+    await reviewOther('A pull request…', () => editor.answer('Which pull request', '12'), 'pull request 12');
+    await editor.inPanel('Not in your working tree').waitFor();
     await editor.screenshot('life-pull-request');
     await closeReviewed();
   });
@@ -87,7 +87,7 @@ describe("A finding's life: the reviewed text", function () {
     await editor.inPanel(/on discount/).waitFor();
     await editor.status('Review: 1 Block').waitFor();
     repository.commit().git('switch', 'main');
-    await editor.status('Review: out of date').waitFor();
+    await editor.inPanel('Another branch is checked out').waitFor();
     await opensReviewedText();
     await editor.screenshot('life-other-branch');
     await closeReviewed();
@@ -98,7 +98,7 @@ describe("A finding's life: the reviewed text", function () {
     repository.stage({ 'cart.js': `// Totals\n${AFTER['cart.js']}// The end\n` });
     editor.api.answers['lens:bugs'] = {};
     await editor.review('Add comments');
-    await editor.button('cart.js:4').first().waitFor();
+    await editor.verdict('Pass').waitFor();
     await editor.command('Source Control: Focus on Review History View');
     await editor.treeRow('Review History', 'On a branch').click();
     await editor.inPanel('Saved report').waitFor();
@@ -111,7 +111,7 @@ describe("A finding's life: the reviewed text", function () {
     await editor.thread(WRONG_SIGN.title).getByRole('button', { name: 'Dismiss finding' }).click();
     await editor.answer('Dismiss finding', '');
     await reviewed().locator('.squiggly-error').waitFor({ state: 'detached' });
-    await editor.status('Review: Pass').waitFor();
-    assert.equal(await editor.thread(WRONG_SIGN.title).count(), 0);
+    await editor.verdict('Pass').waitFor();
+    await editor.thread(WRONG_SIGN.title).waitFor({ state: 'hidden' });
   });
 });

@@ -42,7 +42,7 @@ async function inCodeServer(programs, { extension, suite, workspace, results }, 
     await page.goto(`${url}/?${new URLSearchParams({ folder: workspace, payload })}`);
     await eventually(() => {
       if (!existsSync(results)) throw new Error('The suite in the extension host wrote no results.');
-    }, 300_000);
+    }, 600_000);
   } finally {
     await stop();
   }

@@ -65,7 +65,7 @@ class Workbench {
   async pick(text, label) {
     // The list does not refresh when an extension's commands arrive late, so it is opened anew.
     await eventually(async () => {
-      await this.page.locator('.statusbar').click({ position: { x: 600, y: 10 } });
+      await this.page.locator('.statusbar').focus();
       await this.page.keyboard.press('F1');
       await this.quickInput.locator('input[type=text]').fill(text, { timeout: 3000 });
       await this.row(label).click({ timeout: 3000 });

@@ -14,6 +14,8 @@ export const REVIEWED_SCHEME = 'review-deep-reviewed';
 const NOT_KEPT = '⋯';
 const MAX_LINE = 100_000;
 
+const hashIn = ({ query }: vscode.Uri): string => query.replace(/-.*/, '');
+
 export function reviewedTabs(): string[] {
   return openTabs().flatMap(({ input }) =>
     input instanceof vscode.TabInputText && input.uri.scheme === REVIEWED_SCHEME ? input.uri.toString() : [],
@@ -32,12 +34,12 @@ export class ReviewedTexts implements vscode.Disposable {
       onDidChange: this.arrived.event,
       provideTextDocumentContent: async (uri) => {
         // A tab that a reload brings back asks for its text before any report is there.
-        if (!this.texts.has(uri.query)) {
+        if (!this.texts.has(hashIn(uri))) {
           await reviews.restore();
           for (const lines of reviews.all().flatMap(({ report }) => Object.values(report?.texts ?? {})))
             this.add(lines);
         }
-        return this.texts.get(uri.query)?.join('\n') ?? 'Open this again from its finding in the report.';
+        return this.texts.get(hashIn(uri))?.join('\n') ?? 'Open this again from its finding in the report.';
       },
     });
   }
@@ -50,7 +52,8 @@ export class ReviewedTexts implements vscode.Disposable {
       ...Array<string>(Math.max(0, place.start - 1)).fill(NOT_KEPT),
       ...splitLines(excerpt),
     ];
-    const query = this.add(lines);
+    // Two worktrees may have reviewed the same text, and each has its own findings in it.
+    const query = `${this.add(lines)}-${hashOf(origin.root.toString()).slice(0, 8)}`;
     const { dir, name, ext } = posix.parse(posix.join('/', place.file));
     return {
       lines,
@@ -88,7 +91,7 @@ export class ReviewedTexts implements vscode.Disposable {
     if (this.texts.has(hash)) return hash;
     this.texts.set(hash, lines);
     // A tab may have asked for it too early.
-    for (const { uri } of vscode.workspace.textDocuments) if (uri.query === hash) this.arrived.fire(uri);
+    for (const { uri } of vscode.workspace.textDocuments) if (hashIn(uri) === hash) this.arrived.fire(uri);
     return hash;
   }
 

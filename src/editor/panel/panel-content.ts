@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
-import { isOpen } from '../../findings/finding';
 import { verdictLook } from '../../webview/looks';
 import type { PanelState } from '../../webview/messages';
+import { workingUri } from '../documents';
 import type { Markers } from '../in-code/markers';
 import { isProvable, targetsOf } from '../in-code/target';
 import { loadEngine } from '../load-engine';
@@ -99,8 +99,9 @@ export class PanelContent {
     const { review, jsonPath, screenshots } = report;
     const { report: latest, attempt: later } = root ? this.reviews.of(root) : {};
     const fixes = (root ? targetsOf({ root, report }) : []).flatMap((target) => {
-      const state = isOpen(target.finding) && this.markers.of(target)?.fix?.state;
-      return state ? [[target.finding.id, state] as const] : [];
+      const { id, place } = target.finding;
+      const state = workingUri(target.root, place.file) ? this.markers.of(target)?.fix?.state : 'changed';
+      return state ? [[id, state === 'changed' && target.isElsewhere ? 'absent' : state] as const] : [];
     });
     return {
       ...{ view: 'report', repository, review, screenshots },
@@ -111,8 +112,9 @@ export class PanelContent {
         : {
             stale: latest.stale,
             unsaved: latest.unsaved,
+            offBranch: latest.offBranch,
             repeatable: isRepeatable(latest.scope),
-            provable: isProvable(latest.scope.kind),
+            provable: isProvable(latest.scope.kind) && (!latest.offBranch || !latest.stale),
             proving: latest.proving,
             fixLoop: latest.fixLoop && summarizeFixLoop(latest.fixLoop),
           }),
