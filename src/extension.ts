@@ -34,7 +34,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const models = new Models(apiKey);
   const records = new Records(context.workspaceState, log);
   const reviews = new Reviews(records, context.workspaceState, log);
-  const reviewedTexts = new ReviewedTexts(reviews);
+  const reviewedTexts = new ReviewedTexts();
   const markers = new Markers(reviews, reviewedTexts);
   const lintConsent = new LintConsent(context.globalState);
   const app = new AppUnderReview(context.globalState);

@@ -69,7 +69,7 @@ function FindingCard({ finding }: Props): JSX.Element {
             finding.finder.lens,
             !isOpen && `${status} ${severity}`,
             isRated && `${finding.impact} impact`,
-            isRated && finding.confidence,
+            isRated && novelty !== 'not checked' && finding.confidence,
             others.length > 0 && `also flagged by ${others.join(', ')}`,
           ]}
         />

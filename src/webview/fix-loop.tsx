@@ -24,7 +24,7 @@ export function FixLoop({ stop, needsCare, made, proposed, left }: FixLoopSummar
         {needsCare && <Icon icon="warning" tone="warning" />}
         <Prose text={stop} />
       </div>
-      <Facts rows={{ Fixed: made.findings, Fixes: proposed.findings, Left: left }} />
+      <Facts rows={{ Fixed: made.findings, Ready: proposed.findings, Left: left }} />
       {applied && <p class="muted">Nothing is saved or staged. Undo takes the edits back.</p>}
       <div class="actions">
         {isProposed && (

@@ -56,7 +56,8 @@ describe("A finding's life: editing and reviewing again", function () {
     await editor.status(/Review: 1 Block$/).waitFor();
     assert.equal(await editor.inPanel('Disproved by the verifier').count(), 0);
     await editor.treeRow('Review Findings', 'Resolved').click();
-    await editor.inPanel('It is mended.').scrollIntoViewIfNeeded();
+    await editor.inPanel('It is mended.').waitFor();
+    await editor.inPanel('Run details').scrollIntoViewIfNeeded();
     await editor.screenshot('life-resolved');
   });
 
@@ -107,8 +108,10 @@ describe("A finding's life: what is stored", function () {
         await editor.status(`Review: ${blocks} Block`).waitFor();
         await editor.markers('error').waitFor({ state: blocks === 1 ? 'detached' : 'visible' });
       }
-      repository.write({ '.review/dismissed.json': null });
+      await runCli(repository.root, ['dismiss', IDS.team, '--undo']);
       await editor.status('Review: 3 Block').waitFor();
+      repository.git('restore', '.review/dismissed.json');
+      await editor.status('Review: 2 Block').waitFor();
     });
   });
 

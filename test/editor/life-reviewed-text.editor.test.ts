@@ -46,13 +46,11 @@ describe("A finding's life: the reviewed text", function () {
     await opensReviewedText();
   }
 
-  it('opens for an older commit, cannot be typed in, and is there after a reload', async () => {
+  it('opens for an older commit, and cannot be typed in', async () => {
     await reviewOther('A commit…', () => editor.choose('Apply the discount'), 'Changes in commit');
     await editor.screenshot('life-reviewed-text');
     await editor.page.keyboard.type('x');
     await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
-    await editor.reload();
-    await reviewed().locator('.squiggly-error').waitFor();
     await closeReviewed();
   });
 
@@ -93,7 +91,7 @@ describe("A finding's life: the reviewed text", function () {
     await closeReviewed();
   });
 
-  it('opens from History, though the lines are still in the working tree, and again after a reload', async () => {
+  it('opens from History, though the lines are still in the working tree, until it is dismissed', async () => {
     repository.git('switch', 'discount');
     repository.stage({ 'cart.js': `// Totals\n${AFTER['cart.js']}// The end\n` });
     editor.api.answers['lens:bugs'] = {};
@@ -104,9 +102,6 @@ describe("A finding's life: the reviewed text", function () {
     await editor.inPanel('Saved report').waitFor();
     await opensReviewedText();
     await editor.screenshot('life-history');
-    await editor.reload();
-    await reviewed().waitFor();
-    await opensReviewedText();
 
     await editor.thread(WRONG_SIGN.title).getByRole('button', { name: 'Dismiss finding' }).click();
     await editor.answer('Dismiss finding', '');

@@ -5,7 +5,6 @@ import { splitLines } from '../../base/text';
 import { mapToPresent } from '../../change/mapping';
 import type { Evidence } from '../../findings/claim';
 import { presentLines, rangeIn, workingUri } from '../documents';
-import type { Reviews } from '../reviews';
 import { openTabs } from '../running/scratch-files';
 import { textOf, type Origin } from './target';
 
@@ -13,8 +12,6 @@ export const REVIEWED_SCHEME = 'review-deep-reviewed';
 
 const NOT_KEPT = '⋯';
 const MAX_LINE = 100_000;
-
-const hashIn = ({ query }: vscode.Uri): string => query.replace(/-.*/, '');
 
 export function reviewedTabs(): string[] {
   return openTabs().flatMap(({ input }) =>
@@ -26,23 +23,9 @@ export function reviewedTabs(): string[] {
 export class ReviewedTexts implements vscode.Disposable {
   private readonly texts = new Map<string, string[]>();
   private readonly hashes = new WeakMap<string[], string>();
-  private readonly arrived = new vscode.EventEmitter<vscode.Uri>();
-  private readonly provider: vscode.Disposable;
-
-  constructor(reviews: Reviews) {
-    this.provider = vscode.workspace.registerTextDocumentContentProvider(REVIEWED_SCHEME, {
-      onDidChange: this.arrived.event,
-      provideTextDocumentContent: async (uri) => {
-        // A tab that a reload brings back asks for its text before any report is there.
-        if (!this.texts.has(hashIn(uri))) {
-          await reviews.restore();
-          for (const lines of reviews.all().flatMap(({ report }) => Object.values(report?.texts ?? {})))
-            this.add(lines);
-        }
-        return this.texts.get(hashIn(uri))?.join('\n') ?? 'Open this again from its finding in the report.';
-      },
-    });
-  }
+  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(REVIEWED_SCHEME, {
+    provideTextDocumentContent: ({ query }) => this.texts.get(query)?.join('\n'),
+  });
 
   /** Where the file's text is no longer kept, the quote stands alone at its line. Undefined with neither. */
   of(origin: Origin, { place, excerpt }: Evidence): { uri: vscode.Uri; lines: string[] } | undefined {
@@ -52,8 +35,11 @@ export class ReviewedTexts implements vscode.Disposable {
       ...Array<string>(Math.max(0, place.start - 1)).fill(NOT_KEPT),
       ...splitLines(excerpt),
     ];
+    const hash = this.hashes.get(lines) ?? hashOf(lines);
+    this.hashes.set(lines, hash);
     // Two worktrees may have reviewed the same text, and each has its own findings in it.
-    const query = `${this.add(lines)}-${hashOf(origin.root.toString()).slice(0, 8)}`;
+    const query = hashOf(hash, origin.root.toString()).slice(0, 16);
+    this.texts.set(query, lines);
     const { dir, name, ext } = posix.parse(posix.join('/', place.file));
     return {
       lines,
@@ -85,18 +71,7 @@ export class ReviewedTexts implements vscode.Disposable {
     );
   }
 
-  private add(lines: string[]): string {
-    const hash = this.hashes.get(lines) ?? hashOf(lines).slice(0, 16);
-    this.hashes.set(lines, hash);
-    if (this.texts.has(hash)) return hash;
-    this.texts.set(hash, lines);
-    // A tab may have asked for it too early.
-    for (const { uri } of vscode.workspace.textDocuments) if (hashIn(uri) === hash) this.arrived.fire(uri);
-    return hash;
-  }
-
   dispose(): void {
     this.provider.dispose();
-    this.arrived.dispose();
   }
 }

@@ -61,16 +61,16 @@ export class FixPreview implements vscode.Disposable {
   private async applyRest(root: vscode.Uri): Promise<void> {
     const { report } = this.reviews.of(root);
     const changes = await changesFor(root, report);
-    const [first] = changes;
-    if (!report || !first) return;
+    if (!report || changes.length === 0) return;
     for (const { document } of changes) {
       if (!(await isMisread(document))) continue;
       await vscode.window.showTextDocument(document, { viewColumn: codeColumn() });
       return offerEncoding();
     }
 
-    // The other files open beside this one, not in the report's group.
-    await vscode.window.showTextDocument(first.document, { viewColumn: codeColumn(), preview: false });
+    // Left to the editor, they would open in the active group, which may be the report's.
+    for (const { document } of changes.toReversed())
+      await vscode.window.showTextDocument(document, { viewColumn: codeColumn(), preview: false });
     const edit = new vscode.WorkspaceEdit();
     for (const change of changes) edit.set(change.document.uri, editsOf(change));
     const isCurrent = changes.every(({ document, present }) => document.getText() === present);

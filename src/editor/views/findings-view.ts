@@ -14,6 +14,14 @@ import type { RepositoryReview, Reviews } from '../reviews';
 import { iconOf } from './icons';
 import { group, RowsView, type Row } from './rows';
 
+/** A long title leaves no room for the words. */
+const STATE_LOOKS: Record<string, Look> = {
+  'fix applied': { icon: 'check', tone: 'quiet' },
+  'code changed': { icon: 'edit' },
+  'not checked': { icon: 'question' },
+  dismissed: { icon: 'eye-closed', tone: 'quiet' },
+};
+
 /** The latest findings of each repository, in the Source Control container. */
 export class FindingsView implements vscode.Disposable {
   private readonly tree = new RowsView('reviewDeep.findings', () => this.rows());
@@ -129,11 +137,10 @@ export class FindingsView implements vscode.Disposable {
           [finding.severity, finding.title, formatPlace(finding.place), state].filter(Boolean).join(', '),
         ),
       },
-      iconPath: iconOf(
-        isFixed || isDismissed
-          ? { icon: isFixed ? 'check' : 'eye-closed', tone: 'quiet' }
-          : SEVERITY_LOOKS[finding.severity],
-      ),
+      iconPath: iconOf({
+        ...SEVERITY_LOOKS[finding.severity],
+        ...STATE_LOOKS[isDismissed ? 'dismissed' : (state ?? '')],
+      }),
       contextValue: isDismissed
         ? 'dismissed'
         : [
