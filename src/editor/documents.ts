@@ -52,3 +52,12 @@ export function workingUri(root: vscode.Uri, file: string): vscode.Uri | undefin
   const path = pathInRepository(root.fsPath, file);
   return path ? vscode.Uri.file(path) : undefined;
 }
+
+export function watchDisk(
+  pattern: vscode.GlobPattern,
+  changed: (uri: vscode.Uri) => unknown,
+): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+  for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) event(changed);
+  return watcher;
+}

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { isInside } from '../base/locations';
 import { TEAM_DISMISSALS } from '../settings/choices';
+import { watchDisk } from './documents';
 import { gitApi, gitPath, type GitRepository } from './git-extension';
 import { loadEngine } from './load-engine';
 import type { LatestReport, RepositoryReview, Reviews } from './reviews';
@@ -46,15 +47,11 @@ export class Staleness implements vscode.Disposable {
 
   private async watchLedger(root: vscode.Uri): Promise<void> {
     const folder = await (await loadEngine()).ledgerFolder({ folder: root.fsPath, gitPath: await gitPath() });
-    for (const pattern of [
-      new vscode.RelativePattern(vscode.Uri.file(folder), '*.json'),
-      new vscode.RelativePattern(root, TEAM_DISMISSALS),
-    ]) {
-      const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-      for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete])
-        event(() => this.reviews.refresh());
-      this.listeners.push(watcher);
-    }
+    const refresh = (): Promise<void> => this.reviews.refresh();
+    this.listeners.push(
+      watchDisk(new vscode.RelativePattern(vscode.Uri.file(folder), '*.json'), refresh),
+      watchDisk(new vscode.RelativePattern(root, TEAM_DISMISSALS), refresh),
+    );
   }
 
   private async watchGit(): Promise<void> {

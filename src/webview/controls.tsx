@@ -26,14 +26,8 @@ interface ButtonProps {
   pressed?: boolean;
 }
 
-export function Button({
-  label,
-  message,
-  kind = 'toolbar',
-  icon,
-  subject,
-  pressed,
-}: ButtonProps): JSX.Element {
+export function Button(props: ButtonProps): JSX.Element {
+  const { label, message, kind = 'toolbar', icon, subject, pressed } = props;
   return (
     <button
       type="button"

@@ -6,14 +6,8 @@ import type { PanelState } from './messages';
 import { capitalize, Prose, timeOf } from './text';
 
 /** The latest attempt has no report. An earlier one is named as history, and never as the verdict. */
-export function EndedView({
-  ended,
-  message,
-  label,
-  repository,
-  repeatable,
-  earlier,
-}: Extract<PanelState, { view: 'ended' }>): JSX.Element {
+export function EndedView(state: Extract<PanelState, { view: 'ended' }>): JSX.Element {
+  const { ended, message, label, repository, repeatable, earlier } = state;
   const { title, ...look } = ENDING_LOOKS[ended];
   return (
     <header class="summary">

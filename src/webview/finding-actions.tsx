@@ -7,14 +7,8 @@ import { ReportContext } from './report-context';
 
 export function FindingActions({ finding }: { finding: Finding }): JSX.Element | null {
   const report = useContext(ReportContext);
-  const {
-    id,
-    title,
-    status: { is: status },
-    severity,
-    fix,
-    proof,
-  } = finding;
+  const { id, title, severity, fix, proof } = finding;
+  const status = finding.status.is;
   if (!report || status === 'rejected' || status === 'duplicate' || finding.duplicateOf) return null;
 
   const button = (type: FindingAction, label: string, icon: string, isPrimary = false): JSX.Element => (

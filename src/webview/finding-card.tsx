@@ -31,16 +31,8 @@ export function FindingCards({ findings }: { findings: Finding[] }): JSX.Element
 }
 
 function FindingCard({ finding }: Props): JSX.Element {
-  const {
-    id,
-    status: { is: status },
-    severity,
-    place,
-    details,
-    related,
-    ruling,
-    fix,
-  } = finding;
+  const { id, severity, place, details, related, ruling, fix } = finding;
+  const status = finding.status.is;
   const reason = reasonOf(finding);
   const isOpen = status === 'open';
   const report = useContext(ReportContext);
@@ -113,13 +105,8 @@ function FindingCard({ finding }: Props): JSX.Element {
   );
 }
 
-function Excerpt({
-  finding: {
-    kind,
-    place,
-    quote: { side, code, excerpt },
-  },
-}: Props): JSX.Element | null {
+function Excerpt({ finding: { kind, place, quote } }: Props): JSX.Element | null {
+  const { side, code, excerpt } = quote;
   if (kind === 'code' && side === 'new' && code) return <Quote code={code} firstLine={place.start} />;
   if (!excerpt) return null;
   return side === 'old' ? <Diff original={excerpt} replacement="" /> : <Quote code={excerpt} />;

@@ -51,16 +51,16 @@ export const NO_GUARD = finding({
 });
 
 /**
- * A verifier that finds the candidate with this title mended by the excerpt. It confirms the others, and takes
- * those titled as in `repeats` for the earlier finding that it is shown.
+ * A verifier that finds the candidate with this title mended by the excerpt. It confirms the others.
+ * `repeats` maps a candidate's title to that of the earlier finding which it is the same as.
  */
-export function verifier({ mended, by, repeats = [] }) {
+export function verifier({ mended, by, repeats = {} }) {
   return (request) => ({
     verifications: request.candidateIds.flatMap((id) => {
       const one = { ...request, candidateIds: [id] };
       const block = request.instruction.split(`<candidate id="${id}"`)[1].split('</candidate>')[0];
       const [, title] = /^title: (.*)$/m.exec(block);
-      const same_as = repeats.includes(title) ? /^id: (\w+)$/m.exec(block)?.[1] : undefined;
+      const same_as = new RegExp(`^id: (\\w+)\ntitle: ${repeats[title]}$`, 'm').exec(block)?.[1];
       return (title === mended ? mendedBy('cart.js', by)(one) : verdict(one, { same_as })).verifications;
     }),
   });

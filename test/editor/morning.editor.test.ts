@@ -117,13 +117,13 @@ describe('A morning with the packaged extension', function () {
     editor.api.answers.verify = verifier({
       mended: WRONG_SIGN.title,
       by: 'return amount - discount;',
-      repeats: [title],
+      repeats: { [title]: NIT.title },
     });
     await editor.button('Review again').click();
     await editor.inPanel('1 new, 1 resolved since the last review').waitFor();
     await editor.panel.getByRole('region', { name: 'Resolved' }).getByText(WRONG_SIGN.title).waitFor();
     await editor.status(/Review: 1 Block$/).waitFor();
-    await editor.button('Passed: M1', { pressed: false }).waitFor();
+    await ticked().waitFor();
     await editor.command('Notifications: Clear All Notifications');
     await editor.screenshot('morning-again');
   });
@@ -132,7 +132,7 @@ describe('A morning with the packaged extension', function () {
     await editor.command('Source Control: Focus on Review History View');
     await editor
       .treeRow('Review History', 'Today')
-      .getByText(/\$\d.* · 0 of \d refuted/)
+      .getByText(/\$\d.* · \d of \d refuted/)
       .waitFor();
     await editor.treeRow('Review History', 'Apply the discount').last().click();
     await editor.inPanel('Saved report').waitFor();

@@ -18,10 +18,12 @@ export async function dismissFinding(target: Target, reviews: Reviews, forTeam: 
   });
   if (reason === undefined) return;
 
-  const site = { folder: root.fsPath, gitPath: await gitPath() };
-  await (
-    await loadEngine()
-  ).dismiss(site, { finding, text: textOf(target, finding.place.file) }, { reason: reason.trim(), forTeam });
+  const [{ dismiss }, site] = [await loadEngine(), { folder: root.fsPath, gitPath: await gitPath() }];
+  await dismiss(
+    site,
+    { finding, text: textOf(target, finding.place.file) },
+    { reason: reason.trim(), forTeam },
+  );
   const { progress } = reviews.of(root);
   if (progress)
     reviews.update(root, {
@@ -37,9 +39,8 @@ export async function dismissFinding(target: Target, reviews: Reviews, forTeam: 
 }
 
 export async function undoDismissal({ root, finding }: Target, reviews: Reviews): Promise<void> {
-  const { team } = await (
-    await loadEngine()
-  ).undoDismissal({ folder: root.fsPath, gitPath: await gitPath() }, finding);
+  const site = { folder: root.fsPath, gitPath: await gitPath() };
+  const { team } = await (await loadEngine()).undoDismissal(site, finding);
   await reviews.refresh();
   if (team) {
     void vscode.window.showInformationMessage(

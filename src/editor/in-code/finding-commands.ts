@@ -12,7 +12,7 @@ import type { Reviews } from '../reviews';
 import type { Prover } from '../running/prover';
 import { applyFix } from './apply-fix';
 import { dismissFinding, undoDismissal } from './dismiss';
-import { pickTarget, targetsOf, type Target } from './target';
+import { canProve, pickTarget, targetsOf, type Target } from './target';
 import type { Threads } from './threads';
 import { findingPrompt } from './wording';
 
@@ -58,7 +58,7 @@ export function findingCommands(
       (target) => applyFix(target, markers),
     ),
     prove: on(
-      (target) => open(target) && target.finding.severity !== 'FYI',
+      (target) => open(target) && canProve(target),
       'There is no open Block or Nit to prove.',
       (target) => prover.prove(target),
     ),

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { distance, formatPlace } from '../../base/place';
 import { evidenceFor, isOpen } from '../../findings/finding';
-import { lineEdit, linesOf, openDocument, presentLines } from '../documents';
+import { lineEdit, linesOf, openDocument, presentLines, watchDisk } from '../documents';
 import type { RepositoryReview, Reviews } from '../reviews';
 import type { LineEdit } from './follower';
 import {
@@ -26,7 +26,7 @@ export class Markers implements vscode.Disposable {
   private readonly listeners: vscode.Disposable[];
   private markers: Marker[] = [];
   private tabs = reviewedTabs();
-  private diskWatcher?: vscode.FileSystemWatcher;
+  private diskWatcher?: vscode.Disposable;
   private readonly moved = new vscode.EventEmitter<void>();
   private readonly statesChanged = new vscode.EventEmitter<void>();
   /** Fires as often as a marked file is typed in. */
@@ -102,26 +102,15 @@ export class Markers implements vscode.Disposable {
       this.draw(uri);
     }
     this.moved.fire();
-    if (after.length > 0) this.diskWatcher ??= this.watchDisk();
-  }
-
-  private watchDisk(): vscode.FileSystemWatcher {
-    const watcher = vscode.workspace.createFileSystemWatcher('**');
-    for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete])
-      event((uri) => openDocument(uri) ?? this.refresh(uri));
-    return watcher;
+    if (after.length > 0)
+      this.diskWatcher ??= watchDisk('**', (uri) => openDocument(uri) ?? this.refresh(uri));
   }
 
   private async refresh(uri: vscode.Uri, markers = this.markersIn(uri)): Promise<void> {
     if (markers[0]) this.place(uri, markers[0].reviewed ?? (await presentLines(uri)), [], markers);
   }
 
-  private place(
-    uri: vscode.Uri,
-    lines: string[],
-    edits: LineEdit[] = [],
-    markers = this.markersIn(uri),
-  ): void {
+  private place(uri: vscode.Uri, lines: string[], edits: LineEdit[], markers = this.markersIn(uri)): void {
     const states = (): string => markers.map(({ follower, fix }) => [follower.found, fix?.state]).join();
     const before = states();
     for (const marker of markers) {
@@ -168,13 +157,7 @@ export class Markers implements vscode.Disposable {
   }
 
   dispose(): void {
-    for (const owned of [
-      ...this.listeners,
-      this.diskWatcher,
-      this.diagnostics,
-      this.moved,
-      this.statesChanged,
-    ])
-      owned?.dispose();
+    vscode.Disposable.from(...this.listeners, this.diagnostics, this.moved, this.statesChanged).dispose();
+    this.diskWatcher?.dispose();
   }
 }

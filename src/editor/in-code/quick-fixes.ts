@@ -4,7 +4,7 @@ import type { Marker } from './marker';
 import type { Markers } from './markers';
 import { plain } from '../plain-text';
 import { REVIEWED_SCHEME } from './reviewed-text';
-import { isProvable } from './target';
+import { canProve } from './target';
 
 export function registerQuickFixes(markers: Markers): vscode.Disposable {
   return vscode.languages.registerCodeActionsProvider(
@@ -18,16 +18,15 @@ export function registerQuickFixes(markers: Markers): vscode.Disposable {
 }
 
 function actionsFor({ target, diagnostic }: Marker, markers: Markers): vscode.CodeAction[] {
-  const { finding } = target;
   const actions = {
     ...(markers.of(target)?.fix?.state === 'ready' && { applyFix: 'Apply fix' }),
-    ...(finding.severity !== 'FYI' && isProvable(target.scope) && { prove: 'Prove with a test' }),
+    ...(canProve(target) && { prove: 'Prove with a test' }),
     dismiss: 'Dismiss',
     dismissForTeam: 'Dismiss for the team',
     copyPrompt: 'Copy as prompt',
   };
   return Object.entries(actions).map(([name, label]) => {
-    const title = `${label}: ${plain(truncate(finding.title, 60))}`;
+    const title = `${label}: ${plain(truncate(target.finding.title, 60))}`;
     const action = new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix);
     action.command = { title, command: `reviewDeep.${name}`, arguments: [target] };
     action.diagnostics = diagnostic && [diagnostic];

@@ -18,8 +18,9 @@ export function codeColumn(): vscode.ViewColumn {
   );
 }
 
-export async function showLocation({ uri, range }: vscode.Location): Promise<void> {
+export async function showLocation({ uri, range }: vscode.Location): Promise<vscode.Uri> {
   await vscode.window.showTextDocument(uri, { viewColumn: codeColumn(), selection: range });
+  return uri;
 }
 
 /** Opens a finding at its marker, or in its reviewed text where it has none, with its thread. */
@@ -38,29 +39,22 @@ export async function revealFinding(
     // One of a past review is marked only in its own text.
     (isOpen(target.finding) && textOf(target, place.file) !== undefined) ||
     (quote.code === '' && quote.check !== 'not_run');
-  const location = live?.range
-    ? new vscode.Location(live.uri, live.range)
-    : await texts.locate(
-        { ...target, isElsewhere },
-        { place, excerpt: quote.excerpt },
-        quote.code || quote.excerpt,
-      );
-  await show(location, place.file);
-  const marker = location && markers.markersIn(location.uri).find((one) => one.target.finding.id === id);
+  const [evidence, code] = [{ place, excerpt: quote.excerpt }, quote.code || quote.excerpt];
+  const uri = live?.range
+    ? await showLocation({ uri: live.uri, range: live.range })
+    : await reveal({ ...target, isElsewhere }, evidence, texts, code);
+  const marker = uri && markers.markersIn(uri).find((one) => one.target.finding.id === id);
   if (marker) threads.expand(marker);
 }
 
 export async function reveal(
   origin: Origin,
-  evidence: Evidence | undefined,
+  evidence: Evidence,
   texts: ReviewedTexts,
-): Promise<void> {
-  if (evidence) await show(await texts.locate(origin, evidence), evidence.place.file);
-}
-
-async function show(location: vscode.Location | undefined, file: string): Promise<void> {
+  code?: string,
+): Promise<vscode.Uri | undefined> {
+  const location = await texts.locate(origin, evidence, code);
   if (location) return showLocation(location);
-  void vscode.window.showWarningMessage(
-    plain(`The reviewed text of ${file} is not kept. Review again to see this place.`),
-  );
+  const message = `The reviewed text of ${evidence.place.file} is not kept. Review again to see this place.`;
+  return void vscode.window.showWarningMessage(plain(message));
 }

@@ -27,6 +27,9 @@ export const isOfOtherCode = (scope: string): boolean => ['commit', 'range', 'pr
 /** A proof runs the reviewed code, which must be the user's own. */
 export const isProvable = (scope: string): boolean => !['pr', 'patch'].includes(scope);
 
+export const canProve = ({ finding, scope }: Target): boolean =>
+  finding.severity !== 'FYI' && isProvable(scope);
+
 export function originOf(root: vscode.Uri, { review, texts, offBranch, jsonPath }: ShownReport): Origin {
   const scope = review.scope.mode;
   return { root, texts, scope, jsonPath, isElsewhere: offBranch || isOfOtherCode(scope) };

@@ -48,25 +48,19 @@ export class Threads implements vscode.Disposable {
     for (const marker of wanted) {
       const thread = this.threads.get(marker) ?? this.create(marker, marker.range);
       if (!thread.range?.isEqual(marker.range)) thread.range = marker.range;
-      if (this.told.get(thread) !== marker.target.finding) this.retell(thread, marker.target.finding);
+      // A proof, or the end of its review, may have added to a finding.
+      const { finding } = marker.target;
+      if ((this.told.get(thread) ?? finding) !== finding) thread.comments = [commentOn(finding)];
+      this.told.set(thread, finding);
       const contextValue = this.markers.of(marker.target)?.fix?.state === 'ready' ? 'fixable' : 'open';
       if (thread.contextValue !== contextValue) thread.contextValue = contextValue;
     }
   }
 
-  /** A proof, or the end of its review, may have added to a finding. */
-  private retell(thread: vscode.CommentThread, finding: Finding): void {
-    if (this.told.has(thread)) thread.comments = [commentOn(finding)];
-    this.told.set(thread, finding);
-  }
-
   private create(marker: Marker, range: vscode.Range): vscode.CommentThread {
-    const {
-      target: { finding },
-      uri,
-    } = marker;
+    const { finding } = marker.target;
     this.controller ??= vscode.comments.createCommentController('reviewDeep', 'Review Deep');
-    const thread = this.controller.createCommentThread(uri, range, [commentOn(finding)]);
+    const thread = this.controller.createCommentThread(marker.uri, range, [commentOn(finding)]);
     thread.label = plain(`${finding.severity} · ${finding.finder.lens}`);
     // It gets no resolved state, so the manifest's default for `comments.openView` keeps the Comments view shut.
     thread.canReply = false;

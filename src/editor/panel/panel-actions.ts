@@ -69,7 +69,8 @@ export class PanelActions {
     switch (message.type) {
       case 'revealEvidence': {
         const list = message.list === 'related' ? finding?.related : finding?.ruling?.evidence;
-        return target && reveal(target, list?.[message.index], this.texts);
+        const evidence = list?.[message.index];
+        return target && evidence && reveal(target, evidence, this.texts);
       }
       case 'revealDeferral':
         return revealPlace(deferral?.place);

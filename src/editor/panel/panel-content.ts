@@ -48,12 +48,8 @@ export class PanelContent {
   async showFile({ jsonPath, root }: AuditFile): Promise<void> {
     await this.reviews.restore();
     const { report, attempt } = root ? this.reviews.of(root) : {};
-    if (
-      !attempt &&
-      report?.jsonPath &&
-      vscode.Uri.file(report.jsonPath).fsPath === vscode.Uri.file(jsonPath).fsPath
-    )
-      return this.showLatest(root);
+    const latest = !attempt && report?.jsonPath && vscode.Uri.file(report.jsonPath).fsPath;
+    if (latest === vscode.Uri.file(jsonPath).fsPath) return this.showLatest(root);
     const stored = await (await loadEngine()).openReport(jsonPath, root && (await this.records.siteOf(root)));
     this.file = await this.records.shown(root, stored);
     this.root = root;

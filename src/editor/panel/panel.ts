@@ -106,14 +106,8 @@ export class ReportPanel implements vscode.Disposable {
     const viewColumn = vscode.ViewColumn.Beside;
     if (!this.panel) {
       const options = { ...panelOptions(this.extension), enableFindWidget: true };
-      this.adopt(
-        vscode.window.createWebviewPanel(
-          PANEL_VIEW_TYPE,
-          'Audit report',
-          { viewColumn, preserveFocus },
-          options,
-        ),
-      );
+      const where = { viewColumn, preserveFocus };
+      this.adopt(vscode.window.createWebviewPanel(PANEL_VIEW_TYPE, 'Audit report', where, options));
     } else if (preserveFocus && !this.panel.visible && this.wouldCoverActiveEditor()) {
       this.panel.reveal(viewColumn, true);
     } else {

@@ -73,13 +73,9 @@ export class Reviewer implements vscode.Disposable {
     const run = new AbortController();
     caller?.onCancellationRequested(() => run.abort());
     let label: string | undefined;
-    const attemptOf = (ended: Attempt['ended'], message: string): Attempt => ({
-      ended,
-      message,
-      label,
-      scope,
-      choices: given,
-    });
+    const attemptOf = (ended: Attempt['ended'], message: string): Attempt => {
+      return { ended, message, label, scope, choices: given };
+    };
     // A review that is under way is paid for. It gives way only once this one is sure to start.
     if (!this.reviews.of(root).run) this.takeOver(root, run);
     let attempt = this.reviews.of(root).attempt;
@@ -94,10 +90,8 @@ export class Reviewer implements vscode.Disposable {
             if (event.type === 'started' && ++round === 1) {
               this.takeOver(root, run);
               ({ label } = event);
-              void this.reviews.rememberAttempt(
-                root,
-                attemptOf('cancelled', 'The window was closed or reloaded while it ran.'),
-              );
+              const lost = attemptOf('cancelled', 'The window was closed or reloaded while it ran.');
+              void this.reviews.rememberAttempt(root, lost);
             }
             // Later rounds read edits that are not in the user's files, so they mark nothing.
             if (round > 1) return notification.report({ message: `round ${round}: checking the fixes` });

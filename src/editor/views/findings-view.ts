@@ -5,14 +5,14 @@ import type { Finding } from '../../findings/finding';
 import { bySeverity } from '../../findings/order';
 import { noveltyOf, uncheckedOthers } from '../../report/review';
 import { countsInWords, ENDING_LOOKS, SEVERITY_LOOKS, verdictLook, type Look } from '../../webview/looks';
-import { isProvable, targetsOf, type Target } from '../in-code/target';
+import { canProve, targetsOf, type Target } from '../in-code/target';
 import { findingMarkdown } from '../in-code/wording';
 import type { Markers } from '../in-code/markers';
 import { plain } from '../plain-text';
 import { repositoryName } from '../repositories';
 import type { RepositoryReview, Reviews } from '../reviews';
 import { iconOf } from './icons';
-import { group, RowsView, type Row } from './rows';
+import { group, reportCommand, RowsView, type Row } from './rows';
 
 /** A long title leaves no room for the words. */
 const STATE_LOOKS: Record<string, Look> = {
@@ -67,28 +67,17 @@ export class FindingsView implements vscode.Disposable {
     const open = rowsThatAre('open');
     if (progress) return open.length > 0 ? open : [{ label: 'Findings appear as they are confirmed' }];
 
-    const fold = (label: string, rows: Row[], isOpen = false): Row[] =>
-      rows.length > 0
-        ? [
-            group(
-              { id: `${root.toString()} ${label}`, label, description: String(rows.length) },
-              rows,
-              isOpen,
-            ),
-          ]
-        : [];
-    const command = {
-      title: 'Open audit report',
-      command: 'reviewDeep.openReport',
-      arguments: [{ rootUri: root }],
+    const fold = (label: string, rows: Row[], isOpen = false): Row[] => {
+      const row = { id: `${root.toString()} ${label}`, label, description: String(rows.length) };
+      return rows.length > 0 ? [group(row, rows, isOpen)] : [];
     };
+    const command = reportCommand(root);
     if (attempt) {
-      const ending = {
-        label: plain(attempt.message),
-        iconPath: iconOf(ENDING_LOOKS[attempt.ended]),
-        command,
-      };
-      return [ending, ...fold('From an earlier review', open, true)];
+      const iconPath = iconOf(ENDING_LOOKS[attempt.ended]);
+      return [
+        { label: plain(attempt.message), iconPath, command },
+        ...fold('From an earlier review', open, true),
+      ];
     }
     if (!report) return [];
     const { review } = report;
@@ -123,6 +112,7 @@ export class FindingsView implements vscode.Disposable {
       : marker && !marker.spot && !target.isElsewhere
         ? 'code changed'
         : novelty;
+    const words = ['open', marker?.fix?.state === 'ready' && 'fixable', canProve(target) && 'provable'];
     return {
       ...target,
       label: plain(finding.title),
@@ -141,15 +131,7 @@ export class FindingsView implements vscode.Disposable {
         ...SEVERITY_LOOKS[finding.severity],
         ...STATE_LOOKS[isDismissed ? 'dismissed' : (state ?? '')],
       }),
-      contextValue: isDismissed
-        ? 'dismissed'
-        : [
-            'open',
-            marker?.fix?.state === 'ready' && 'fixable',
-            finding.severity !== 'FYI' && isProvable(target.scope) && 'provable',
-          ]
-            .filter(Boolean)
-            .join(' '),
+      contextValue: isDismissed ? 'dismissed' : words.filter(Boolean).join(' '),
       command: { title: 'Show finding', command: 'reviewDeep.showFinding', arguments: [target] },
     };
   }

@@ -68,11 +68,10 @@ export class HistoryView implements vscode.Disposable {
   private async read(root: vscode.Uri): Promise<Entry[]> {
     const [{ pastReviews }, asItStands] = await Promise.all([loadEngine(), this.records.standing(root)]);
     const entries: Entry[] = [];
-    for await (const { jsonPath, review } of pastReviews(await this.records.siteOf(root)))
-      if (
-        entries.push({ jsonPath, review: asItStands(review), date: dateOf(review.timestamp) }) >= MOST_REVIEWS
-      )
-        break;
+    for await (const { jsonPath, review } of pastReviews(await this.records.siteOf(root))) {
+      entries.push({ jsonPath, review: asItStands(review), date: dateOf(review.timestamp) });
+      if (entries.length >= MOST_REVIEWS) break;
+    }
     return entries;
   }
 

@@ -33,3 +33,7 @@ export class RowsView implements vscode.Disposable {
     this.changed.dispose();
   }
 }
+
+export function reportCommand(rootUri: vscode.Uri): vscode.Command {
+  return { title: 'Open audit report', command: 'reviewDeep.openReport', arguments: [{ rootUri }] };
+}

@@ -6,6 +6,7 @@ import { plain } from '../plain-text';
 import { describeProgress } from '../starting/progress';
 import { repositoryName } from '../repositories';
 import type { RepositoryReview, Reviews } from '../reviews';
+import { reportCommand } from './rows';
 
 /** The state of the active editor's repository, else of the one last reviewed. Hidden until there is a review. */
 export class StatusBar implements vscode.Disposable {
@@ -39,11 +40,7 @@ export class StatusBar implements vscode.Disposable {
     this.item.text = `$(${status.icon}) ${status.text}`;
     this.item.tooltip = tooltip;
     this.item.accessibilityInformation = { label: tooltip };
-    this.item.command = {
-      title: 'Open audit report',
-      command: 'reviewDeep.openReport',
-      arguments: [{ rootUri: review.root }],
-    };
+    this.item.command = reportCommand(review.root);
     this.item.show();
   }
 
@@ -52,22 +49,16 @@ export class StatusBar implements vscode.Disposable {
   }
 }
 
-function statusOf({
-  run,
-  progress,
-  report,
-  attempt,
-}: RepositoryReview): Record<'icon' | 'text' | 'detail', string> | undefined {
+function statusOf(state: RepositoryReview): Record<'icon' | 'text' | 'detail', string> | undefined {
+  const { run, progress, report, attempt } = state;
   if (run) {
     const detail = progress ? describeProgress(progress) : 'reading the change';
     return { icon: 'loading~spin', text: 'Reviewing', detail };
   }
-  if (attempt)
-    return {
-      icon: ENDING_LOOKS[attempt.ended].icon,
-      text: `Review: ${attempt.ended}`,
-      detail: attempt.message,
-    };
+  if (attempt) {
+    const { ended, message } = attempt;
+    return { icon: ENDING_LOOKS[ended].icon, text: `Review: ${ended}`, detail: message };
+  }
   if (!report) return undefined;
   const { review, stale } = report;
   if (stale)

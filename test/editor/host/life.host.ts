@@ -75,8 +75,10 @@ describe("A finding's life", () => {
     });
 
     it('keeps a reworded Block as one, and then as dismissed', async () => {
+      let earlier = WRONG_SIGN.title;
       const reworded = (title, top) => {
-        api.answers.verify = verifier({ repeats: [title] });
+        api.answers.verify = verifier({ repeats: { [title]: earlier } });
+        earlier = title;
         repository.stage({ 'cart.js': '// Totals\n'.repeat(top) + CART });
         return review({
           ...WRONG_SIGN,
