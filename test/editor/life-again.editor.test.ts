@@ -109,9 +109,9 @@ describe("A finding's life: what is stored", function () {
         await editor.markers('error').waitFor({ state: blocks === 1 ? 'detached' : 'visible' });
       }
       await runCli(repository.root, ['dismiss', IDS.team, '--undo']);
-      await editor.status('Review: 3 Block').waitFor();
+      await editor.treeRow('Review Findings', /Dismissed\s*1/).waitFor();
       repository.git('restore', '.review/dismissed.json');
-      await editor.status('Review: 2 Block').waitFor();
+      await editor.treeRow('Review Findings', /Dismissed\s*2/).waitFor();
     });
   });
 
