@@ -12,6 +12,8 @@ export interface LatestReport extends ShownReport {
   /** After a reload, a patch has no text. */
   scope: Scope;
   stale: boolean;
+  /** The files whose unsaved edits it did not read. */
+  unsaved?: string[];
   /** Where the reviewed work was last seen. It moves with a new branch that starts there. */
   checkout: { branch: string | null; head?: string | null };
   proving?: Proving;
@@ -41,13 +43,15 @@ export interface RepositoryReview {
   readonly liveTexts?: Report['texts'];
   readonly report?: LatestReport;
   readonly attempt?: Attempt;
+  /** The audit file that was last opened. Its findings are marked only in their reviewed text. */
+  readonly past?: ShownReport;
 }
 
 /** By repository, enough to show the same after a reload. */
-type Remembered = Record<
-  string,
-  { scope?: Scope; jsonPath?: string; checkout?: LatestReport['checkout']; attempt?: Attempt } | undefined
->;
+type Remembered = Record<string, Memory | undefined>;
+type Memory = Partial<Pick<LatestReport, 'scope' | 'jsonPath' | 'checkout' | 'unsaved'>> & {
+  attempt?: Attempt;
+};
 const REMEMBERED = 'lastReports';
 
 /** A patch is source code, and may hold secrets. */
@@ -60,6 +64,7 @@ export class Reviews implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<RepositoryReview>();
   private readonly recordsChanged = new vscode.EventEmitter<void>();
   private restoring?: Promise<unknown>;
+  private refreshing = Promise.resolve();
   readonly onDidChange = this.changed.event;
   /** An audit file was added, or a dismissal or a tick changed. */
   readonly onDidChangeRecords = this.recordsChanged.event;
@@ -92,9 +97,13 @@ export class Reviews implements vscode.Disposable {
     if (change.checkout) void this.remember(root, { checkout: change.checkout });
   }
 
-  async finish(root: vscode.Uri, result: Report, scope: Scope, fixLoop?: FixResult): Promise<void> {
+  async finish(
+    root: vscode.Uri,
+    result: Report,
+    asked: Pick<LatestReport, 'scope' | 'unsaved' | 'fixLoop'>,
+  ): Promise<void> {
     const { run } = this.of(root);
-    const report = { ...(await this.latestOf(root, result, scope)), fixLoop };
+    const report = { ...(await this.latestOf(root, result)), ...asked };
     const isOvertaken = this.of(root).run !== run;
     this.update(root, {
       report,
@@ -103,7 +112,8 @@ export class Reviews implements vscode.Disposable {
     });
     this.recordsChanged.fire();
     await this.remember(root, {
-      scope: withoutText(scope),
+      scope: withoutText(asked.scope),
+      unsaved: asked.unsaved,
       jsonPath: result.jsonPath,
       checkout: report.checkout,
       ...(!isOvertaken && { attempt: undefined }),
@@ -116,13 +126,21 @@ export class Reviews implements vscode.Disposable {
   }
 
   /** Draws every report anew under today's dismissals and ticks. Worktrees share them. */
-  async refresh(): Promise<void> {
+  refresh(): Promise<void> {
+    // In turn, so that an older reading never lands on a newer one.
+    const redraw = (): Promise<void> => this.redraw();
+    return (this.refreshing = this.refreshing.then(redraw, redraw));
+  }
+
+  private async redraw(): Promise<void> {
     for (const { root } of this.all()) {
       const asItStands = await this.records.standing(root);
-      const { report } = this.of(root);
-      const review = report && asItStands(report.review);
-      if (review && JSON.stringify(review) !== JSON.stringify(report.review))
-        this.update(root, { report: { ...report, review } });
+      for (const name of ['report', 'past'] as const) {
+        const report = this.of(root)[name];
+        const review = report && asItStands(report.review);
+        if (review && JSON.stringify(review) !== JSON.stringify(report.review))
+          this.update(root, { [name]: { ...report, review } });
+      }
     }
     this.recordsChanged.fire();
   }
@@ -137,13 +155,13 @@ export class Reviews implements vscode.Disposable {
 
   private async read(
     root: vscode.Uri,
-    { scope, jsonPath, checkout, attempt }: NonNullable<Remembered[string]>,
+    { scope, jsonPath, checkout, unsaved, attempt }: Memory,
   ): Promise<void> {
     if (attempt) this.update(root, { attempt });
     if (!scope || !jsonPath) return;
     try {
       const stored = await (await loadEngine()).openReport(jsonPath, await this.records.siteOf(root));
-      const report = await this.latestOf(root, stored, scope, checkout);
+      const report = { ...(await this.latestOf(root, stored, checkout)), scope, unsaved };
       if (!this.of(root).report) this.update(root, { report });
     } catch (error) {
       this.log.warn(`The last report could not be restored: ${messageOf(error)}`);
@@ -153,15 +171,14 @@ export class Reviews implements vscode.Disposable {
   private async latestOf(
     root: vscode.Uri,
     report: Report,
-    scope: Scope,
     checkout?: LatestReport['checkout'],
-  ): Promise<LatestReport> {
+  ): Promise<Omit<LatestReport, 'scope'>> {
     const { branch, content } = report.review.scope;
     const shown = await this.records.shown(root, report, checkout?.branch);
-    return { ...shown, scope, stale: false, checkout: checkout ?? { branch, head: content?.commit } };
+    return { ...shown, stale: false, checkout: checkout ?? { branch, head: content?.commit } };
   }
 
-  private remember(root: vscode.Uri, change: Remembered[string]): Thenable<void> {
+  private remember(root: vscode.Uri, change: Memory): Thenable<void> {
     const all = this.memento.get<Remembered>(REMEMBERED, {});
     return this.memento.update(REMEMBERED, {
       ...all,

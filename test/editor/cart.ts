@@ -1,4 +1,4 @@
-import { finding } from '../support/fake-api';
+import { finding, mendedBy, verdict } from '../support/fake-api';
 
 // One small change with one defect, for tests of the editor.
 
@@ -38,3 +38,30 @@ export const DEFERRAL = {
   start_line: 2,
   end_line: 2,
 };
+
+/** A Nit whose fix only adds a line. */
+export const NO_GUARD = finding({
+  title: 'The rate may be missing',
+  severity: 'Nit',
+  rationale: 'Without a rate, the total is NaN.',
+  file: 'cart.js',
+  start_line: 2,
+  excerpt: 'const discount = amount * rate;',
+  replacement: '  if (!rate) return amount;\n  const discount = amount * rate;',
+});
+
+/**
+ * A verifier that finds the candidate with this title mended by the excerpt. It confirms the others.
+ * `repeats` maps a candidate's title to that of the earlier finding which it is the same as.
+ */
+export function verifier({ mended, by, repeats = {} }) {
+  return (request) => ({
+    verifications: request.candidateIds.flatMap((id) => {
+      const one = { ...request, candidateIds: [id] };
+      const block = request.instruction.split(`<candidate id="${id}"`)[1].split('</candidate>')[0];
+      const [, title] = /^title: (.*)$/m.exec(block);
+      const same_as = new RegExp(`^id: (\\w+)\ntitle: ${repeats[title]}$`, 'm').exec(block)?.[1];
+      return (title === mended ? mendedBy('cart.js', by)(one) : verdict(one, { same_as })).verifications;
+    }),
+  });
+}

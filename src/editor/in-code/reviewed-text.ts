@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { hashOf } from '../../base/hash';
 import { splitLines } from '../../base/text';
+import { mapToPresent } from '../../change/mapping';
 import type { Evidence } from '../../findings/claim';
-import type { Reviews } from '../reviews';
+import { presentLines, rangeIn, workingUri } from '../documents';
+import { openTabs } from '../running/scratch-files';
 import { textOf, type Origin } from './target';
 
 export const REVIEWED_SCHEME = 'review-deep-reviewed';
@@ -11,25 +13,19 @@ export const REVIEWED_SCHEME = 'review-deep-reviewed';
 const NOT_KEPT = '⋯';
 const MAX_LINE = 100_000;
 
+export function reviewedTabs(): string[] {
+  return openTabs().flatMap(({ input }) =>
+    input instanceof vscode.TabInputText && input.uri.scheme === REVIEWED_SCHEME ? input.uri.toString() : [],
+  );
+}
+
 /** Files as a review saw them, read-only. */
 export class ReviewedTexts implements vscode.Disposable {
   private readonly texts = new Map<string, string[]>();
   private readonly hashes = new WeakMap<string[], string>();
-  private readonly provider: vscode.Disposable;
-
-  constructor(reviews: Reviews) {
-    this.provider = vscode.workspace.registerTextDocumentContentProvider(REVIEWED_SCHEME, {
-      provideTextDocumentContent: async (uri) => {
-        // A tab that a reload brings back asks for its text before any report is there.
-        if (!this.texts.has(uri.query)) {
-          await reviews.restore();
-          for (const lines of reviews.all().flatMap(({ report }) => Object.values(report?.texts ?? {})))
-            this.add(lines);
-        }
-        return this.texts.get(uri.query)?.join('\n') ?? 'Open this again from its finding in the report.';
-      },
-    });
-  }
+  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(REVIEWED_SCHEME, {
+    provideTextDocumentContent: ({ query }) => this.texts.get(query)?.join('\n'),
+  });
 
   /** Where the file's text is no longer kept, the quote stands alone at its line. Undefined with neither. */
   of(origin: Origin, { place, excerpt }: Evidence): { uri: vscode.Uri; lines: string[] } | undefined {
@@ -39,7 +35,11 @@ export class ReviewedTexts implements vscode.Disposable {
       ...Array<string>(Math.max(0, place.start - 1)).fill(NOT_KEPT),
       ...splitLines(excerpt),
     ];
-    const query = this.add(lines);
+    const hash = this.hashes.get(lines) ?? hashOf(lines);
+    this.hashes.set(lines, hash);
+    // Two worktrees may have reviewed the same text, and each has its own findings in it.
+    const query = hashOf(hash, origin.root.toString()).slice(0, 16);
+    this.texts.set(query, lines);
     const { dir, name, ext } = posix.parse(posix.join('/', place.file));
     return {
       lines,
@@ -51,11 +51,24 @@ export class ReviewedTexts implements vscode.Disposable {
     };
   }
 
-  private add(lines: string[]): string {
-    const hash = this.hashes.get(lines) ?? hashOf(lines).slice(0, 16);
-    this.hashes.set(lines, hash);
-    this.texts.set(hash, lines);
-    return hash;
+  /** Where reviewed lines are to be seen: in the working tree if they are there unchanged, else in the reviewed text. */
+  async locate(
+    origin: Origin,
+    evidence: Evidence,
+    code = evidence.excerpt,
+  ): Promise<vscode.Location | undefined> {
+    const { place, excerpt } = evidence;
+    const size = place.end - place.start + 1;
+    const uri = origin.isElsewhere ? undefined : workingUri(origin.root, place.file);
+    const lines = uri ? await presentLines(uri) : [];
+    const mapped = uri && mapToPresent({ place, code, text: textOf(origin, place.file) }, lines);
+    if (uri && mapped?.lines === 'same')
+      return new vscode.Location(uri, rangeIn(lines, mapped.place.start, size, excerpt));
+    const reviewed = this.of(origin, { place, excerpt: code });
+    return (
+      reviewed &&
+      new vscode.Location(reviewed.uri, rangeIn(reviewed.lines, Math.max(1, place.start), size, excerpt))
+    );
   }
 
   dispose(): void {

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
-import { isOpen } from '../../findings/finding';
 import { verdictLook } from '../../webview/looks';
 import type { PanelState } from '../../webview/messages';
+import { workingUri } from '../documents';
 import type { Markers } from '../in-code/markers';
 import { isProvable, targetsOf } from '../in-code/target';
 import { loadEngine } from '../load-engine';
@@ -48,15 +48,12 @@ export class PanelContent {
   async showFile({ jsonPath, root }: AuditFile): Promise<void> {
     await this.reviews.restore();
     const { report, attempt } = root ? this.reviews.of(root) : {};
-    if (
-      !attempt &&
-      report?.jsonPath &&
-      vscode.Uri.file(report.jsonPath).fsPath === vscode.Uri.file(jsonPath).fsPath
-    )
-      return this.showLatest(root);
+    const latest = !attempt && report?.jsonPath && vscode.Uri.file(report.jsonPath).fsPath;
+    if (latest === vscode.Uri.file(jsonPath).fsPath) return this.showLatest(root);
     const stored = await (await loadEngine()).openReport(jsonPath, root && (await this.records.siteOf(root)));
     this.file = await this.records.shown(root, stored);
     this.root = root;
+    if (root) this.reviews.update(root, { past: this.file });
     await this.memento.update(OPENED_FILE, { jsonPath, root: root?.toString() });
   }
 
@@ -87,30 +84,33 @@ export class PanelContent {
     const repository = root ? repositoryName(root) : '';
     if (progress) return { view: 'running', repository, progress };
     if (attempt) {
-      const { ended, message, scope } = attempt;
+      const { ended, message, label, scope } = attempt;
       const earlier = report?.jsonPath
         ? { title: verdictLook(report.review).title, timestamp: report.review.timestamp }
         : undefined;
-      return { view: 'ended', ended, message, earlier, repeatable: isRepeatable(scope) };
+      return { view: 'ended', repository, ended, message, label, earlier, repeatable: isRepeatable(scope) };
     }
     if (!report) return { view: 'empty' };
 
     const { review, jsonPath, screenshots } = report;
-    const latest = root && this.reviews.of(root).report;
+    const { report: latest, attempt: later } = root ? this.reviews.of(root) : {};
     const fixes = (root ? targetsOf({ root, report }) : []).flatMap((target) => {
-      const state = isOpen(target.finding) && this.markers.of(target)?.fix?.state;
-      return state ? [[target.finding.id, state] as const] : [];
+      const { id, place } = target.finding;
+      const state = workingUri(target.root, place.file) ? this.markers.of(target)?.fix?.state : 'changed';
+      return state ? [[id, state === 'changed' && target.isElsewhere ? 'absent' : state] as const] : [];
     });
     return {
       ...{ view: 'report', repository, review, screenshots },
       saved: Boolean(jsonPath),
       fixes: Object.fromEntries(fixes),
       ...(this.file || !latest
-        ? { stale: false, repeatable: false, past: { hasLatest: Boolean(latest) } }
+        ? { stale: false, repeatable: false, past: { latest: later?.ended ?? (latest && 'finished') } }
         : {
             stale: latest.stale,
+            unsaved: latest.unsaved,
+            offBranch: latest.offBranch,
             repeatable: isRepeatable(latest.scope),
-            provable: isProvable(latest.scope.kind),
+            provable: isProvable(latest.scope.kind) && (!latest.offBranch || !latest.stale),
             proving: latest.proving,
             fixLoop: latest.fixLoop && summarizeFixLoop(latest.fixLoop),
           }),

@@ -69,14 +69,13 @@ export class Reviewer implements vscode.Disposable {
     const runtime = startsApp ? await this.app.approve(root) : undefined;
     if (startsApp && !runtime) return;
 
+    const unsaved = unsavedIn(root, scope);
     const run = new AbortController();
     caller?.onCancellationRequested(() => run.abort());
-    const attemptOf = (ended: Attempt['ended'], message: string): Attempt => ({
-      ended,
-      message,
-      scope,
-      choices: given,
-    });
+    let label: string | undefined;
+    const attemptOf = (ended: Attempt['ended'], message: string): Attempt => {
+      return { ended, message, label, scope, choices: given };
+    };
     // A review that is under way is paid for. It gives way only once this one is sure to start.
     if (!this.reviews.of(root).run) this.takeOver(root, run);
     let attempt = this.reviews.of(root).attempt;
@@ -90,10 +89,9 @@ export class Reviewer implements vscode.Disposable {
             if (run.signal.aborted) return;
             if (event.type === 'started' && ++round === 1) {
               this.takeOver(root, run);
-              void this.reviews.rememberAttempt(
-                root,
-                attemptOf('cancelled', 'The window was closed or reloaded while it ran.'),
-              );
+              ({ label } = event);
+              const lost = attemptOf('cancelled', 'The window was closed or reloaded while it ran.');
+              void this.reviews.rememberAttempt(root, lost);
             }
             // Later rounds read edits that are not in the user's files, so they mark nothing.
             if (round > 1) return notification.report({ message: `round ${round}: checking the fixes` });
@@ -104,18 +102,18 @@ export class Reviewer implements vscode.Disposable {
             if (progress) notification.report({ message: describeProgress(progress) });
           };
           const asked = {
-            target: { ...choices, scope, runtime, unsaved: unsavedIn(root, scope) },
+            target: { ...choices, scope, runtime, unsaved },
             policy: { mode },
           };
           return this.callEngine(fix ? 'reviewAndFix' : 'review', root, asked, { signal: run.signal, emit });
         },
       );
-      const [first, fixResult] = 'first' in result ? [result.first, result] : [result];
+      const [first, fixLoop] = 'first' in result ? [result.first, result] : [result];
       run.signal.throwIfAborted();
       this.log.info(
         `${repositoryName(root)}: ${headline(first.review)}. Audit file: ${first.jsonPath ?? 'not saved'}`,
       );
-      await this.reviews.finish(root, first, scope, fixResult);
+      await this.reviews.finish(root, first, { scope, unsaved, fixLoop });
       this.finished.fire(this.reviews.of(root));
       void this.lintConsent.offer(root);
     } catch (thrown) {
