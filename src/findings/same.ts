@@ -47,19 +47,26 @@ export function isSameAsEarlier(claim: Claim, earlier: Finding): 'yes' | 'maybe'
   const apart = distance(claim.place, earlier.place);
   const isDismissed = earlier.status.is === 'dismissed';
   const bothAbsent = claim.kind === 'absence' && earlier.kind === 'absence';
-  // An absence has no line of its own, and neither has code that cannot be found. Only their quotes can be compared.
-  const isPlaced = !bothAbsent && (earlier.quote.code !== '' || (isDismissed && claim.quote.code !== ''));
-  const isSameCode = isPlaced
-    ? apart === 0 && earlier.quote.code !== ''
-    : squash(claim.quote.excerpt) === squash(earlier.quote.excerpt) && (bothAbsent || apart < Infinity);
-  if (isSameCode && titlesOf(earlier).some((title) => shareWords(title, claim.title, 1))) return 'yes';
+  const hasPlace = earlier.quote.code !== '';
+  const isSameQuote = squash(claim.quote.excerpt) === squash(earlier.quote.excerpt);
+  // An absence drifts within its file, and code that cannot be found has no line. Then only their quotes can be compared.
+  // A dismissal never drifts.
+  const drifts = bothAbsent && (claim.finder.certain || !isDismissed);
+  const isPlaced = !drifts && (hasPlace || (isDismissed && claim.quote.code !== ''));
+  const isSameCode = isPlaced ? apart === 0 && hasPlace : isSameQuote && apart < Infinity;
+  // Removed code is put on a neighbour, which other removed code may share.
+  const isRemoval = [claim, earlier].some(({ quote }) => quote.side === 'old');
+  const isSameWords = titlesOf(earlier).some((title) => shareWords(title, claim.title, 1));
+  if (isSameCode && isSameWords && (isSameQuote || !isRemoval)) return 'yes';
   // No verifier reads what a program is sure of, and a program words one problem in one way.
   if (claim.finder.certain)
     return isSameCode && !isLocal(earlier) && isSameInReview(claim, earlier) ? 'yes' : 'no';
-  const isNear = isPlaced ? apart <= NEAR : apart < Infinity;
+  const isNear = bothAbsent
+    ? (isSameQuote || apart < Infinity) && (hasPlace || !isDismissed)
+    : !isDismissed && (isPlaced ? apart <= NEAR : apart < Infinity);
   // One review may mark a broken contract where it is broken, and the next where it breaks something.
-  const isOtherEnd = earlier.quote.code !== '' && (cites(claim, earlier) || cites(earlier, claim));
-  return isSameCode || isOtherEnd || (isNear && (bothAbsent || !isDismissed)) ? 'maybe' : 'no';
+  const isOtherEnd = hasPlace && (cites(claim, earlier) || cites(earlier, claim));
+  return isSameCode || isOtherEnd || isNear ? 'maybe' : 'no';
 }
 
 function cites({ related }: Claim, other: Claim): boolean {

@@ -80,7 +80,9 @@ function batchesOf(pending: Finding[], { settings: { mode, budgets }, context }:
 async function withSecondOpinion(finding: Finding, first: Finding, job: VerifyJob): Promise<Finding> {
   const [second = finding] = await ask([finding], job, SECOND_OPINION);
   const outcomeOf = (ruled: Finding): string =>
-    isOpen(ruled) ? `confirmed as ${ruled.severity}` : ruled.status.is;
+    isOpen(ruled)
+      ? `confirmed as ${ruled.severity}${ruled.ruling?.sameAs ? `, a repeat of ${ruled.ruling.sameAs}` : ''}`
+      : ruled.status.is;
   if (outcomeOf(first) === outcomeOf(second))
     return first.status.is === 'unverified' ? first : noted(first, 'A second verifier agreed.');
 

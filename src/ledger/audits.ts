@@ -7,6 +7,7 @@ import { findCommit } from '../change/scopes/commits';
 import type { Review } from '../report/review';
 import { auditNames, readReview } from '../report/store';
 import type { Ledger } from './ledger';
+import { isOfUncommitted } from './lines';
 import { record } from './record';
 
 // A repository's audit files, in a folder that it may share with others.
@@ -15,13 +16,18 @@ export function repositoryId({ commonDir }: Repository): string {
   return hashOf(commonDir).slice(0, 12);
 }
 
-/** The id changes when a repository moves, and 0.1.0 wrote none. Then its folder and its commits must tell. */
+/**
+ * The id differs between clones, and 0.1.0 wrote none. Then its folder and its commits must tell.
+ * Another clone's review counts only if it was of committed code, as in a CI job.
+ */
 async function isOwn({ scope }: Review, repository: Repository, folder: string): Promise<boolean> {
   const isAtHome = isInside(repository.root, folder);
   if (scope.repository === repositoryId(repository) || (isAtHome && !scope.repository)) return true;
-  if (scope.repository && !isAtHome) return false;
-  const commit = scope.head ?? scope.base;
-  return commit ? (await findCommit(repository.git, commit)) !== undefined : isAtHome;
+  if (scope.repository && !isAtHome && isOfUncommitted(scope.mode)) return false;
+  // A force push drops the head.
+  const commits = [scope.head, scope.base].filter((commit) => commit !== null);
+  const found = await Promise.all(commits.map((commit) => findCommit(repository.git, commit)));
+  return commits.length > 0 ? found.some(Boolean) : isAtHome;
 }
 
 /** The readable ones, newest first. */

@@ -13,7 +13,7 @@ import { quotedCode } from '../findings/claim';
 import { titlesOf, type Finding, type Status } from '../findings/finding';
 import { TEAM_DISMISSALS } from '../settings/choices';
 import { exclusively, ledgerPath } from './folder';
-import { keepTexts, nameOf } from './texts';
+import { keepTexts, nameOf, readKept } from './texts';
 
 const REMEDY = 'Correct the file, or delete it to bring its findings back.';
 
@@ -102,7 +102,8 @@ export async function addDismissal(
   { reason = '', forTeam = false },
 ): Promise<void> {
   const { id, place, quote, severity, category, kind, finder, title, aliases } = finding;
-  const isPlaced = text && quote.code !== '';
+  // A review of 0.1.0 has its text from git, unredacted. Only what the ledger holds already may be kept.
+  const isPlaced = text && quote.code !== '' && (await readKept(repository, nameOf(text))) !== undefined;
   const dismissal: Dismissal = {
     ...{ id, file: place.file, code: quotedCode(finding), surroundings: quote.surroundings },
     ...(isPlaced && {

@@ -1,18 +1,15 @@
 import { REDACTED } from '../base/text';
 import { changedPaths } from '../change/change';
-import { headersOf } from '../change/headers';
-import { mapToPresent } from '../change/mapping';
 import { evidenceFor, type Finding } from '../findings/finding';
-import { Sources } from '../findings/quotes';
-import { loadEvidence } from '../report/audit-finding';
 import type { Earlier } from './earlier';
 import type { Entry, Line } from './ledger';
-import { readsLater } from './lines';
+import { isOfTheBranch, readsLater } from './lines';
 import { moved } from './moved';
 import type { Found, Present } from './present';
 import { nameOf } from './texts';
+import { hasOwnLines, isBack, whereNow } from './where';
 
-// Where one earlier finding is now, and what this review owes it.
+// What this review owes one earlier finding.
 
 /** A finding of the ledger. */
 export interface Known {
@@ -24,62 +21,53 @@ export interface Known {
 
 /** With `detected`, the local checks ran, and speak for themselves where they can see. */
 export async function followOpen(
-  { finding, entry, line }: Known,
+  known: Known,
   present: Present,
   detected: boolean,
 ): Promise<Earlier | undefined> {
-  const { snapshot, context } = present;
+  const { finding, entry, line } = known;
   const { severity, finder } = finding;
-  const files = [finding, ...evidenceFor(finding)].map(({ place }) => place.file);
+  const { kind } = present.snapshot.scope;
   const isOwn = line !== undefined;
   const isRecent = isOwn && entry.seen >= (line.baseline?.seen ?? 0);
-  const isAtWork = files.some((file) => present.isAtWork(file));
-  const found = (isRecent || isAtWork) && (await whereNow(finding, entry, present));
+  // A branch review looks for every Block of its branch, whose file may have been renamed since.
+  const isSought =
+    isRecent || isAtWork(finding, present) || (isOwn && severity === 'Block' && kind === 'branch');
+  const found = isSought && (await whereNow(finding, entry, present));
   if (!found) return undefined;
 
   // A review answers for its own change, for what the last one left if it continues that, and for uncommitted Blocks.
   const isIntact = found.lines === 'same';
-  const evidence = await Promise.all(
-    evidenceFor(finding).map(({ place, excerpt }) =>
-      present.find({ place, code: excerpt }, entry.texts[place.file]),
-    ),
-  );
-  const inChange = [found, ...evidence].some((one) => one && present.isInChange(one));
-  const isContinued = isRecent && snapshot.scope.kind === 'since-last';
-  const isUncommitted =
-    hasOwnLines(finding) && found.lines !== 'lost'
-      ? await present.isUncommitted(found.place)
-      : present.uncommitted.has(found.place.file);
+  const { inChange, isUncommitted, isEdited, isGone } = await standingOf(known, found, present);
+  const isContinued = isRecent && kind === 'since-last';
   const inReach = inChange || isContinued || (severity === 'Block' && isOwn && isUncommitted);
   // Another line's finding, or a resolved one, counts only where its very lines are under review.
   const isNew = !isOwn || entry.resolved !== undefined;
-  if (isNew && !(isIntact && inReach && (await isUndone(finding, entry, found, present)))) return undefined;
+  if (isNew && !(inReach && (isOwn || isIntact) && (await isBack(finding, entry, found, present))))
+    return undefined;
 
-  const textsNow = await Promise.all(files.map((file) => present.textOf(present.pathNow(file))));
-  const isEdited =
-    !isIntact ||
-    files.some((file, i) => file in entry.texts && nameOf(textsNow[i] ?? []) !== entry.texts[file]);
   // Nothing has been committed since, so what is neither in the change nor uncommitted was taken back.
+  const { rulesCommit, baseCommit } = present.snapshot;
   const isTakenBack =
     !inReach &&
     !isUncommitted &&
     isEdited &&
-    entry.base === (snapshot.rulesCommit ?? snapshot.baseCommit) &&
-    (!isIntact || !isAtWork);
+    entry.base === (rulesCommit ?? baseCommit) &&
+    (!isIntact || !isAtWork(finding, present));
   const now = await moved(finding, found, entry.texts, present);
 
   let due: Earlier['due'] = 'verify';
-  if (found.lines === 'removed' || isTakenBack) due = 'resolve';
+  if (isGone || isTakenBack) due = 'resolve';
   else if (!inReach || (!isOwn && severity !== 'Block')) due = 'nothing';
-  else if (changedPaths(context.change).length === 0 && isIntact) due = 'keep';
-  else if (finder.source === 'detector')
-    due = dueOfLocalCheck(now, isIntact, detected && inChange && !isContinued);
-  else if (severity === 'FYI') due = 'nothing';
+  else if (changedPaths(present.context.change).length === 0 && isIntact) due = 'keep';
+  else if (finder.source === 'detector') {
+    const isRead = inChange || present.sources.changeOf(found.place.file) !== undefined;
+    const isSeen = detected && isRead && !isContinued && (await present.holdsAllOf(filesOf(finding)));
+    due = dueOfLocalCheck(now, isIntact, isSeen);
+  } else if (severity === 'FYI') due = 'nothing';
   else if (severity === 'Nit' && !isEdited && finder.source !== 'carried') due = 'list';
 
-  // A finding in unstaged lines is not gone because the staged text lacks them.
-  const livesElsewhere =
-    isOwn && readsLater(entry.scope, snapshot.scope.kind) && (await present.differOnDisk(files));
+  const livesElsewhere = isOwn && (await livesOnDisk(known, isIntact, present));
   if (livesElsewhere && due === 'resolve') due = 'nothing';
   if (due === 'nothing' && !isIntact) return undefined;
   const isLost = due === 'verify' && hasOwnLines(finding) && now.quote.code === '';
@@ -89,30 +77,52 @@ export async function followOpen(
   return { finding: { ...now, status }, due, isIntact, livesElsewhere, isNew };
 }
 
-/** An absence, or removed code, is only put near what it is about. */
-function hasOwnLines({ kind, quote }: Finding): boolean {
-  return kind === 'code' && quote.side === 'new';
+function filesOf(finding: Finding): string[] {
+  return [finding, ...evidenceFor(finding)].map(({ place }) => place.file);
 }
 
-async function whereNow(finding: Finding, { texts }: Entry, present: Present): Promise<Found | undefined> {
-  const { place, quote } = finding;
-  const anchor = { place, code: quote.code, surroundings: quote.surroundings };
-  const found = await present.find(anchor, texts[place.file]);
-  if (found?.lines !== 'removed') return found;
-  if (!hasOwnLines(finding)) return { ...found, lines: quote.code === '' && !found.text ? 'same' : 'lost' };
-  // Code that left its file may have moved to another, and have been edited on the way. Then its block's header tells.
-  const reviewed = (await present.earlierText(texts[place.file])) ?? [];
-  const header = reviewed[(headersOf(reviewed, place.start).at(-1) ?? 0) - 1] ?? '';
-  const [heir] = [header, quote.code].flatMap((code) =>
-    present.context.change.files.filter(
-      ({ path }) =>
-        path !== found.place.file &&
-        present.sources.occurrences(path, code).some(({ side, inChange }) => inChange && side === 'new'),
+export function isAtWork(finding: Finding, present: Present): boolean {
+  return filesOf(finding).some((file) => present.isAtWork(file));
+}
+
+/** How a finding's code stands to the change and to the last commit. */
+async function standingOf(
+  { finding, entry }: Known,
+  found: Found,
+  present: Present,
+): Promise<Record<'inChange' | 'isUncommitted' | 'isEdited' | 'isGone', boolean>> {
+  const { file } = found.place;
+  const isPlaced = hasOwnLines(finding) && found.text !== undefined && found.lines !== 'lost';
+  // Without lines of its own to look for in the last commit, its file's history must tell.
+  const wasCommitted = !isPlaced && (await present.wasCommittedSince(entry.base, finding.place.file));
+  const evidence = await Promise.all(
+    evidenceFor(finding).map(({ place, excerpt }) =>
+      present.find({ place, code: excerpt }, entry.texts[place.file]),
     ),
   );
-  const there = heir && (await present.find(anchor, texts[place.file], heir.path));
-  if (!there) return found;
-  return there.lines === 'same' && !found.text ? there : { ...there, lines: 'lost' };
+  const edits = await Promise.all(
+    filesOf(finding)
+      .filter((path) => path in entry.texts)
+      .map(async (path) => nameOf((await present.textOf(present.pathNow(path))) ?? []) !== entry.texts[path]),
+  );
+  return {
+    inChange: [found, ...evidence].some((one) => one && present.isInChange(one, wasCommitted)),
+    isUncommitted: isPlaced
+      ? await present.isUncommitted(found.place)
+      : !wasCommitted && present.uncommitted.has(file),
+    isEdited: found.lines !== 'same' || edits.includes(true),
+    // A file that an earlier commit took away may have been renamed, which only a review of that commit can tell.
+    isGone: found.lines === 'removed' && (!wasCommitted || present.isAtWork(file)),
+  };
+}
+
+/** A finding in unstaged lines is not gone because the staged text lacks them. */
+async function livesOnDisk({ finding, entry }: Known, isIntact: boolean, present: Present): Promise<boolean> {
+  const { kind } = present.snapshot.scope;
+  if (readsLater(entry.scope, kind)) return present.differOnDisk(filesOf(finding));
+  const mayBeUnstaged =
+    !isIntact && hasOwnLines(finding) && isOfTheBranch(kind) && readsLater('working', kind);
+  return mayBeUnstaged && present.standsOnDisk(finding.place, entry.texts[finding.place.file]);
 }
 
 /** A secret or a conflict marker is wrong for as long as its line is there. Anything else may be mended elsewhere. */
@@ -124,27 +134,4 @@ function dueOfLocalCheck(
   if (isSeen) return 'resolve';
   if (kind === 'code' && !pattern) return isIntact || REDACTED.test(quote.code) ? 'keep' : 'resolve';
   return severity === 'FYI' ? 'nothing' : 'verify';
-}
-
-/** Whether anything that resolved a Block, whose lines are here again, has been taken back. */
-async function isUndone(
-  { place }: Finding,
-  { texts, resolved }: Entry,
-  { text = [] }: Found,
-  present: Present,
-): Promise<boolean> {
-  if (!resolved) return true;
-  const evidence = resolved.evidence.map(loadEvidence);
-  const [confirmed, mended] = await Promise.all(
-    [texts[place.file], resolved.text].map((name) => present.earlierText(name)),
-  );
-  const wasRewritten =
-    confirmed && mended && mapToPresent({ place, text: confirmed }, mended).lines !== 'same';
-  if (evidence.length === 0 || wasRewritten) return true;
-  if (nameOf(text) === texts[place.file] && resolved.text !== texts[place.file]) return true;
-  const sources = await Sources.of(
-    present.context.change,
-    evidence.map((one) => one.place),
-  );
-  return sources.check(evidence).length < evidence.length;
 }

@@ -21,6 +21,8 @@ export const isOfTheBranch = (scope: string): boolean => Object.hasOwn(NEARNESS,
 /** Whether the first scope may hold edits that the second does not see. */
 export const readsLater = (a: string, b: string): boolean => (NEARNESS[a] ?? 0) > (NEARNESS[b] ?? 0);
 
+export const isOfUncommitted = (scope: string): boolean => readsLater(scope, 'branch');
+
 export function lineKey(
   {
     mode,
@@ -38,7 +40,7 @@ export function lineKey(
 
 /**
  * The line of the checked-out branch. Uncommitted work belongs to its worktree, so if that has switched branch
- * without committing the work, its findings come along.
+ * without committing or stashing the work, its findings come along.
  */
 export async function branchLine(
   ledger: Ledger,
@@ -53,8 +55,11 @@ export async function branchLine(
 
   const left = before.checkout?.branch;
   const tip = left ? await findCommit(git, `refs/heads/${left}`) : undefined;
+  const stashes = (await git.text(['stash', 'list', '--format=%P %s'])).split('\n');
+  const isStashed = (base: string | null): boolean =>
+    stashes.some((stash) => stash.startsWith(`${base} `) && stash.includes(`n ${left}: `));
   const brought = before.entries.filter(
-    ({ scope, base }) => readsLater(scope, 'branch') && (tip ?? base) === base,
+    ({ scope, base }) => isOfUncommitted(scope) && (tip ?? base) === base && !isStashed(base),
   );
   const isFresh = !own && (tip ?? head) === head;
   if (brought.length === 0 && !isFresh) return own;

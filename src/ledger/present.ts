@@ -7,6 +7,7 @@ import { mapToPresent, type Anchor, type Mapped } from '../change/mapping';
 import type { Snapshot } from '../change/snapshot';
 import type { Context } from '../context/gather';
 import { Sources } from '../findings/quotes';
+import { isOfUncommitted } from './lines';
 import { readKept } from './texts';
 
 export interface Found extends Mapped {
@@ -45,6 +46,11 @@ export class Present {
     return [...files, ...leftOut].find(({ oldPath }) => oldPath === path)?.path ?? path;
   }
 
+  private pathBefore(path: string): string {
+    const { files, leftOut } = this.context.change;
+    return [...files, ...leftOut].find((file) => file.path === path)?.oldPath ?? path;
+  }
+
   textOf(path: string, side: 'head' | 'committed' = 'head'): Promise<string[] | undefined> {
     return remember(this.read, `${side}:${path}`, async () => {
       const changed = side === 'head' ? this.sources.changeOf(path) : undefined;
@@ -71,8 +77,9 @@ export class Present {
     return (await this.snapshot.head.paths()).includes(file) ? undefined : { lines: 'removed', place };
   }
 
-  isInChange({ lines, place, text }: Found): boolean {
-    return !text || lines === 'lost'
+  /** Lines that cannot be found may be anywhere in their file, unless commits have had a hand in that. */
+  isInChange({ lines, place, text }: Found, wasCommitted = false): boolean {
+    return !text || (lines === 'lost' && !wasCommitted)
       ? this.sources.changeOf(place.file) !== undefined
       : this.sources.touchesChange(place);
   }
@@ -81,17 +88,42 @@ export class Present {
     if (!this.uncommitted.has(place.file)) return false;
     const [text, committed] = await Promise.all([
       this.textOf(place.file),
-      this.textOf(place.file, 'committed'),
+      this.textOf(this.pathBefore(place.file), 'committed'),
     ]);
     return !text || !committed || mapToPresent({ place, text }, committed).lines !== 'same';
   }
 
+  /** For a review of uncommitted work: whether a commit has touched the file since an earlier review's base. */
+  async wasCommittedSince(base: string | null, path: string): Promise<boolean> {
+    const { scope, repository, rulesCommit, baseCommit } = this.snapshot;
+    const now = rulesCommit ?? baseCommit;
+    if (!isOfUncommitted(scope.kind) || !now || now === base) return false;
+    // The base may have been pruned since.
+    const args = ['rev-list', '-1', '--full-history', base ? `${base}..${now}` : now, '--', path];
+    return (await repository.git.text(args, { allowExit: [128] })) !== '';
+  }
+
+  /** Whether the change holds all that is uncommitted in these files. */
+  async holdsAllOf(paths: string[]): Promise<boolean> {
+    const { base, committed } = this.snapshot;
+    for (const path of paths) if ((await base.read(path)) !== (await committed.read(path))) return false;
+    return true;
+  }
+
+  async standsOnDisk(place: Place, textName?: string): Promise<boolean> {
+    const [text, onDisk] = await Promise.all([this.earlierText(textName), this.readDisk(place.file)]);
+    return Boolean(text && onDisk && mapToPresent({ place, text }, splitLines(onDisk)).lines === 'same');
+  }
+
   async differOnDisk(paths: string[]): Promise<boolean> {
-    const { head, repository } = this.snapshot;
     for (const path of paths) {
-      const onDisk = await readText(join(repository.root, path)).catch(() => undefined);
-      if ((await head.read(path))?.replaceAll('\r', '') !== onDisk?.replaceAll('\r', '')) return true;
+      const [inHead, onDisk] = await Promise.all([this.snapshot.head.read(path), this.readDisk(path)]);
+      if (inHead?.replaceAll('\r', '') !== onDisk?.replaceAll('\r', '')) return true;
     }
     return false;
+  }
+
+  private readDisk(path: string): Promise<string | undefined> {
+    return readText(join(this.snapshot.repository.root, path)).catch(() => undefined);
   }
 }

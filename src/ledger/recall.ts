@@ -7,7 +7,7 @@ import { isOpen } from '../findings/finding';
 import { loadFinding } from '../report/audit-finding';
 import { isOf, undismissed, type Dismissal } from './dismissals';
 import type { Earlier } from './earlier';
-import { followOpen, type Known } from './follow';
+import { followOpen, isAtWork, type Known } from './follow';
 import { followDismissal } from './follow-dismissal';
 import type { Ledger } from './ledger';
 import { lineKey } from './lines';
@@ -17,6 +17,8 @@ import { tickedDeferrals } from './ticks';
 /** What the ledger holds, as one review must see it. */
 export interface Recalled {
   earlier: Earlier[];
+  /** Those, and the dismissed ones in the change or in the files that claims cite. Any others are not even read. */
+  withDismissed: (cited: string[]) => Promise<Earlier[]>;
   /** The ids that a new problem may not take. */
   ids: Set<string>;
   ticked: Deferral[];
@@ -60,26 +62,27 @@ export async function recall(
       ? []
       : followOpen({ ...rest, finding: restored }, present, detected);
   });
-  const dismissed = dismissals.map((one) =>
-    followDismissal(
-      one,
-      known.find(({ finding }) => isOf(one, finding)),
-      present,
-    ),
-  );
-
-  const earlier = new Map<string, Earlier>();
-  for (const one of (await Promise.all([...open, ...dismissed])).filter((found) => found !== undefined)) {
-    const { id: given, title } = one.finding;
-    // A teammate's dismissal may have the id of another problem on that line.
-    const id = (earlier.get(given)?.finding.title ?? title) === title ? given : `${given}-dismissed`;
-    if (!earlier.has(id)) earlier.set(id, { ...one, finding: { ...one.finding, id } });
-  }
+  const covered = dismissals.map((dismissal) => {
+    const one = known.find(({ finding }) => isOf(dismissal, finding));
+    const isNear =
+      present.isAtWork(dismissal.file) ||
+      (one !== undefined &&
+        (isAtWork(one.finding, present) || (one.line !== undefined && scope.kind === 'since-last')));
+    return { dismissal, one, isNear };
+  });
+  const earlier = (await Promise.all(open)).filter((found) => found !== undefined);
+  const withDismissed = async (cited: string[]): Promise<Earlier[]> => {
+    const dismissed = covered
+      .filter(({ dismissal, isNear }) => isNear || cited.includes(dismissal.file))
+      .map(({ dismissal, one }) => followDismissal(dismissal, one, present));
+    return distinct([...earlier, ...(await Promise.all(dismissed)).filter((found) => found !== undefined)]);
+  };
   const standing = known.filter(({ entry, finding }) => !entry.resolved && finding.severity !== 'FYI');
   return {
-    earlier: [...earlier.values()],
+    earlier,
+    withDismissed,
     ids: new Set([
-      ...earlier.keys(),
+      ...earlier.map(({ finding }) => finding.id),
       ...dismissals.map(({ id }) => id),
       ...standing.map(({ finding }) => finding.id),
     ]),
@@ -87,4 +90,15 @@ export async function recall(
     present,
     previous: line?.timestamp,
   };
+}
+
+/** A teammate's dismissal may have the id of another problem on that line. */
+function distinct(all: Earlier[]): Earlier[] {
+  const byId = new Map<string, Earlier>();
+  for (const one of all) {
+    const { id: given, title } = one.finding;
+    const id = (byId.get(given)?.finding.title ?? title) === title ? given : `${given}-dismissed`;
+    if (!byId.has(id)) byId.set(id, { ...one, finding: { ...one.finding, id } });
+  }
+  return [...byId.values()];
 }

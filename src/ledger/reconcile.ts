@@ -27,7 +27,8 @@ export function reconcile(
     const one = earlierOf(id);
     if (!one) return same;
     const finding = asRepeat(strongestOf(same, id), one);
-    if (finding.status.is === 'dismissed' || isDecided(finding, one)) return finding;
+    const isMended = same.some((other) => other.id === id && other.status.is === 'rejected');
+    if (finding.status.is === 'dismissed' || isDecided(finding, one, isMended)) return finding;
     if (one.due !== 'nothing' && !isDismissed(one)) notChecked.add(id);
     if (isStandingBlock(one)) return standing(one, finding);
     return finding.finder.carried === 'verify' ? [] : finding;
@@ -61,10 +62,12 @@ export function reconcile(
 }
 
 /** A Block is lowered only by evidence, never by a failure or a bare word. */
-function isDecided(finding: Finding, one: Earlier): boolean {
+function isDecided(finding: Finding, one: Earlier, isMended: boolean): boolean {
   if (finding.status.is === 'unverified') return false;
   const isLowered = isStandingBlock(one) && isOpen(finding) && finding.severity !== 'Block';
-  return !isLowered || Boolean(finding.finder.certain) || (finding.ruling?.evidence.length ?? 0) > 0;
+  return (
+    !isLowered || isMended || Boolean(finding.finder.certain) || (finding.ruling?.evidence.length ?? 0) > 0
+  );
 }
 
 function standing({ finding: was }: Earlier, now: Finding): Finding {

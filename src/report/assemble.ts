@@ -16,7 +16,7 @@ import type { Lane } from '../runtime/lane/lane';
 import { CODE_ONLY, type RunFacts } from './audit';
 import { accountForLens, fileCoverage, gapsOf, type Hints } from './coverage';
 import { limitationsOf } from './limitations';
-import { isListed, withVerdict, type Comparison, type Review } from './review';
+import { isListed, isResolved, withVerdict, type Comparison, type Review } from './review';
 import { timestampOf } from './timestamp';
 
 /** All that the stages of one review produced. */
@@ -78,7 +78,7 @@ export function assembleReview(stages: Stages): Review {
       lenses: accounts.map(({ lens, ran, reason }) => ({ lens_id: lens.id, ran, reason })),
       escalations: reading.escalations,
     },
-    gates: gateCounts(findings),
+    gates: gateCounts(findings, stages.comparison),
     usage: usageOf(stages),
     limitations: unique([
       ...(snapshot.limitations ?? []),
@@ -115,19 +115,17 @@ function withFolding(findings: Finding[], { budgets }: Settings): Finding[] {
   return findings.map((finding) => (folded.has(finding) ? { ...finding, folded: true } : finding));
 }
 
-function gateCounts(findings: Finding[]): RunFacts['gates'] {
+function gateCounts(findings: Finding[], comparison: Comparison | null): RunFacts['gates'] {
   // An earlier finding that is only kept in sight passed no gate this time.
   const gated = findings.filter(({ finder }) => finder.carried !== 'keep');
   const quoted = gated.map(({ quote }) => quote.check).filter((check) => check !== 'not_run');
   const sent = gated.flatMap(({ ruling }) => ruling?.result ?? []);
   const demoted = quoted.filter((check) => check !== 'matched' && check !== 'moved').length;
   const verdicts = sent.filter((check) => check !== 'failed').length;
+  const refuted = gated.filter((one) => one.ruling?.result === 'rejected' && !isResolved(one, comparison));
   return {
     snippet: { examined: quoted.length, demoted },
-    claim:
-      sent.length > 0
-        ? { sent: sent.length, verdicts, refuted: sent.filter((check) => check === 'rejected').length }
-        : undefined,
+    claim: sent.length > 0 ? { sent: sent.length, verdicts, refuted: refuted.length } : undefined,
   };
 }
 

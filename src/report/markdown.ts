@@ -14,9 +14,11 @@ import {
   funnel,
   headline,
   isListed,
+  isResolved,
   noveltyOf,
   openFindings,
   uncheckedOthers,
+  type Mention,
   type Review,
 } from './review';
 
@@ -35,7 +37,7 @@ export function renderMarkdown(review: Review, jsonPath?: string): string {
     titled('## Lens verdicts', lensVerdicts(review)),
     downgradeLine(review),
     titled('## Findings', findings(review) || 'None.'),
-    titled('## Resolved since the last review', mentions(review.comparison?.resolved ?? [])),
+    titled('## Resolved since the last review', mentions(review.comparison?.resolved ?? [], review.findings)),
     titled('## Not checked this time', mentions(uncheckedOthers(review))),
     titled('## Plan conformance', planConformance(review)),
     titled('## Unverified findings', setAside(review, 'unverified')),
@@ -149,14 +151,18 @@ function quoted({ place, excerpt }: Evidence): string {
   return `${inline(formatPlace(place))} ${inline(`\`${excerpt.trim().replaceAll('`', "'")}\``)}`;
 }
 
-function mentions(earlier: Pick<Finding, 'severity' | 'place' | 'title'>[]): string {
+function mentions(earlier: Mention[], ruled: Finding[] = []): string {
   return bullets(
-    earlier.map(({ severity, place, title }) => inline(`${severity} at ${formatPlace(place)}: ${title}`)),
+    earlier.map(({ id, severity, place, title }) => {
+      const why = ruled.find((finding) => finding.id === id)?.ruling?.explanation;
+      return inline(`${severity} at ${formatPlace(place)}: ${title}${why ? ` (${why})` : ''}`);
+    }),
   );
 }
 
 function setAside(review: Review, status: Status['is']): string {
   return findingsThatAre(status, review.findings)
+    .filter((finding) => !isResolved(finding, review.comparison))
     .map((finding) => {
       const { id, severity, title, related, ruling } = finding;
       const details = [

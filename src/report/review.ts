@@ -58,6 +58,11 @@ export function withVerdict(review: Omit<Review, 'verdict'>): Review {
   };
 }
 
+/** The verifier rejects an earlier finding that has been fixed, which is not to disprove it. */
+export function isResolved({ id }: Finding, comparison: Comparison | null): boolean {
+  return comparison?.resolved.some((one) => one.id === id) ?? false;
+}
+
 function undecidedBlock(finding: Finding, review: Omit<Review, 'verdict'>): Gap | undefined {
   const { id, severity, status, finder, place, quote, title, ruling } = finding;
   if (severity !== 'Block') return undefined;

@@ -14,6 +14,7 @@ import { needsVerifier, verify } from '../findings/verify';
 import type { Recalled } from '../ledger/recall';
 import { recognise, rivalsOf, withEarlier } from '../ledger/recognise';
 import { reconcile } from '../ledger/reconcile';
+import { citedFiles } from '../ledger/texts';
 import { ownerOfTag } from '../lenses/catalog';
 import type { Reading } from '../lenses/read';
 import type { ModelAccess } from '../lenses/run-lens';
@@ -36,14 +37,15 @@ interface Job {
 export async function findingsOf(job: Job): Promise<{ findings: Finding[]; comparison: Comparison | null }> {
   const { prepared, memory, reading, models, emit } = job;
   const { context, settings, catalog } = prepared;
+  const merged = await mergedClaims(job);
+  const cited = citedFiles({ findings: merged, deferrals: [] });
   // The lens that made an earlier finding may have been removed since.
-  const earlier = memory.earlier.map((one) =>
+  const earlier = (await memory.withDismissed(cited)).map((one) =>
     catalog.lenses.some(({ id }) => id === one.finding.finder.lens)
       ? one
       : { ...one, finding: { ...one.finding, finder: { ...one.finding.finder, lens: 'bugs' } } },
   );
 
-  const merged = await mergedClaims(job);
   const ids = new Ids(memory.ids);
   const verifying = { context, settings, models, rivalsOf: (finding: Finding) => rivalsOf(finding, earlier) };
   const isVerified = (finding: Finding): boolean => needsVerifier(finding, verifying);

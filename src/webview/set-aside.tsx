@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { plural } from '../base/text';
 import type { Finding } from '../findings/finding';
-import { findingsThatAre, funnel, type Review } from '../report/review';
+import { findingsThatAre, funnel, isResolved, type Review } from '../report/review';
 import { FindingCards } from './finding-card';
 import { Facts, FoldedSection } from './layout';
 
@@ -12,14 +12,9 @@ const FATES = [
   { status: 'duplicate', title: 'Duplicates', hint: 'Merged into another finding' },
 ] as const;
 
-/** The verifier rejects an earlier finding that has been fixed, which is not to disprove it. */
-function isResolved({ id }: Finding, { comparison }: Review): boolean {
-  return comparison?.resolved.some((one) => one.id === id) ?? false;
-}
-
 /** The candidates that do not count, by what became of them. */
 export function SetAside({ findings, review }: { findings: Finding[]; review: Review }): JSX.Element {
-  const unresolved = findings.filter((finding) => !isResolved(finding, review));
+  const unresolved = findings.filter((finding) => !isResolved(finding, review.comparison));
   return (
     <>
       {FATES.map(({ status, title, hint }) => {
@@ -35,7 +30,10 @@ export function SetAside({ findings, review }: { findings: Finding[]; review: Re
 }
 
 export function Funnel({ review }: { review: Review }): JSX.Element | null {
-  const counts = funnel({ ...review, findings: review.findings.filter((one) => !isResolved(one, review)) });
+  const counts = funnel({
+    ...review,
+    findings: review.findings.filter((one) => !isResolved(one, review.comparison)),
+  });
   if (counts.candidates === 0) return null;
   const { snippet, claim } = review.gates;
   const share = (count: number): string => `${(100 * count) / counts.candidates}%`;

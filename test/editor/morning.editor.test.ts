@@ -132,7 +132,7 @@ describe('A morning with the packaged extension', function () {
     await editor.command('Source Control: Focus on Review History View');
     await editor
       .treeRow('Review History', 'Today')
-      .getByText(/\$\d.* · \d of \d refuted/)
+      .getByText(/\$\d.* · 0 of \d refuted/)
       .waitFor();
     await editor.treeRow('Review History', 'Apply the discount').last().click();
     await editor.inPanel('Saved report').waitFor();

@@ -1,0 +1,79 @@
+import { linesAt } from '../base/place';
+import { squash } from '../base/text';
+import { headersOf } from '../change/headers';
+import { mapToPresent } from '../change/mapping';
+import type { Finding } from '../findings/finding';
+import { Sources } from '../findings/quotes';
+import { holdsTheWords } from '../findings/same';
+import { loadEvidence } from '../report/audit-finding';
+import type { Entry } from './ledger';
+import type { Found, Present } from './present';
+import { nameOf } from './texts';
+
+// What has become of an earlier finding's code.
+
+/** A line that was moved and edited at once still has this share of its words. */
+const MOST_WORDS = 0.75;
+
+/** An absence, or removed code, is only put near what it is about. */
+export function hasOwnLines({ kind, quote }: Finding): boolean {
+  return kind === 'code' && quote.side === 'new';
+}
+
+export async function whereNow(
+  finding: Finding,
+  { texts }: Entry,
+  present: Present,
+): Promise<Found | undefined> {
+  const { place, quote } = finding;
+  const anchor = { place, code: quote.code, surroundings: quote.surroundings };
+  const found = await present.find(anchor, texts[place.file]);
+  if (found?.lines !== 'removed') return found;
+  if (!hasOwnLines(finding)) return { ...found, lines: quote.code === '' && !found.text ? 'same' : 'lost' };
+  const reviewed = (await present.earlierText(texts[place.file])) ?? [];
+  // A diff shows code that was moved and edited as removed. New lines with its words give it away.
+  const old = new Set(reviewed.map(squash));
+  const added = found.text?.filter((line) => !old.has(squash(line))) ?? [];
+  const size = place.end - place.start + 2;
+  if (added.some((_, i) => holdsTheWords(added.slice(i, i + size).join('\n'), quote.code, MOST_WORDS)))
+    return { ...found, lines: 'lost' };
+  // Code that left its file may have moved to another, and have been edited on the way. Then its block's header tells.
+  const header = reviewed[(headersOf(reviewed, place.start).at(-1) ?? 0) - 1] ?? '';
+  const [heir] = [header, quote.code].flatMap((code) =>
+    present.context.change.files.filter(
+      ({ path }) =>
+        path !== found.place.file &&
+        present.sources.occurrences(path, code).some(({ side, inChange }) => inChange && side === 'new'),
+    ),
+  );
+  const there = heir && (await present.find(anchor, texts[place.file], heir.path));
+  if (!there) return found;
+  return there.lines === 'same' && !found.text ? there : { ...there, lines: 'lost' };
+}
+
+/** Whether a resolved Block's lines are here again, and anything that resolved it has been taken back. */
+export async function isBack(
+  { place, quote }: Finding,
+  { texts, resolved }: Entry,
+  found: Found,
+  present: Present,
+): Promise<boolean> {
+  const { lines, text = [] } = found;
+  const evidence = resolved?.evidence.map(loadEvidence) ?? [];
+  // No verifier saw a fix, so it may only have been put aside, and edited since.
+  if (resolved && evidence.length === 0 && lines === 'changed')
+    return holdsTheWords(linesAt(text, found.place).join('\n'), quote.code, MOST_WORDS);
+  if (lines !== 'same' || !resolved) return lines === 'same';
+  const [confirmed, mended] = await Promise.all(
+    [texts[place.file], resolved.text].map((name) => present.earlierText(name)),
+  );
+  const wasRewritten =
+    confirmed && mended && mapToPresent({ place, text: confirmed }, mended).lines !== 'same';
+  if (evidence.length === 0 || wasRewritten) return true;
+  if (nameOf(text) === texts[place.file] && resolved.text !== texts[place.file]) return true;
+  const sources = await Sources.of(
+    present.context.change,
+    evidence.map((one) => one.place),
+  );
+  return sources.check(evidence).length < evidence.length;
+}
