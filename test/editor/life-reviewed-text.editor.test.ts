@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { findProgram } from '../../src/base/process';
 import { GITHUB_REMOTE } from '../support/fake-github';
 import { Repository } from '../support/repository';
@@ -74,6 +75,9 @@ describe("A finding's life: the reviewed text", function () {
     repository.git('remote', 'add', 'origin', GITHUB_REMOTE);
     await reviewOther('A pull request…', () => editor.answer('Which pull request', '12'), 'pull request 12');
     await editor.inPanel('Not in your working tree').waitFor();
+    const actions = editor.page.locator('.review-widget .review-actions');
+    await actions.getByLabel('Copy as prompt').waitFor();
+    assert.equal(await actions.getByLabel('Prove with a test').count(), 0);
     await editor.screenshot('life-pull-request');
     await closeReviewed();
   });

@@ -27,6 +27,11 @@ export const isOfOtherCode = (scope: string): boolean => ['commit', 'range', 'pr
 /** A proof runs the reviewed code, which must be the user's own. */
 export const isProvable = (scope: string): boolean => !['pr', 'patch'].includes(scope);
 
+/** What the manifest's menus ask of an open finding. */
+export function contextOf(target: Target, isFixable: boolean): string {
+  return ['open', isFixable && 'fixable', canProve(target) && 'provable'].filter(Boolean).join(' ');
+}
+
 export const canProve = ({ finding, scope }: Target): boolean =>
   finding.severity !== 'FYI' && isProvable(scope);
 

@@ -4,6 +4,7 @@ import type { Marker } from './marker';
 import type { Markers } from './markers';
 import { plain } from '../plain-text';
 import type { Reviews } from '../reviews';
+import { contextOf } from './target';
 import { findingMarkdown } from './wording';
 
 const { Collapsed, Expanded } = vscode.CommentThreadCollapsibleState;
@@ -52,7 +53,7 @@ export class Threads implements vscode.Disposable {
       const { finding } = marker.target;
       if ((this.told.get(thread) ?? finding) !== finding) thread.comments = [commentOn(finding)];
       this.told.set(thread, finding);
-      const contextValue = this.markers.of(marker.target)?.fix?.state === 'ready' ? 'fixable' : 'open';
+      const contextValue = contextOf(marker.target, this.markers.of(marker.target)?.fix?.state === 'ready');
       if (thread.contextValue !== contextValue) thread.contextValue = contextValue;
     }
   }

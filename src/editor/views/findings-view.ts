@@ -4,7 +4,7 @@ import type { Finding } from '../../findings/finding';
 import { bySeverity } from '../../findings/order';
 import { noveltyOf, uncheckedOthers, type Mention } from '../../report/review';
 import { countsInWords, ENDING_LOOKS, SEVERITY_LOOKS, verdictLook, type Look } from '../../webview/looks';
-import { canProve, targetsOf, type Target } from '../in-code/target';
+import { contextOf, targetsOf, type Target } from '../in-code/target';
 import { findingMarkdown } from '../in-code/wording';
 import type { Markers } from '../in-code/markers';
 import { plain } from '../plain-text';
@@ -111,7 +111,6 @@ export class FindingsView implements vscode.Disposable {
       : marker && !marker.spot && !target.isElsewhere
         ? 'code changed'
         : novelty;
-    const words = ['open', marker?.fix?.state === 'ready' && 'fixable', canProve(target) && 'provable'];
     return {
       ...target,
       label: plain(finding.title),
@@ -130,7 +129,7 @@ export class FindingsView implements vscode.Disposable {
         ...SEVERITY_LOOKS[finding.severity],
         ...STATE_LOOKS[isDismissed ? 'dismissed' : (state ?? '')],
       }),
-      contextValue: isDismissed ? 'dismissed' : words.filter(Boolean).join(' '),
+      contextValue: isDismissed ? 'dismissed' : contextOf(target, marker?.fix?.state === 'ready'),
       command: { title: 'Show finding', command: 'reviewDeep.showFinding', arguments: [target] },
     };
   }
