@@ -38,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const markers = new Markers(reviews, reviewedTexts);
   const lintConsent = new LintConsent(context.globalState);
   const app = new AppUnderReview(context.globalState);
+  const staleness = new Staleness(reviews, log);
   const reviewer = new Reviewer(reviews, models, lintConsent, app, log);
   const scratch = new ScratchFiles();
   const drafts = new DraftEditor(scratch);
@@ -86,8 +87,8 @@ export function activate(context: vscode.ExtensionContext): void {
     new FindingsView(reviews, markers),
     new StatusBar(reviews),
     registerQuickFixes(markers),
-    registerAgentTool(reviewer, reviews),
-    new Staleness(reviews, log),
+    registerAgentTool(reviewer, reviews, staleness),
+    staleness,
     reviewer.onDidFinish(
       reportingFailures(log, ({ root }) => {
         panel.announce(reviews.of(root));

@@ -1,6 +1,9 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
+import { readText } from '../base/files';
 import { isInside } from '../base/locations';
+import { splitLines } from '../base/text';
+import { standsAt } from '../change/mapping';
 import { TEAM_DISMISSALS } from '../settings/choices';
 import { watchDisk } from './documents';
 import { gitApi, gitPath, type GitRepository } from './git-extension';
@@ -66,14 +69,18 @@ export class Staleness implements vscode.Disposable {
 
   private schedule(root: vscode.Uri): void {
     clearTimeout(this.timers.get(root.toString()));
-    const timer = setTimeout(() => void this.check(root, timer), QUIET_MS);
-    this.timers.set(root.toString(), timer);
+    this.timers.set(
+      root.toString(),
+      setTimeout(() => void this.check(root), QUIET_MS),
+    );
   }
 
-  private async check(root: vscode.Uri, timer: NodeJS.Timeout): Promise<void> {
+  /** Says whether the report is out of date now. */
+  async check(root: vscode.Uri): Promise<boolean> {
+    const timer = this.timers.get(root.toString());
     const { report } = this.reviews.of(root);
     // A pull request or a patch is not this repository's content.
-    if (!report || ['pr', 'patch'].includes(report.scope.kind)) return;
+    if (!report || ['pr', 'patch'].includes(report.scope.kind)) return false;
     const was: Freshness = { stale: report.stale, offBranch: report.offBranch, checkout: report.checkout };
     const now = await compare(root, report).catch((error) => {
       this.log.debug(`The reviewed content could not be read again: ${messageOf(error)}`);
@@ -81,6 +88,7 @@ export class Staleness implements vscode.Disposable {
     });
     if (this.timers.get(root.toString()) === timer && JSON.stringify(now) !== JSON.stringify(was))
       this.reviews.amend(root, report, now);
+    return now.stale;
   }
 
   dispose(): void {
@@ -89,11 +97,23 @@ export class Staleness implements vscode.Disposable {
   }
 }
 
-async function compare(root: vscode.Uri, { review, scope, checkout }: LatestReport): Promise<Freshness> {
+async function compare(
+  root: vscode.Uri,
+  { review, scope, checkout, texts }: LatestReport,
+): Promise<Freshness> {
   const [{ findRepository, fingerprintOf }, git] = await Promise.all([loadEngine(), gitPath()]);
   const { branch, head } = await findRepository(root.fsPath, git);
   const stale = (await fingerprintOf(root.fsPath, scope, git).catch(() => '')) !== review.scope.fingerprint;
-  // A branch made at the same commit has the same work in it.
-  const offBranch = stale && branch !== checkout.branch && head !== checkout.head;
+  // A branch made at the same commit has the same work in it, and so has one with the same text.
+  const offBranch =
+    stale && branch !== checkout.branch && head !== checkout.head && !(await areOnDisk(root, texts));
   return { stale, offBranch, checkout: offBranch ? checkout : { branch, head } };
+}
+
+async function areOnDisk(root: vscode.Uri, texts: LatestReport['texts']): Promise<boolean> {
+  const each = Object.entries(texts).map(async ([path, reviewed]) => {
+    const text = await readText(vscode.Uri.joinPath(root, path).fsPath).catch(() => undefined);
+    return standsAt(splitLines(text ?? ''), 1, reviewed);
+  });
+  return each.length > 0 && (await Promise.all(each)).every(Boolean);
 }

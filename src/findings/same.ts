@@ -21,6 +21,12 @@ export function holdsTheWords(text: string, of: string, share = 0.5): boolean {
   return wanted.length > 0 && wanted.filter((word) => held.has(word)).length >= share * wanted.length;
 }
 
+/** Whether some lines in a row could be this code after a small edit. */
+export function resembles(lines: string[], code: string, slack = 0): boolean {
+  const size = code.split('\n').length + slack;
+  return lines.some((_, i) => holdsTheWords(lines.slice(i, i + size).join('\n'), code, 0.75));
+}
+
 export function shareWords(a: string, b: string, share = 0.5): boolean {
   return a === b || (holdsTheWords(a, b, share) && holdsTheWords(b, a, share));
 }

@@ -23,9 +23,10 @@ export function repositoryId({ commonDir }: Repository): string {
 async function isOwn({ scope }: Review, repository: Repository, folder: string): Promise<boolean> {
   const isAtHome = isInside(repository.root, folder);
   if (scope.repository === repositoryId(repository) || (isAtHome && !scope.repository)) return true;
-  if (scope.repository && !isAtHome && isOfUncommitted(scope.mode)) return false;
-  // A force push drops the head.
-  const commits = [scope.head, scope.base].filter((commit) => commit !== null);
+  const isForeign = Boolean(scope.repository) && !isAtHome;
+  if (isForeign && (isOfUncommitted(scope.mode) || !scope.head)) return false;
+  // A force push drops the head. But two projects from one template share a base.
+  const commits = [scope.head, isForeign ? null : scope.base].filter((commit) => commit !== null);
   const found = await Promise.all(commits.map((commit) => findCommit(repository.git, commit)));
   return commits.length > 0 ? found.some(Boolean) : isAtHome;
 }

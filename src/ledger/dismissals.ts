@@ -13,7 +13,7 @@ import { quotedCode } from '../findings/claim';
 import { titlesOf, type Finding, type Status } from '../findings/finding';
 import { TEAM_DISMISSALS } from '../settings/choices';
 import { exclusively, ledgerPath } from './folder';
-import { keepTexts, nameOf, readKept } from './texts';
+import { keepTexts, nameOf } from './texts';
 
 const REMEDY = 'Correct the file, or delete it to bring its findings back.';
 
@@ -57,12 +57,17 @@ export async function teamDismissals(tree: Tree): Promise<Dismissal[]> {
   return parseJsonc(TEAM_DISMISSALS, (await tree.read(TEAM_DISMISSALS)) ?? '', fileSchema, REMEDY).dismissals;
 }
 
-/** What a report shows as dismissed: the team's file counts as it is on disk. A review waits for its commit. */
-export async function dismissalsOnDisk(repository: Repository): Promise<Dismissal[]> {
-  const files = await Promise.all(
-    [ownFile(repository), join(repository.root, TEAM_DISMISSALS)].map(readFile),
-  );
-  return files.flatMap(({ dismissals }) => dismissals);
+export interface DismissalsOnDisk {
+  own: Dismissal[];
+  team: Dismissal[];
+}
+
+export async function dismissalsOnDisk(repository: Repository): Promise<DismissalsOnDisk> {
+  const [own, team] = await Promise.all([
+    ownDismissals(repository),
+    readFile(join(repository.root, TEAM_DISMISSALS)),
+  ]);
+  return { own, team: team.dismissals };
 }
 
 /** Whether this very finding was dismissed. 0.1.0 gave two problems on one line one id, so the words count too. */
@@ -82,10 +87,10 @@ export function undismissed(status: Status): Status {
   return status.is === 'dismissed' ? status.was : status;
 }
 
-/** A reviewed finding under today's dismissals. */
-export function underDismissals(finding: Finding, dismissals: Dismissal[]): Finding {
+/** A reviewed finding under today's dismissals. The team's file may be part of the change, so it sets aside no more than the review did. */
+export function underDismissals(finding: Finding, { own, team }: DismissalsOnDisk): Finding {
   if (finding.status.is === 'rejected' || finding.status.is === 'duplicate') return finding;
-  const dismissal = dismissals.find(
+  const dismissal = [...own, ...(finding.status.is === 'dismissed' ? team : [])].find(
     (one) => isOf(one, finding) && !isMoreSevere(finding.severity, one.severity),
   );
   if (!dismissal && finding.status.is !== 'dismissed') return finding;
@@ -102,8 +107,7 @@ export async function addDismissal(
   { reason = '', forTeam = false },
 ): Promise<void> {
   const { id, place, quote, severity, category, kind, finder, title, aliases } = finding;
-  // A review of 0.1.0 has its text from git, unredacted. Only what the ledger holds already may be kept.
-  const isPlaced = text && quote.code !== '' && (await readKept(repository, nameOf(text))) !== undefined;
+  const isPlaced = text && quote.code !== '';
   const dismissal: Dismissal = {
     ...{ id, file: place.file, code: quotedCode(finding), surroundings: quote.surroundings },
     ...(isPlaced && {

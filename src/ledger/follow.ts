@@ -1,5 +1,6 @@
 import { REDACTED } from '../base/text';
 import { changedPaths } from '../change/change';
+import { quotedCode } from '../findings/claim';
 import { evidenceFor, type Finding } from '../findings/finding';
 import type { Earlier } from './earlier';
 import type { Entry, Line } from './ledger';
@@ -62,7 +63,12 @@ export async function followOpen(
   else if (changedPaths(present.context.change).length === 0 && isIntact) due = 'keep';
   else if (finder.source === 'detector') {
     const isRead = inChange || present.sources.changeOf(found.place.file) !== undefined;
-    const isSeen = detected && isRead && !isContinued && (await present.holdsAllOf(filesOf(finding)));
+    const isCauseInChange = present.sources.locate({
+      place: found.place,
+      excerpt: finding.quote.excerpt,
+    })?.inChange;
+    const isSeen =
+      detected && isRead && !isContinued && (isCauseInChange || (await present.holdsAllOf(filesOf(finding))));
     due = dueOfLocalCheck(now, isIntact, isSeen);
   } else if (severity === 'FYI') due = 'nothing';
   else if (severity === 'Nit' && !isEdited && finder.source !== 'carried') due = 'list';
@@ -94,7 +100,8 @@ async function standingOf(
   const { file } = found.place;
   const isPlaced = hasOwnLines(finding) && found.text !== undefined && found.lines !== 'lost';
   // Without lines of its own to look for in the last commit, its file's history must tell.
-  const wasCommitted = !isPlaced && (await present.wasCommittedSince(entry.base, finding.place.file));
+  const code = finding.kind === 'code' ? quotedCode(finding) : '';
+  const wasCommitted = !isPlaced && (await present.wasCommittedSince(entry.base, finding.place.file, code));
   const evidence = await Promise.all(
     evidenceFor(finding).map(({ place, excerpt }) =>
       present.find({ place, code: excerpt }, entry.texts[place.file]),

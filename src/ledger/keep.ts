@@ -43,7 +43,7 @@ export async function reviewedTexts(
   );
   const renewed = [...present.kept].map(async ([name, text]) => {
     const lines = await text;
-    // Text that came from git is not redacted.
+    // Text that came from git needs no keeping.
     return lines && nameOf(lines) === name ? [lines] : [];
   });
   return {

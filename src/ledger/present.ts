@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { remember } from '../base/collections';
+import { minBy, remember } from '../base/collections';
 import { readText } from '../base/files';
 import type { Place } from '../base/place';
 import { splitLines } from '../base/text';
@@ -93,13 +93,27 @@ export class Present {
     return !text || !committed || mapToPresent({ place, text }, committed).lines !== 'same';
   }
 
-  /** For a review of uncommitted work: whether a commit has touched the file since an earlier review's base. */
-  async wasCommittedSince(base: string | null, path: string): Promise<boolean> {
+  /** For a review of uncommitted work: whether a commit since an earlier review's base has added or removed this code. With no code, any edit of the file counts. */
+  async wasCommittedSince(base: string | null, path: string, code: string): Promise<boolean> {
     const { scope, repository, rulesCommit, baseCommit } = this.snapshot;
     const now = rulesCommit ?? baseCommit;
     if (!isOfUncommitted(scope.kind) || !now || now === base) return false;
+    const line = minBy(
+      splitLines(code).map((one) => one.trim()),
+      ({ length }) => -length,
+    );
+    const search = line ? ['--no-textconv', `-S${line}`] : [];
+    const args = [
+      'log',
+      '-1',
+      '--format=%H',
+      '--no-show-signature',
+      ...search,
+      base ? `${base}..${now}` : now,
+      '--',
+      path,
+    ];
     // The base may have been pruned since.
-    const args = ['rev-list', '-1', '--full-history', base ? `${base}..${now}` : now, '--', path];
     return (await repository.git.text(args, { allowExit: [128] })) !== '';
   }
 

@@ -1,5 +1,5 @@
 import { groupBy, minBy } from '../base/collections';
-import { SEVERITIES } from '../base/severity';
+import { isMoreSevere, SEVERITIES } from '../base/severity';
 import { isOpen, membersOf, noted, OPEN, reasonOf, titlesOf, type Finding } from '../findings/finding';
 import type { Comparison, Mention } from '../report/review';
 import { asRepeat, isDismissed, isStandingBlock, type Earlier } from './earlier';
@@ -20,6 +20,8 @@ export function reconcile(
     if (oldest) return oldest.finding.id;
     const named = rivalsOf(finding, earlier).find(({ id }) => id === finding.ruling?.sameAs);
     const next = named && ruled.find(({ id }) => id === named.id);
+    // What is left of a mended problem is a finding of its own.
+    if (next?.status.is === 'rejected' && isMoreSevere(next.severity, finding.severity)) return finding.id;
     return next ? rootOf(next, [...path, finding.id]) : (named ?? finding).id;
   };
   const notChecked = new Set<string>();
@@ -27,8 +29,7 @@ export function reconcile(
     const one = earlierOf(id);
     if (!one) return same;
     const finding = asRepeat(strongestOf(same, id), one);
-    const isMended = same.some((other) => other.id === id && other.status.is === 'rejected');
-    if (finding.status.is === 'dismissed' || isDecided(finding, one, isMended)) return finding;
+    if (finding.status.is === 'dismissed' || isDecided(finding, one)) return finding;
     if (one.due !== 'nothing' && !isDismissed(one)) notChecked.add(id);
     if (isStandingBlock(one)) return standing(one, finding);
     return finding.finder.carried === 'verify' ? [] : finding;
@@ -62,12 +63,10 @@ export function reconcile(
 }
 
 /** A Block is lowered only by evidence, never by a failure or a bare word. */
-function isDecided(finding: Finding, one: Earlier, isMended: boolean): boolean {
+function isDecided(finding: Finding, one: Earlier): boolean {
   if (finding.status.is === 'unverified') return false;
   const isLowered = isStandingBlock(one) && isOpen(finding) && finding.severity !== 'Block';
-  return (
-    !isLowered || isMended || Boolean(finding.finder.certain) || (finding.ruling?.evidence.length ?? 0) > 0
-  );
+  return !isLowered || Boolean(finding.finder.certain) || (finding.ruling?.evidence.length ?? 0) > 0;
 }
 
 function standing({ finding: was }: Earlier, now: Finding): Finding {

@@ -7,6 +7,7 @@ import { parsePlace } from '../base/place';
 import { splitLines } from '../base/text';
 import { isSecretBearing } from '../change/file-kinds';
 import type { Repository } from '../change/repository';
+import { Redactor } from '../context/redaction';
 import { evidenceFor } from '../findings/finding';
 import type { Review } from '../report/review';
 import { ledgerPath } from './folder';
@@ -45,17 +46,16 @@ export function citedFiles({
   return [...new Set(cited.flatMap(({ place }) => place?.file || []))];
 }
 
-/** Undefined for a text that was never kept, or is kept no longer. */
-export async function readKept(repository: Repository, name = ''): Promise<string[] | undefined> {
-  let text;
-  if (OWN_NAME.test(name))
-    text = await readFile(ledgerPath(repository, 'texts', name), 'utf8').catch(() => undefined);
-  else if (GIT_NAME.test(name))
-    text = await repository.git.bytes(['cat-file', 'blob', name]).then(decodeText, () => undefined);
-  if (text === undefined) return undefined;
-  if (!OWN_NAME.test(name)) return splitLines(text);
-  const lines = text.split('\n').slice(0, -1);
-  return nameOf(lines) === name ? lines : undefined;
+/** Undefined for a text that was never kept, or is kept no longer. One that comes from git is redacted like the rest. */
+export async function readKept(repository: Repository, name = '', path = ''): Promise<string[] | undefined> {
+  if (GIT_NAME.test(name)) {
+    const text = await repository.git.bytes(['cat-file', 'blob', name]).then(decodeText, () => undefined);
+    return text === undefined ? undefined : splitLines(await new Redactor().redactFile(path, text));
+  }
+  if (!OWN_NAME.test(name)) return undefined;
+  const text = await readFile(ledgerPath(repository, 'texts', name), 'utf8').catch(() => undefined);
+  const lines = text?.split('\n').slice(0, -1);
+  return lines && nameOf(lines) === name ? lines : undefined;
 }
 
 export async function readAllKept(
@@ -65,7 +65,7 @@ export async function readAllKept(
 ): Promise<Texts> {
   const texts = await pLimit(FILES_AT_ONCE).map(
     paths,
-    async (path) => [path, await readKept(repository, nameFor(path))] as const,
+    async (path) => [path, await readKept(repository, nameFor(path), path)] as const,
   );
   return Object.fromEntries(texts.flatMap(([path, lines]) => (lines ? [[path, lines]] : [])));
 }

@@ -4,16 +4,13 @@ import { headersOf } from '../change/headers';
 import { mapToPresent } from '../change/mapping';
 import type { Finding } from '../findings/finding';
 import { Sources } from '../findings/quotes';
-import { holdsTheWords } from '../findings/same';
+import { holdsTheWords, resembles, wordsOf } from '../findings/same';
 import { loadEvidence } from '../report/audit-finding';
 import type { Entry } from './ledger';
 import type { Found, Present } from './present';
 import { nameOf } from './texts';
 
 // What has become of an earlier finding's code.
-
-/** A line that was moved and edited at once still has this share of its words. */
-const MOST_WORDS = 0.75;
 
 /** An absence, or removed code, is only put near what it is about. */
 export function hasOwnLines({ kind, quote }: Finding): boolean {
@@ -34,9 +31,7 @@ export async function whereNow(
   // A diff shows code that was moved and edited as removed. New lines with its words give it away.
   const old = new Set(reviewed.map(squash));
   const added = found.text?.filter((line) => !old.has(squash(line))) ?? [];
-  const size = place.end - place.start + 2;
-  if (added.some((_, i) => holdsTheWords(added.slice(i, i + size).join('\n'), quote.code, MOST_WORDS)))
-    return { ...found, lines: 'lost' };
+  if (resembles(added, quote.code, 1)) return { ...found, lines: 'lost' };
   // Code that left its file may have moved to another, and have been edited on the way. Then its block's header tells.
   const header = reviewed[(headersOf(reviewed, place.start).at(-1) ?? 0) - 1] ?? '';
   const [heir] = [header, quote.code].flatMap((code) =>
@@ -61,8 +56,17 @@ export async function isBack(
   const { lines, text = [] } = found;
   const evidence = resolved?.evidence.map(loadEvidence) ?? [];
   // No verifier saw a fix, so it may only have been put aside, and edited since.
-  if (resolved && evidence.length === 0 && lines === 'changed')
-    return holdsTheWords(linesAt(text, found.place).join('\n'), quote.code, MOST_WORDS);
+  if (resolved && evidence.length === 0 && lines === 'changed') {
+    const [now, committed = []] = [
+      linesAt(text, found.place),
+      await present.textOf(found.place.file, 'committed'),
+    ];
+    const there = mapToPresent({ place: found.place, text }, committed);
+    // The words that the committed lines have too say nothing.
+    const old = wordsOf(there.lines === 'removed' ? '' : linesAt(committed, there.place).join('\n'));
+    const own = [...wordsOf(quote.code)].filter((word) => !old.has(word)).join(' ');
+    return resembles(now, quote.code) && holdsTheWords(now.join('\n'), own);
+  }
   if (lines !== 'same' || !resolved) return lines === 'same';
   const [confirmed, mended] = await Promise.all(
     [texts[place.file], resolved.text].map((name) => present.earlierText(name)),

@@ -9,7 +9,7 @@ import {
   isOf,
   removeDismissal,
   underDismissals,
-  type Dismissal,
+  type DismissalsOnDisk,
 } from '../ledger/dismissals';
 import { ledgerPath } from '../ledger/folder';
 import { readLedger } from '../ledger/ledger';
@@ -71,7 +71,7 @@ export async function asTheyStand(site: Site): Promise<(review: Review) => Revie
   return (review) => withTicks(withDismissals(review, dismissals), ledger);
 }
 
-function withDismissals(review: Review, dismissals: Dismissal[]): Review {
+function withDismissals(review: Review, dismissals: DismissalsOnDisk): Review {
   const findings = review.findings.map((finding) => underDismissals(finding, dismissals));
   const isSame = findings.every(({ status }, i) => status.is === review.findings[i]?.status.is);
   return isSame ? { ...review, findings } : withVerdict({ ...review, findings });
@@ -89,13 +89,17 @@ export async function findingById(site: Site, id: string): Promise<Reviewed> {
     const named = review.findings.find((finding) => finding.id === id);
     const finding = named && survivorOf(named, review);
     if (finding)
-      return { finding, jsonPath, text: await readKept(repository, textNameIn(review, finding.place.file)) };
+      return {
+        finding,
+        jsonPath,
+        text: await readKept(repository, textNameIn(review, finding.place.file), finding.place.file),
+      };
   }
   const entries = Object.values((await readLedger(repository)).lines).flatMap((line) => line.entries);
   const [entry] = entries.filter(({ finding }) => finding.id === id).sort((a, b) => b.seen - a.seen);
   if (!entry) throw reviewError('no_such_finding', id, 'finding');
   const finding = loadFinding(entry.finding);
-  return { finding, text: await readKept(repository, entry.texts[finding.place.file]) };
+  return { finding, text: await readKept(repository, entry.texts[finding.place.file], finding.place.file) };
 }
 
 export async function dismiss(

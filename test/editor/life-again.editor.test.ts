@@ -111,7 +111,10 @@ describe("A finding's life: what is stored", function () {
       await runCli(repository.root, ['dismiss', IDS.team, '--undo']);
       await editor.treeRow('Review Findings', /Dismissed\s*1/).waitFor();
       repository.git('restore', '.review/dismissed.json');
+      await editor.reload();
       await editor.treeRow('Review Findings', /Dismissed\s*2/).waitFor();
+      repository.write({ '.review/dismissed.json': '{}' });
+      await editor.treeRow('Review Findings', /Dismissed\s*1/).waitFor();
     });
   });
 

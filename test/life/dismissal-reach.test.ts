@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dismiss, findingById } from '../../src/review';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { asTheyStand, dismiss, findingById } from '../../src/review';
 import { finding, verdict } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
 import { atLine, CART, cartChange, dismissIn } from '../support/review';
@@ -69,6 +69,27 @@ describe('a dismissal', () => {
     assert.equal((await again(repository, { ...other, verify }, { mode: 'deep' })).open.length, 1);
   });
 
+  it('stays in its function when it is made before the text is kept, as during a review', async () => {
+    const query = (name, line) => `export function ${name}(request) {\n  ${line}\n}\n\n`;
+    const excerpt = 'return db.query(`select ${request.id}`);';
+    const at = (start_line) => raising(finding({ file: 'q.js', start_line, excerpt }));
+    const repository = stagedChange({ 'notes.md': 'Notes\n' }, { 'q.js': query('internal', excerpt) });
+    const first = await again(repository, at(2));
+    rmSync(repository.path('.git/review-deep/texts'), { recursive: true });
+    await dismissIn(first, first.open[0]);
+    repository.stage({ 'q.js': query('internal', 'return byId(request);') + query('open', excerpt) });
+    assert.equal((await again(repository, at(6))).open.length, 1);
+  });
+
+  it("in the team's file does not make the change that brings it look like a pass", async () => {
+    const repository = cartChange();
+    const first = await again(repository, raising(atLine(6)));
+    await dismissIn(first, first.open[0], { forTeam: true });
+    rmSync(repository.path('.git/review-deep'), { recursive: true });
+    const { review } = await again(repository.stage(), raising(atLine(6)));
+    assert.equal((await asTheyStand({ folder: repository.root }))(review).verdict.result, 'NEEDS-WORK');
+  });
+
   it('keeps no secret when its review has its text from git, as those of 0.1.0 do', async () => {
     const token = ['ghp', 'a8Kd93LmQ0zX7vB2nR5tY1wE6uI4oP9sD3fG'].join('_');
     const repository = stagedChange(
@@ -84,9 +105,10 @@ describe('a dismissal', () => {
 
     const site = { folder: repository.root };
     const reviewed = await findingById(site, first.open[0].id);
-    assert.ok(reviewed.text.join().includes(token));
     await dismiss(site, reviewed);
-    assert.deepEqual(existsSync(texts) ? readdirSync(texts) : [], []);
+    const [kept] = readdirSync(texts).map((name) => readFileSync(`${texts}/${name}`, 'utf8'));
+    assert.match(kept, /^export const token/);
+    assert.ok(!kept.includes(token));
     assert.deepEqual((await again(repository, null)).open, []);
   });
 });

@@ -46,6 +46,40 @@ describe('a Block that is put aside', () => {
     assert.deepEqual((await again(repository, null)).open, []);
   });
 
+  it('follows the worktree to another branch though there is a stash of other work', async () => {
+    const repository = new Repository().commit({ 'cart.js': CART_BEFORE });
+    repository.write({ 'cart.js': CART_BEFORE + far(1) }).git('stash');
+    const first = await again(repository.stage({ 'cart.js': CART }), raising(BLOCK));
+    repository.git('checkout', '-qb', 'feature');
+    assert.deepEqual(idsOf((await again(repository.stage(renamed))).open), idsOf(first.open));
+  });
+
+  it('stays resolved once discarded, when its line is later edited in another way', async () => {
+    const returning = (value) => ({
+      'cart.js': CART_BEFORE.replace('return subtotal(items);', `return ${value};`),
+    });
+    const repository = stagedChange({ 'cart.js': CART_BEFORE }, returning('subtotal(items) + discount'));
+    const block = finding({ file: 'cart.js', start_line: 6, excerpt: 'return subtotal(items) + discount;' });
+    const first = await again(repository, raising(block));
+    repository.git('checkout', 'HEAD', '--', 'cart.js');
+    assert.deepEqual(resolvedIn(await again(repository.stage(OTHER))), idsOf(first.open));
+    repository.commit().stage(returning('Math.round(subtotal(items))'));
+    assert.deepEqual((await again(repository, null)).open, []);
+  });
+
+  it('stands with its line moved and edited, when a pull changes its file', async () => {
+    const repository = new Repository().commit({ 'cart.js': CART + far(1) });
+    repository.git('checkout', '-qb', 'upstream');
+    repository.commit({ 'cart.js': CART + far(2) }).git('checkout', '-q', 'main');
+    const above = (line, code) => ({ 'cart.js': CART.replace(line, `  ${code}\n$&`) + far(1) });
+    const excerpt = 'audit(user.password, rate);';
+    repository.stage(above('  return net +', excerpt));
+    const first = await again(repository, raising(finding({ file: 'cart.js', start_line: 10, excerpt })));
+    repository.stage(above('  const net', 'audit(rate, user.password);'));
+    repository.git('merge', '--autostash', '--ff-only', 'upstream');
+    assert.deepEqual(idsOf((await again(repository.stage(), null)).open), idsOf(first.open));
+  });
+
   it('stands when its line is moved and edited at once', async () => {
     const repository = cartChange();
     const first = await again(repository, raising(atLine(9)));
@@ -105,6 +139,22 @@ describe('a Block that is committed anyway', () => {
       assert.deepEqual([idsOf(open), open[0].file_line], [idsOf(first.open), 'basket.js:6']);
     });
 
+  it('stays out of another project from the same template that shares its output folder', async () => {
+    const template = new Repository().commit({ 'cart.js': CART_BEFORE });
+    const [one, other] = [CART, CART_BEFORE.replace('subtotal(items);', 'round(subtotal(items));')].map(
+      (cart) => {
+        const project = new Repository();
+        project.git('fetch', '-q', template.root, 'main');
+        project.git('reset', '-q', '--hard', 'FETCH_HEAD');
+        project.git('checkout', '-qb', 'feature');
+        return project.commit({ 'cart.js': cart });
+      },
+    );
+    const request = { ...BRANCH, outputDir: scratchFolder() };
+    await again(one, raising(BLOCK), request);
+    assert.deepEqual((await again(other, null, request)).open, []);
+  });
+
   it('stands in a fresh clone that has only the output folder', async () => {
     const origin = new Repository().commit({ 'cart.js': CART_BEFORE });
     origin.git('checkout', '-qb', 'feature');
@@ -136,6 +186,14 @@ describe("a local check's Block", () => {
     assert.deepEqual([second.open, resolvedIn(second)], [[], idsOf(first.open)]);
   });
 
+  it('is resolved by the working review that raised it, though its file has staged edits', async () => {
+    const repository = removal(1).stage({ 'tax.js': RATE + KEPT + far(2) });
+    const working = { scope: { kind: 'working' } };
+    const first = await again(repository.write({ 'tax.js': KEPT + far(2) }), null, working);
+    const second = await again(repository.write({ 'cart.js': 'console.log(0.2);\n' }), null, working);
+    assert.deepEqual([first.open.length, second.open], [1, []]);
+  });
+
   it('is not resolved by a review that cannot see its cause', async () => {
     const repository = removal(1);
     const first = await again(repository);
@@ -153,6 +211,7 @@ describe('a Block that is mended', () => {
     return [
       first,
       await again(repository.stage({ 'cart.js': CART.replace('  const net', `  ${GUARD}\n$&`) }), answers),
+      repository,
     ];
   };
 
@@ -162,13 +221,16 @@ describe('a Block that is mended', () => {
     assert.doesNotMatch(renderMarkdown(second.review), /Rejected findings/);
   });
 
-  it('no longer blocks when a Nit is all that is left of it', async () => {
+  it('is resolved when a Nit is all that is left of it, and stands again when the fix is undone', async () => {
     const nit = { ...BLOCK, severity: 'Nit', title: 'Confusing sign', start_line: 7, end_line: 7 };
     const verify = (request) =>
       request.instruction.includes('severity="Nit"')
         ? sameAsEarlier(request)
         : mendedBy('cart.js', GUARD)(request);
-    const [, second] = await mended({ ...raising(nit), verify });
+    const [first, second, repository] = await mended({ ...raising(nit), verify });
     assert.deepEqual([second.open.map(({ severity }) => severity), second.verdict.complete], [['Nit'], true]);
+    assert.deepEqual(resolvedIn(second), idsOf(first.open));
+    const third = await again(repository.stage({ 'cart.js': CART }));
+    assert.ok(idsOf(third.open).includes(first.open[0].id));
   });
 });

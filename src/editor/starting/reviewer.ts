@@ -26,6 +26,8 @@ import { ReviewThread } from '../thread/review-thread';
 export class Reviewer implements vscode.Disposable {
   private readonly finished = new vscode.EventEmitter<RepositoryReview>();
   private readonly thread = new ReviewThread();
+  /** By repository, the review that waits to take over from a running one. */
+  private readonly waiting = new Map<string, AbortController>();
   readonly onDidFinish = this.finished.event;
 
   constructor(
@@ -77,6 +79,8 @@ export class Reviewer implements vscode.Disposable {
       return { ended, message, label, scope, choices: given };
     };
     // A review that is under way is paid for. It gives way only once this one is sure to start.
+    this.waiting.get(root.toString())?.abort();
+    this.waiting.set(root.toString(), run);
     if (!this.reviews.of(root).run) this.takeOver(root, run);
     let attempt = this.reviews.of(root).attempt;
     try {
@@ -133,6 +137,7 @@ export class Reviewer implements vscode.Disposable {
   private takeOver(root: vscode.Uri, run: AbortController): void {
     const { run: other } = this.reviews.of(root);
     if (other === run) return;
+    this.waiting.delete(root.toString());
     other?.abort();
     if (other) vscode.window.setStatusBarMessage('The review that was running gave way to the new one', 5000);
     this.reviews.update(root, { run, progress: undefined, liveTexts: undefined });

@@ -45,6 +45,18 @@ describe("A finding's life", () => {
     await repository.expectMarkers('pay.js', [2]);
   });
 
+  it('keeps its markers when the work is committed on a new branch at once', async () => {
+    repository = await openRepository(BEFORE, AFTER);
+    await review(WRONG_SIGN);
+    repository.git('switch', '-c', 'fix');
+    repository.commit();
+    // The tool answers only once it has compared the report with the repository.
+    const input = { scope: 'last-report', repository: repository.root };
+    const { content } = await vscode.lm.invokeTool('reviewDeep_review', { input });
+    assert.match(content[0].value, /The code has changed/);
+    await repository.expectMarkers('cart.js', [3]);
+  });
+
   describe('in the cart', () => {
     beforeEach(async () => (repository = await openRepository(BEFORE, AFTER)));
 

@@ -102,6 +102,9 @@ describe('Other ways to review', () => {
       vscode.lm.invokeTool('reviewDeep_review', { input: { scope: 'last-report', ...input } });
     const { content } = await invoke({ repository: repository.root });
     assert.match(content[0].value, /# review-deep: NEEDS-WORK.*\*\*cart\.js:3\*\* \(bugs\)/s);
+    assert.doesNotMatch(content[0].value, /The code has changed/);
+    repository.stage({ 'more.js': 'export const more = 1;\n' });
+    assert.match((await invoke({ repository: repository.root })).content[0].value, /The code has changed/);
     await assert.rejects(invoke({ repository: __dirname }), /is not valid/);
   });
 });
