@@ -61,16 +61,13 @@ export async function followOpen(
   if (isGone || isTakenBack) due = 'resolve';
   else if (!inReach || (!isOwn && severity !== 'Block')) due = 'nothing';
   else if (changedPaths(present.context.change).length === 0 && isIntact) due = 'keep';
-  else if (finder.source === 'detector') {
-    const isRead = inChange || present.sources.changeOf(found.place.file) !== undefined;
-    const isCauseInChange = present.sources.locate({
-      place: found.place,
-      excerpt: finding.quote.excerpt,
-    })?.inChange;
-    const isSeen =
-      detected && isRead && !isContinued && (isCauseInChange || (await present.holdsAllOf(filesOf(finding))));
-    due = dueOfLocalCheck(now, isIntact, isSeen);
-  } else if (severity === 'FYI') due = 'nothing';
+  else if (finder.source === 'detector')
+    due = dueOfLocalCheck(
+      now,
+      isIntact,
+      detected && !isContinued && (await isInSight(now, inChange, present)),
+    );
+  else if (severity === 'FYI') due = 'nothing';
   else if (severity === 'Nit' && !isEdited && finder.source !== 'carried') due = 'list';
 
   const livesElsewhere = isOwn && (await livesOnDisk(known, isIntact, present));
@@ -130,6 +127,16 @@ async function livesOnDisk({ finding, entry }: Known, isIntact: boolean, present
   const mayBeUnstaged =
     !isIntact && hasOwnLines(finding) && isOfTheBranch(kind) && readsLater('working', kind);
   return mayBeUnstaged && present.standsOnDisk(finding.place, entry.texts[finding.place.file]);
+}
+
+/** Whether a local check would find it again if it still held. A working review cannot see a staged cause. */
+async function isInSight(finding: Finding, inChange: boolean, present: Present): Promise<boolean> {
+  const { place, quote } = finding;
+  if (!inChange && !present.sources.changeOf(place.file)) return false;
+  return (
+    present.sources.locate({ place, excerpt: quote.excerpt })?.inChange ||
+    present.holdsAllOf(filesOf(finding))
+  );
 }
 
 /** A secret or a conflict marker is wrong for as long as its line is there. Anything else may be mended elsewhere. */

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { findProgram } from '../../src/base/process';
+import { eventually } from '../support/eventually';
 import { GITHUB_REMOTE } from '../support/fake-github';
 import { Repository } from '../support/repository';
 import { useWorkbenchWithKey } from '../support/workbench';
@@ -36,11 +37,15 @@ describe("A finding's life: the reviewed text", function () {
     await editor.status(/Ln 3, Col 27 \(17 selected\)/).waitFor();
   }
 
-  async function reviewOther(scope, ask, label) {
+  async function start(scope, ask) {
     await editor.command('Review Deep: Review…');
     await editor.choose(scope);
     await ask();
     await editor.choose('Start the review');
+  }
+
+  async function reviewOther(scope, ask, label) {
+    await start(scope, ask);
     await editor.panel
       .locator('header.summary', { has: editor.verdict('Needs work'), hasText: label })
       .waitFor();
@@ -80,6 +85,22 @@ describe("A finding's life: the reviewed text", function () {
     assert.equal(await actions.getByLabel('Prove with a test').count(), 0);
     await editor.screenshot('life-pull-request');
     await closeReviewed();
+  });
+
+  it('gives up a pull request that is slow to come when a later review is asked for', async function () {
+    if (!(await findProgram('gh'))) this.skip();
+    let release, slow;
+    editor.github.pulls[13] = { onHold: (response) => (slow = response) };
+    editor.api.answers['lens:bugs'].until = new Promise((go) => (release = go));
+    await start('A patch on the clipboard', () => {});
+    await editor.status('Reviewing').waitFor();
+    await start('A pull request…', () => editor.answer('Which pull request', '13'));
+    await eventually(() => assert.ok(slow));
+    await start('A commit…', () => editor.choose('Apply the discount'));
+    await eventually(() => assert.ok(slow.closed));
+    release();
+    await editor.inPanel('Changes in commit').waitFor();
+    await editor.status('Review: 1 Block').waitFor();
   });
 
   it('opens after a branch switch', async () => {

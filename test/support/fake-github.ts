@@ -8,7 +8,8 @@ export const GITHUB_REMOTE = 'https://github.com/example/shop.git';
 
 /**
  * As much of GitHub's API as `gh pr view` and `gh pr diff` use. With `env`, the real `gh` sends every request to
- * this server's socket. `pulls` maps a number to `{ title, body, headRefOid, baseRefName, diff }`.
+ * this server's socket. `pulls` maps a number to `{ title, body, headRefOid, baseRefName, diff }`. One
+ * with `onHold` is never answered: that function is given the response.
  */
 export async function startFakeGitHub(pulls = {}) {
   const folder = scratchFolder();
@@ -24,6 +25,7 @@ export async function startFakeGitHub(pulls = {}) {
       return response.writeHead(pull ? 200 : 404).end(pull?.diff);
     }
     const number = JSON.parse(body).variables?.pr_number;
+    if (pulls[number]?.onHold) return pulls[number].onHold(response);
     const message = `Could not resolve to a PullRequest with the number of ${number}.`;
     const answer = pulls[number]
       ? { data: { repository: { pullRequest: { ...pulls[number], diff: undefined, number } } } }
