@@ -60,7 +60,7 @@ export function verifier({ mended, by, repeats = {} }) {
       const one = { ...request, candidateIds: [id] };
       const block = request.instruction.split(`<candidate id="${id}"`)[1].split('</candidate>')[0];
       const [, title] = /^title: (.*)$/m.exec(block);
-      const same_as = new RegExp(`^id: (\\w+)\ntitle: ${repeats[title]}$`, 'm').exec(block)?.[1];
+      const same_as = new RegExp(`^finding id: (\\S+)\ntitle: ${repeats[title]}$`, 'm').exec(block)?.[1];
       return (title === mended ? mendedBy('cart.js', by)(one) : verdict(one, { same_as })).verifications;
     }),
   });
