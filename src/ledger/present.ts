@@ -60,8 +60,8 @@ export class Present {
     });
   }
 
-  earlierText(name: string | undefined): Promise<string[] | undefined> {
-    return remember(this.kept, name ?? '', () => readKept(this.snapshot.repository, name));
+  earlierText(name: string | undefined, path: string): Promise<string[] | undefined> {
+    return remember(this.kept, name ?? '', () => readKept(this.snapshot.repository, name, path));
   }
 
   /** Where reviewed lines are now. Undefined when this review may not, or cannot, read their file. */
@@ -71,7 +71,7 @@ export class Present {
     file = this.pathNow(anchor.place.file),
   ): Promise<Found | undefined> {
     if (this.context.isExcluded(file)) return undefined;
-    const [text, reviewed] = await Promise.all([this.textOf(file), this.earlierText(textName)]);
+    const [text, reviewed] = await Promise.all([this.textOf(file), this.earlierText(textName, file)]);
     const place = { ...anchor.place, file };
     if (text) return { ...mapToPresent({ ...anchor, place, text: reviewed }, text), text };
     return (await this.snapshot.head.paths()).includes(file) ? undefined : { lines: 'removed', place };
@@ -125,7 +125,10 @@ export class Present {
   }
 
   async standsOnDisk(place: Place, textName?: string): Promise<boolean> {
-    const [text, onDisk] = await Promise.all([this.earlierText(textName), this.readDisk(place.file)]);
+    const [text, onDisk] = await Promise.all([
+      this.earlierText(textName, place.file),
+      this.readDisk(place.file),
+    ]);
     return Boolean(text && onDisk && mapToPresent({ place, text }, splitLines(onDisk)).lines === 'same');
   }
 

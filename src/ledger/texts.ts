@@ -47,7 +47,11 @@ export function citedFiles({
 }
 
 /** Undefined for a text that was never kept, or is kept no longer. One that comes from git is redacted like the rest. */
-export async function readKept(repository: Repository, name = '', path = ''): Promise<string[] | undefined> {
+export async function readKept(
+  repository: Repository,
+  name = '',
+  path: string,
+): Promise<string[] | undefined> {
   if (GIT_NAME.test(name)) {
     const text = await repository.git.bytes(['cat-file', 'blob', name]).then(decodeText, () => undefined);
     return text === undefined ? undefined : splitLines(await new Redactor().redactFile(path, text));

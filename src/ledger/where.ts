@@ -27,7 +27,7 @@ export async function whereNow(
   const found = await present.find(anchor, texts[place.file]);
   if (found?.lines !== 'removed') return found;
   if (!hasOwnLines(finding)) return { ...found, lines: quote.code === '' && !found.text ? 'same' : 'lost' };
-  const reviewed = (await present.earlierText(texts[place.file])) ?? [];
+  const reviewed = (await present.earlierText(texts[place.file], place.file)) ?? [];
   // A diff shows code that was moved and edited as removed. New lines with its words give it away.
   const old = new Set(reviewed.map(squash));
   const added = found.text?.filter((line) => !old.has(squash(line))) ?? [];
@@ -69,7 +69,7 @@ export async function isBack(
   }
   if (lines !== 'same' || !resolved) return lines === 'same';
   const [confirmed, mended] = await Promise.all(
-    [texts[place.file], resolved.text].map((name) => present.earlierText(name)),
+    [texts[place.file], resolved.text].map((name) => present.earlierText(name, place.file)),
   );
   const wasRewritten =
     confirmed && mended && mapToPresent({ place, text: confirmed }, mended).lines !== 'same';
