@@ -58,11 +58,10 @@ describe('Markers', () => {
   });
 
   it('clear on a branch switch, and return with the branch', async () => {
-    repository.git(
-      'branch',
-      'other',
-      repository.git('commit-tree', '-m', 'Other work', repository.git('write-tree')),
-    );
+    // The other branch has the marked line too, in other work.
+    const otherTree = repository.stage({ 'cart.js': `${CART}// Other work\n` }).git('write-tree');
+    repository.git('branch', 'other', repository.git('commit-tree', '-m', 'Other work', otherTree));
+    repository.stage({ 'cart.js': CART });
     await repository.click('reviewStaged');
     await repository.expectMarkers('cart.js', [3]);
     repository.commit().git('switch', 'other');
