@@ -13,6 +13,7 @@ const LAYERS = [
   'detectors',
   'lenses',
   'findings',
+  'finders',
   'runtime',
   'report',
   'ledger',

@@ -7,24 +7,36 @@ import { Repository } from '../../test/support/repository';
 
 const span = { file: z.string(), start: z.number(), end: z.number() };
 
-const caseSchema = z.object({
+export const changeSchema = z.object({
   id: z.string(),
   repo: z.string(),
   base: z.string().regex(/^[0-9a-f]{7,64}$/),
   head: z.string().regex(/^[0-9a-f]{7,64}$/),
   intent: z.string(),
-  defects: z.array(z.object({ ...span, what: z.string(), evidence: z.object(span).optional() })),
+});
+export type PublicChange = z.infer<typeof changeSchema>;
+
+export const caseSchema = changeSchema.extend({
+  label_source: z.string().default(''),
+  defects: z.array(
+    z.object({
+      ...span,
+      what: z.string(),
+      evidence: z.object(span).optional(),
+      doubt: z.unknown().optional(),
+    }),
+  ),
 });
 export type Case = z.infer<typeof caseSchema>;
 
-export function readCases(path: string): Case[] {
+export function readRows<Row>(path: string, schema: z.ZodType<Row>): Row[] {
   const rows = readFileSync(path, 'utf8')
     .replace(/^\uFEFF/, '')
     .split('\n');
   return rows.flatMap((row, index) => {
     if (!row.trim()) return [];
     try {
-      return [caseSchema.parse(JSON.parse(row))];
+      return [schema.parse(JSON.parse(row))];
     } catch (error) {
       const cause = error instanceof z.ZodError ? firstIssue(error).cause : 'not valid JSON';
       throw new Error(`${path}:${index + 1}: ${cause}. Give one case per line; see docs/measurements.md.`, {
@@ -42,6 +54,9 @@ export function cloneOf(repo: string, clones: string): string {
     throw new Error(`There is no clone of ${repo} in ${clones}. Clone it there as ${names.join(' or ')}.`);
   return clone;
 }
+
+/** No reviewer is cut short by its limits, so a slow endpoint and a large change measure the same as any other. */
+const NO_LIMITS = JSON.stringify({ budgets: { requestsInFlight: 100, costUsd: 1000 } });
 
 /** A fresh repository with `base` as its only commit and `head` staged, so that no later fix is within reach. */
 export function replay(clone: string, base: string, head: string): Repository {
@@ -65,6 +80,8 @@ export function replay(clone: string, base: string, head: string): Repository {
       .filter((_, i) => answers[i]?.endsWith('missing'))
       .map((entry) => `${entry.split('\t')[1]}\0`);
     git(['update-index', '--force-remove', '-z', '--stdin'], missing.join(''));
+    const config = git(['hash-object', '-w', '--stdin'], NO_LIMITS);
+    git(['update-index', '--add', '--cacheinfo', `100644,${config},.review/config.json`]);
   };
   stage(base);
   repository.git('update-ref', 'HEAD', repository.git('commit-tree', '-m', 'Base', git(['write-tree'])));

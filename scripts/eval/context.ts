@@ -2,11 +2,11 @@
 // Says, for each case with `evidence`, how much of it the first request holds. No model is asked.
 import { estimateTokens } from '../../src/base/text';
 import { reviewed } from '../../test/support/review';
-import { cloneOf, linesShown, readCases, replay } from './cases';
+import { caseSchema, cloneOf, linesShown, readRows, replay } from './cases';
 
 async function main([list, clones]: string[]): Promise<void> {
   if (!list || !clones) throw new Error('Give a case list and a folder of clones.');
-  for (const { id, repo, base, head, intent, defects } of readCases(list)) {
+  for (const { id, repo, base, head, intent, defects } of readRows(list, caseSchema)) {
     for (const evidence of defects.flatMap((defect) => defect.evidence ?? [])) {
       const { api } = await reviewed(replay(cloneOf(repo, clones), base, head), {}, { intent });
       const [{ material }] = api.asked('lens:');

@@ -1,73 +1,35 @@
 import { groupBy, sum, unique } from '../../src/base/collections';
-import type { ModelRequest } from '../../src/model/model';
-import { linesShown, type Case } from './cases';
-import type { Judgement } from './judge';
-import type { Claimed } from './systems';
+import { billedInput, costOf } from '../../src/model/prices';
+import type { Case } from './cases';
+import type { Problem } from './judge';
+import type { Call } from './recorder';
+import type { Claimed } from './reviewers';
 
-export type Judged = Claimed & { judgement: Judgement };
-type Defect = Case['defects'][number];
+export type Judged = Claimed & { problem: Problem };
 
-type Fate =
-  | 'found'
-  | 'never in context'
-  | 'never raised'
-  | 'gated'
-  | 'merged'
-  | 'rejected'
-  | 'lowered to FYI'
-  | 'broken place not named';
-
-/** What one system made of one case. */
+/** What one reviewer made of one case. */
 export interface Score {
-  id: string;
-  system: string;
-  defects: { what: string; crossFile: boolean; fate: Fate; lenses: string[] }[];
+  testCase: Case;
+  reviewer: string;
   findings: Judged[];
-  requests: number;
-  tokens: number;
+  calls: Call[];
 }
 
-function fateOf(defect: Defect, matches: Judged[], requests: ModelRequest[]): Fate {
-  const shown = matches.filter((match) => match.shown);
-  if (shown.length > 0)
-    return defect.evidence && !shown.some(({ judgement }) => judgement.names_broken_place)
-      ? 'broken place not named'
-      : 'found';
-  const findings = matches.flatMap(({ finding }) => finding ?? []);
-  if (
-    findings.some(
-      ({ claim_check, status }) =>
-        status !== 'duplicate' && claim_check !== 'not_run' && claim_check !== 'confirmed',
-    )
-  )
-    return 'rejected';
-  if (findings.some(({ status }) => status === 'unverified')) return 'gated';
-  if (matches.some(({ finding }) => finding?.status !== 'duplicate')) return 'lowered to FYI';
-  if (matches.length > 0) return 'merged';
-  const needed = defect.evidence ?? defect;
-  const wasRead = ({ material, rounds }: ModelRequest): boolean =>
-    linesShown(material, needed) > 0 ||
-    JSON.stringify(rounds.map(({ reply, results }) => [reply.toolCalls, results])).includes(needed.file);
-  return requests.some(wasRead) ? 'never raised' : 'never in context';
-}
+type Fate = 'found' | 'never raised' | 'unverified' | 'rejected' | 'lowered to FYI' | 'merged';
 
-export function scoreOf(
-  { id, defects }: Case,
-  system: string,
-  findings: Judged[],
-  { requests, tokens }: { requests: ModelRequest[]; tokens: number },
-): Score {
-  const scored = defects.map((defect, i) => {
-    const matches = findings.filter(({ judgement }) => judgement.defects.includes(i + 1));
-    const lenses = unique(matches.flatMap(({ finding }) => (finding ? [finding.lens_id] : [])));
-    return {
-      what: defect.what,
-      crossFile: defect.evidence !== undefined,
-      fate: fateOf(defect, matches, requests),
-      lenses,
-    };
+/** Each label that is not in doubt, with what became of it. */
+function labelsOf({ testCase, findings }: Score): { what: string; fate: Fate }[] {
+  return testCase.defects.flatMap(({ what, doubt }, i) => {
+    const matches = findings.filter(({ problem }) => problem.defects.includes(i + 1));
+    const has = (status: string): boolean =>
+      matches.some(({ finding }) => (finding?.status ?? 'open') === status);
+    let fate: Fate = matches.length > 0 ? 'merged' : 'never raised';
+    if (matches.some(({ shown }) => shown)) fate = 'found';
+    else if (has('open')) fate = 'lowered to FYI';
+    else if (has('rejected')) fate = 'rejected';
+    else if (has('unverified')) fate = 'unverified';
+    return doubt ? [] : { what, fate };
   });
-  return { id, system, defects: scored, findings, requests: requests.length, tokens };
 }
 
 function median(numbers: number[]): number {
@@ -77,79 +39,100 @@ function median(numbers: number[]): number {
   );
 }
 
-function share<T>(items: T[], test: (item: T) => boolean): string {
+export function share<T>(items: T[], test: (item: T) => boolean): string {
   const count = items.filter(test).length;
   return `${count} of ${items.length}${items.length > 0 ? ` (${Math.round((100 * count) / items.length)}%)` : ''}`;
 }
 
-const isReal = ({ real, defects }: Judgement): boolean => real || defects.length > 0;
-const blocksOf = (scores: Score[]): Judged[] =>
-  scores.flatMap(({ findings }) => findings.filter(({ shown, severity }) => shown && severity === 'Block'));
-const recall = (scores: Score[], crossFile: boolean): string =>
+const isSerious = ({ problem }: Judged): boolean => problem.grade === 'serious';
+const isReal = (one: Judged): boolean => isSerious(one) || one.problem.grade === 'worthwhile';
+const isBlock = ({ severity }: Judged): boolean => severity === 'Block';
+const shownIn = (scores: Score[]): Judged[] =>
+  scores.flatMap(({ findings }) => findings.filter(({ shown }) => shown));
+const distinct = (findings: Judged[]): number => unique(findings.map(({ problem }) => problem)).length;
+const perChange = (scores: Score[], measure: (call: Call) => number): number =>
+  sum(scores.flatMap(({ calls }) => calls.map(measure))) / (scores.length || 1);
+const labels = (scores: Score[], source: string): string =>
   share(
-    scores.flatMap(({ defects }) => defects.filter((defect) => defect.crossFile === crossFile)),
+    scores.filter(({ testCase }) => testCase.label_source.includes(source)).flatMap(labelsOf),
     ({ fate }) => fate === 'found',
   );
 
-const MEASURES: Record<string, (scores: Score[]) => string | number> = {
-  'Defects in the diff found': (scores) => recall(scores, false),
-  'Cross-file defects found, with the broken place': (scores) => recall(scores, true),
-  'Blocks that are real': (scores) => share(blocksOf(scores), ({ judgement }) => isReal(judgement)),
-  'Blocks and Nits that are real': (scores) =>
-    share(
-      scores.flatMap(({ findings }) => findings.filter(({ shown }) => shown)),
-      ({ judgement }) => isReal(judgement),
-    ),
-  'Blocks on clean changes': (scores) =>
-    blocksOf(scores.filter(({ defects }) => defects.length === 0)).length,
-  'Blocks and Nits per change, median': (scores) =>
-    median(scores.map(({ findings }) => findings.filter(({ shown }) => shown).length)),
-  'Requests per change, median': (scores) => median(scores.map(({ requests }) => requests)),
-  'Tokens per change, median, cached or not': (scores) =>
-    Math.round(median(scores.map(({ tokens }) => tokens))),
+/** A case with no labels is quiet, and counts only in the rows that say so. */
+const MEASURES: Record<string, (hard: Score[], quiet: Score[]) => string | number> = {
+  'Distinct real problems shown': (hard) => distinct(shownIn(hard).filter(isReal)),
+  'Serious ones': (hard) => distinct(shownIn(hard).filter(isSerious)),
+  'Real problems raised, shown or not': (hard) =>
+    distinct(hard.flatMap(({ findings }) => findings).filter(isReal)),
+  'Labels shown': (hard) => labels(hard, ''),
+  'ReviewBench labels shown': (hard) => labels(hard, 'ReviewBench'),
+  'AACR-Bench labels shown': (hard) => labels(hard, 'AACR-Bench'),
+  'Shown findings worth fixing': (hard) => share(shownIn(hard), isReal),
+  'Shown findings that repeat another': (hard) => shownIn(hard).length - distinct(shownIn(hard)),
+  'Blocks that are serious': (hard) => share(shownIn(hard).filter(isBlock), isSerious),
+  'Blocks that are not real': (hard) => shownIn(hard).filter((one) => isBlock(one) && !isReal(one)).length,
+  'Quiet changes: Blocks that are not real': (_, quiet) =>
+    shownIn(quiet).filter((one) => isBlock(one) && !isReal(one)).length,
+  'Quiet changes: Nits, median': (_, quiet) =>
+    median(quiet.map((score) => shownIn([score]).filter((one) => !isBlock(one)).length)),
+  'Requests per change': (hard) => perChange(hard, () => 1).toFixed(1),
+  'Billed input tokens per change': (hard) => Math.round(perChange(hard, ({ usage }) => billedInput(usage))),
+  'Output tokens per change, without thinking': (hard) =>
+    Math.round(perChange(hard, ({ usage }) => usage.output)),
+  'US dollars per change, without thinking': (hard) =>
+    perChange(hard, ({ model, usage }) => costOf(model, usage) ?? NaN).toFixed(2),
+  'Calls in series, median': (hard) =>
+    median(hard.map(({ calls }) => Math.max(...calls.map(({ step }) => step)))),
 };
 
 /** The figures, the misses and what each lens adds, as Markdown. */
 export function renderScores(scores: Score[]): string {
-  const systems = [...groupBy(scores, ({ system }) => system)];
+  const reviewers = [...groupBy(scores, ({ reviewer }) => reviewer)];
+  const isHard = ({ testCase }: Score): boolean => testCase.defects.length > 0;
   const row = (cells: (string | number)[]): string => `| ${cells.join(' | ')} |`;
   const table = [
-    row(['Measure', ...systems.map(([name]) => name)]),
-    row(Array<string>(systems.length + 1).fill('---')),
+    row(['Measure', ...reviewers.map(([name]) => name)]),
+    row(Array<string>(reviewers.length + 1).fill('---')),
     ...Object.entries(MEASURES).map(([name, measure]) =>
-      row([name, ...systems.map(([, own]) => measure(own))]),
+      row([
+        name,
+        ...reviewers.map(([, own]) =>
+          measure(
+            own.filter(isHard),
+            own.filter((one) => !isHard(one)),
+          ),
+        ),
+      ]),
     ),
   ];
-  const missed = scores.flatMap(({ id, system, defects }) =>
-    defects
+  const missed = scores.flatMap((score) =>
+    labelsOf(score)
       .filter(({ fate }) => fate !== 'found')
-      .map(({ fate, what }) => `- ${system}, ${id}: ${fate}. ${what}`),
+      .map(({ fate, what }) => `- ${score.reviewer}, ${score.testCase.id}: ${fate}. ${what}`),
   );
   const falseBlocks = scores.flatMap((score) =>
-    blocksOf([score])
-      .filter(({ judgement }) => !isReal(judgement))
-      .map(({ place, judgement }) => `- ${score.system}, ${score.id}, ${place}: ${judgement.reason}`),
+    shownIn([score])
+      .filter((one) => isBlock(one) && !isReal(one))
+      .map(({ place, problem }) => `- ${score.reviewer}, ${score.testCase.id}, ${place}: ${problem.reason}`),
   );
   return [
     table,
-    ['Missed defects:', ...missed],
+    ['Missed labels:', ...missed],
     ['Blocks judged not real:', ...falseBlocks],
-    ['Real findings by lens (alone):', ...lensRows(scores)],
+    ['Real findings by lens (and by it alone):', ...reviewers.flatMap(([name, own]) => lensRows(name, own))],
   ]
     .map((lines) => lines.join('\n'))
     .join('\n\n');
 }
 
-function lensRows(scores: Score[]): string[] {
-  const real = scores.flatMap(({ findings }) =>
-    findings.flatMap(({ shown, judgement, finding }) =>
-      shown && finding && isReal(judgement) ? [[finding.lens_id, ...(finding.also_flagged_by ?? [])]] : [],
-    ),
-  );
+function lensRows(reviewer: string, scores: Score[]): string[] {
+  const real = shownIn(scores)
+    .filter(isReal)
+    .flatMap(({ finding }) => (finding ? [[finding.lens_id, ...(finding.also_flagged_by ?? [])]] : []));
   return unique(real.flat())
     .sort()
     .map((lens) => {
       const own = real.filter((lenses) => lenses.includes(lens));
-      return `- ${lens}: ${own.length} (${sum(own.map((lenses) => Number(lenses.length === 1)))})`;
+      return `- ${reviewer}, ${lens}: ${own.length} (${own.filter(({ length }) => length === 1).length})`;
     });
 }

@@ -20,6 +20,34 @@ export function chunks<T>(items: T[], size: number): T[][] {
   );
 }
 
+/** Fills bins in order. An item over the limit gets a bin of its own. */
+export function pack<T>(items: T[], sizeOf: (item: T) => number, limit: number): T[][] {
+  const bins: T[][] = [];
+  let room = -1;
+  for (const item of items) {
+    const size = sizeOf(item);
+    if (size > room) {
+      bins.push([]);
+      room = limit;
+    }
+    bins.at(-1)?.push(item);
+    room -= size;
+  }
+  return bins;
+}
+
+/** As few bins as `pack` needs, with the fullest as light as it can be. */
+export function packEvenly<T>(items: T[], sizeOf: (item: T) => number, limit: number): T[][] {
+  const { length } = pack(items, sizeOf, limit);
+  let [low, high] = [0, limit];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (pack(items, sizeOf, middle).length <= length) high = middle;
+    else low = middle + 1;
+  }
+  return pack(items, sizeOf, high);
+}
+
 /** The first item with the lowest score. */
 export function minBy<T>(items: Iterable<T>, scoreOf: (item: T) => number): T | undefined {
   let best: { item: T; score: number } | undefined;

@@ -1,10 +1,18 @@
-import { plural, showControls } from '../base/text';
+import { listNames, plural, showControls } from '../base/text';
 import { formatCost } from '../report/review';
 import type { Forecast } from '../review';
 
 /** What `--dry-run` prints. */
 export function renderForecast(forecast: Forecast): string {
-  const { label, mode, files, lenses, partitions, estimated_cost_usd: cost } = forecast;
+  const {
+    label,
+    mode,
+    files,
+    lenses,
+    partitions,
+    estimated_cost_usd: cost,
+    likely_unread: unread,
+  } = forecast;
   const parts = partitions > 1 ? `, in ${plural(partitions, 'part')}` : '';
   const lines = [
     `Dry run of the ${label}: ${mode} mode${parts}. No request was made.`,
@@ -23,6 +31,9 @@ export function renderForecast(forecast: Forecast): string {
     ),
     '',
     `Estimated cost: ${cost === null ? 'unknown, since a model has no known price' : formatCost(cost)}`,
+    ...(unread.length > 0
+      ? [`The spend limit will probably leave these unread: ${listNames(unread, 20)}`]
+      : []),
   ];
   return `${lines.map(showControls).join('\n')}\n`;
 }

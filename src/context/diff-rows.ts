@@ -37,3 +37,23 @@ export function diffRows({ oldLines, newLines, hunks }: FileChange, widenTo: Lin
 }
 
 const SKIPPED = '   …';
+
+/** Only the rows that `isKept` picks, with `…` between those that were not neighbours. */
+export function someRows(rows: string[], isKept: (index: number) => boolean): string[] {
+  return rows
+    .map((row, i) => (isKept(i) ? row : SKIPPED))
+    .filter((row, i, all) => row !== SKIPPED || all[i - 1] !== SKIPPED);
+}
+
+/** Reads rows back. A removed one gets the number of the line that follows it, or else of the last before it. */
+export function rowsWithLines(rows: string[]): { line: number; text: string; isChanged: boolean }[] {
+  const parsed = rows.map((row) => /^ *(\d*) ([-+ ]) (.*)/s.exec(row) ?? []);
+  let line = Number(parsed.findLast(([, number]) => number)?.[1] ?? 1);
+  return parsed
+    .reverse()
+    .map(([, number, mark = ' ', text = '']) => {
+      line = Number(number) || line;
+      return { line, text, isChanged: mark !== ' ' };
+    })
+    .reverse();
+}

@@ -15,17 +15,20 @@ import { isLostModule, searchWord, suspectsOf } from './code/suspects';
 import { diffRows } from './diff-rows';
 import { isRuleFile, readInstructions } from './instructions';
 import type { Material } from './material';
+import { otherSides } from './other-sides';
 import { splitByComponent } from './partition';
 import { isPlanFile, type Plan } from './plan';
 import { Redactor, type AddedSecret } from './redaction';
 import { enclosingRanges } from './related/enclosing';
 import { inquiriesOf, renderRelated } from './related/related';
 import { toolboxFor } from './tools';
+import { unitsOf, type Unit } from './units';
 
 /** The part of a change that fits one request. */
 export interface Partition extends Material {
   index: number;
   files: FileChange[];
+  units: Unit[];
 }
 
 /** The partition that holds a file, else the first. Undefined when the change has no reviewable text. */
@@ -58,8 +61,12 @@ export interface ContextInputs {
   isExcluded: (path: string) => boolean;
 }
 
-/** Of the context budget, what goes to the definitions around the changed lines. Related code gets the rest. */
-const ENCLOSING_SHARE = 0.25;
+/** Of the context budget, what goes to more of the changed files. Related code gets the rest. */
+const ENCLOSING_SHARE = 0.4;
+
+/** Of a part's size, what may be added from other parts. */
+const OTHER_SIDES_SHARE = 0.2;
+const MIN_OTHER_SIDES_CHARS = 6000;
 
 export async function gatherContext(inputs: ContextInputs): Promise<Context> {
   const { snapshot, settings, isExcluded } = inputs;
@@ -80,7 +87,10 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
   const widened = enclosingRanges(change.files, structure, contextChars * ENCLOSING_SHARE);
   const diffs = change.files.map((file) => ({ file, rows: diffRows(file, widened.get(file)) }));
   const partitions: Partition[] = [];
-  for (const pieces of splitByComponent(diffs, partitionTokens)) {
+  const parts = splitByComponent(diffs, partitionTokens);
+  const otherChars = Math.max(MIN_OTHER_SIDES_CHARS, partitionTokens * CHARS_PER_TOKEN * OTHER_SIDES_SHARE);
+  const others = otherSides(parts, otherChars);
+  for (const [index, pieces] of parts.entries()) {
     const files = unique(pieces.map(({ file }) => file));
     const snippets = inquiries
       .filter(({ file }) => files.includes(file))
@@ -91,13 +101,15 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
         committed,
         files.map(({ path }) => path),
       ),
-      settings.mode === 'deep' ? recentHistory(snapshot, files) : undefined,
+      settings.depth.readsHistory ? recentHistory(snapshot, files) : undefined,
       renderRelated(snippets, change.head, pieces, contextChars * (1 - ENCLOSING_SHARE)),
     ]);
     partitions.push({
-      index: partitions.length,
+      index,
       files,
       pieces,
+      units: pieces.flatMap((piece) => unitsOf(piece, structure)),
+      otherSides: others[index],
       change,
       intent,
       instructions,

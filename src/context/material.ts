@@ -1,6 +1,7 @@
 import { hashOf } from '../base/hash';
 import { showControls } from '../base/text';
 import type { Change } from '../change/change';
+import { rowsWithLines, someRows } from './diff-rows';
 import type { Instruction } from './instructions';
 import type { Piece } from './partition';
 
@@ -13,9 +14,12 @@ export interface Material {
   planStep?: string;
   history?: string;
   related?: string;
+  /** Rows of other parts that share a contract with this one. */
+  otherSides?: Piece[];
 }
 
 const MAX_FILES_LISTED = 300;
+const LEAN_ROWS = 6;
 
 /** Text that a model must take as data. The id comes from the text, so the text cannot close its own section. */
 export function section(name: string, text: string | undefined): string {
@@ -28,6 +32,18 @@ export function joinSections(...sections: (string | false | undefined)[]): strin
   return sections.filter(Boolean).join('\n\n');
 }
 
+/** The changed lines, their nearest neighbours and the team's rules, with no other code or prose. */
+export function leanOf({ intent, change, pieces, instructions }: Material): Material {
+  const narrowed = pieces.map(({ file, rows }) => {
+    const read = rowsWithLines(rows);
+    const isNear = (i: number): boolean =>
+      read.slice(Math.max(0, i - LEAN_ROWS), i + LEAN_ROWS + 1).some(({ isChanged }) => isChanged);
+    return { file, rows: someRows(rows, isNear) };
+  });
+  const rules = instructions.filter(({ background }) => !background);
+  return { intent, change, pieces: narrowed, instructions: rules };
+}
+
 export function renderMaterial({
   intent,
   change,
@@ -36,6 +52,7 @@ export function renderMaterial({
   planStep,
   history,
   related,
+  otherSides = [],
 }: Material): string {
   const documents = instructions.filter(({ text }) => text);
   return joinSections(
@@ -50,16 +67,17 @@ export function renderMaterial({
     section('plan-step', planStep),
     section('history', history),
     section('related-code', related),
+    renderDiff(otherSides, 'changed-in-other-parts'),
     renderDiff(pieces),
   );
 }
 
-export function renderDiff(pieces: Piece[]): string {
+export function renderDiff(pieces: Piece[], name = 'diff'): string {
   const files = pieces.map(({ file: { path, oldPath, status }, rows }) => {
     const state = status === 'renamed' ? `renamed from ${oneLine(oldPath)}` : status;
     return `=== ${oneLine(path)} (${state})\n${rows.join('\n')}`;
   });
-  return section('diff', files.join('\n\n'));
+  return section(name, files.join('\n\n'));
 }
 
 function fileList({ files, leftOut }: Change, pieces: Piece[]): string {

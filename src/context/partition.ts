@@ -1,7 +1,8 @@
-import { groupBy, sum } from '../base/collections';
+import { groupBy, pack, sum } from '../base/collections';
 import { CHARS_PER_TOKEN } from '../base/text';
 import type { FileChange } from '../change/change';
 import { componentOf } from '../change/file-kinds';
+import { riskOf } from './risk';
 
 /** A file's diff, or a run of its rows when the whole is too large for one request. */
 export interface Piece {
@@ -9,16 +10,22 @@ export interface Piece {
   rows: string[];
 }
 
-/** Splits a change into requests. Components stay together where they fit, and no row is dropped. */
+/** Splits a change into requests, the riskiest first. Components stay together where they fit, and no row is dropped. */
 export function splitByComponent(files: Piece[], maxTokens: number): Piece[][] {
   const limit = maxTokens * CHARS_PER_TOKEN;
   const components = [...groupBy(files, ({ file }) => componentOf(file.path)).values()];
-  const units = components.flatMap((pieces) =>
-    sizeOf(pieces) <= limit
-      ? [pieces]
-      : pieces.flatMap((piece) => splitRows(piece, limit)).map((piece) => [piece]),
-  );
-  return pack(units, sizeOf, limit).map((packed) => packed.flat());
+  if (sizeOf(files) <= limit) return files.length > 0 ? [components.flat()] : [];
+  const risks = new Map(files.map(({ file }) => [file, riskOf(file)]));
+  const groups = components
+    .flatMap((pieces) =>
+      sizeOf(pieces) <= limit
+        ? [pieces]
+        : pieces.flatMap((piece) => splitRows(piece, limit)).map((piece) => [piece]),
+    )
+    .map((pieces) => ({ pieces, risk: Math.max(...pieces.map(({ file }) => risks.get(file) ?? 0)) }))
+    .sort((a, b) => b.risk - a.risk)
+    .map(({ pieces }) => pieces);
+  return pack(groups, sizeOf, limit).map((packed) => packed.flat());
 }
 
 export function sizeOf(pieces: Piece[]): number {
@@ -31,20 +38,4 @@ function rowSize(row: string): number {
 
 function splitRows({ file, rows }: Piece, limit: number): Piece[] {
   return pack(rows, rowSize, limit).map((run) => ({ file, rows: run }));
-}
-
-/** Fills bins in order. An item over the limit gets a bin of its own. */
-function pack<T>(items: T[], sizeOfItem: (item: T) => number, limit: number): T[][] {
-  const bins: T[][] = [];
-  let room = -1;
-  for (const item of items) {
-    const size = sizeOfItem(item);
-    if (size > room) {
-      bins.push([]);
-      room = limit;
-    }
-    bins.at(-1)?.push(item);
-    room -= size;
-  }
-  return bins;
 }

@@ -1,11 +1,12 @@
 import type { Place } from '../base/place';
 import type { ACTIONABILITIES, Category, IMPACTS, Severity } from '../base/severity';
 import type { EXHIBIT_SOURCES, Exhibit } from '../lenses/exhibit';
+import type { Citation } from '../lenses/reply';
 import type { Tier } from '../model/tiers';
 
 /** What one finder says is wrong. */
 export interface Claim {
-  finder: Finder;
+  finder: FoundBy;
   title: string;
   rationale: string;
   details: { rootCause: string; scenario: string; expected: string; actual: string };
@@ -26,7 +27,7 @@ export interface Claim {
 }
 
 /** Who made a claim. Only the lens and the source outlive the review. */
-export interface Finder {
+export interface FoundBy {
   lens: string;
   /** `carried` is a model's finding of an earlier review, taken up again. */
   source: 'model' | 'detector' | 'linter' | 'carried';
@@ -71,6 +72,10 @@ export interface Edit {
   place: Place;
   original: string;
   replacement: string;
+}
+
+export function cited({ file, start_line: start, end_line: end, excerpt }: Citation): Evidence {
+  return { place: { file, start, end: Math.max(start, end) }, excerpt };
 }
 
 const NO_PLACE: Place = { file: '', start: 0, end: 0 };

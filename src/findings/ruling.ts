@@ -2,7 +2,7 @@ import { distance } from '../base/place';
 import { atMost } from '../base/severity';
 import type { Verification } from '../lenses/reply';
 import { ModelFailure } from '../model/failure';
-import { cited } from './claims';
+import { cited } from './claim';
 import { awaited, noted, OPEN, reasonOf, type Finding, type Ruling } from './finding';
 import { atBreakage, placeAt } from './quote-gate';
 import { evidenceOf, type Located, type Sources } from './quotes';
@@ -50,7 +50,12 @@ export function applyVerification(
   if (awaited(finding) && !anchor)
     return undecided(`${reasonOf(finding)} The verifier confirmed it, but quoted no changed code.`);
 
-  let confirmed: Finding = { ...ruled('confirmed', OPEN), severity, confidence: 'verified' };
+  let confirmed: Finding = {
+    ...ruled('confirmed', OPEN),
+    severity,
+    impact: answer.impact || finding.impact,
+    confidence: 'verified',
+  };
   if (severity !== before)
     confirmed = noted(confirmed, `The verifier changed it from ${before} to ${severity}.`);
   if (anchor && awaited(finding) === 'quote') confirmed = placeAt(confirmed, anchor, sources);

@@ -1,7 +1,12 @@
-import { formatPlace } from '../base/place';
+import { unique } from '../base/collections';
+import { formatPlace, type Place } from '../base/place';
+import { isSecretBearing } from '../change/file-kinds';
+import type { Context, Partition } from '../context/gather';
 import { joinSections, section } from '../context/material';
+import { renderRelated } from '../context/related/related';
 import type { Catalog } from '../lenses/catalog';
 import { renderExhibit, type Exhibit } from '../lenses/exhibit';
+import { partitionOf } from './batches';
 import type { Claim } from './claim';
 import { awaited, membersOf, reasonOf, type Finding } from './finding';
 
@@ -17,12 +22,30 @@ const CARRIED =
 const RIVALS =
   'Earlier reviews found the problems below at this code. If every claim of this candidate is one of them in other words, so that fixing that one would fix this, give its finding id in `same_as`. For another problem on the same lines, leave `same_as` empty. Rule on the candidate either way.';
 
-export function verifierTask(
-  findings: Finding[],
-  catalog: Catalog,
-  rivalsOf: (finding: Finding) => Finding[],
-  brief?: string,
-): string {
+const OTHERS =
+  'Other requests rule on these candidates. If one of yours repeats one of them, give that id in `same_as`.';
+const CITED = 'The code around places that the claims cite, where the material does not show it:';
+
+const LINES_AROUND = 15;
+const MAX_CITED_CHARS = 12_000;
+const MAX_OTHERS = 80;
+
+interface Setting {
+  catalog: Catalog;
+  context: Context;
+  partition: Partition;
+  /** All the candidates of the review. */
+  pending: Finding[];
+  rivalsOf: (finding: Finding) => Finding[];
+  brief?: string;
+}
+
+export async function verifierTask(findings: Finding[], setting: Setting): Promise<string> {
+  const { catalog, rivalsOf, brief } = setting;
+  const others = neighboursOf(findings, setting).map(
+    ({ id, place, title }) => `${id} ${formatPlace(place)}: ${title}`,
+  );
+  const code = await citedCode(findings, setting);
   const patterns = catalog.patterns
     .filter(({ id }) => findings.some(({ pattern }) => pattern === id))
     .map(({ id, body }) => `### The pattern ${id}\n\n${body}`);
@@ -33,8 +56,45 @@ export function verifierTask(
     exhibits.length > 0 && joinSections(catalog.prompts.verifyRuntime, ...exhibits),
     brief,
     ...findings.map((finding) => candidateBlock(finding, rivalsOf(finding))),
+    others.length > 0 && `${OTHERS}\n${section('other-candidates', others.join('\n'))}`,
+    code && `${CITED}\n${section('cited-code', code)}`,
     '</task>',
   );
+}
+
+/** The candidates of other requests that these could repeat: those of the same part, or that cite the same files. */
+function neighboursOf(findings: Finding[], { pending, context, partition }: Setting): Finding[] {
+  const filesOf = (finding: Finding): string[] =>
+    [finding, ...finding.related].map(({ place }) => place.file);
+  const files = new Set(findings.flatMap(filesOf));
+  const others = pending.filter((one) => !findings.includes(one));
+  return unique([
+    ...others.filter((one) => filesOf(one).some((file) => files.has(file))),
+    ...others.filter((one) => partitionOf(one, context) === partition),
+  ]).slice(0, MAX_OTHERS);
+}
+
+/** What a verifier would look up first. */
+function citedCode(findings: Finding[], { context, partition }: Setting): Promise<string> {
+  const snippets = findings
+    .flatMap((finding) => [finding, ...finding.related])
+    .filter(({ place }) => !context.isExcluded(place.file) && !isSecretBearing(place.file))
+    .filter(({ place }) => !shows(partition, place))
+    .map(({ place: { file, start, end } }) => ({
+      path: file,
+      score: 100,
+      why: 'cited',
+      select: () => ({ ranges: [{ start: start - LINES_AROUND, end: end + LINES_AROUND }] }),
+    }));
+  return renderRelated(snippets, context.change.head, partition.pieces, MAX_CITED_CHARS);
+}
+
+function shows({ pieces, related = '' }: Partition, { file, start }: Place): boolean {
+  const rows = [
+    ...pieces.flatMap((piece) => (piece.file.path === file ? piece.rows : [])),
+    ...(related.split('\n\n').find((part) => part.startsWith(`=== ${file}: `)) ?? '').split('\n'),
+  ];
+  return rows.some((row) => parseInt(row, 10) === start);
 }
 
 export function exhibitsOf(findings: Finding[]): Exhibit[] {

@@ -1,14 +1,14 @@
-import { chunks, groupBy } from '../base/collections';
-import type { Settings } from '../settings/resolve';
-import { partitionFor, type Context, type Partition } from '../context/gather';
+import { packEvenly } from '../base/collections';
+import type { Context } from '../context/gather';
 import { section } from '../context/material';
 import { readReply, type Verification } from '../lenses/reply';
 import { sharedQuestion, type ModelAccess } from '../lenses/run-lens';
 import { ModelFailure } from '../model/failure';
 import { higherTier, type Tier } from '../model/tiers';
-import { cited } from './claims';
+import type { Settings } from '../settings/resolve';
+import { batchesOf, partitionOf } from './batches';
+import { cited } from './claim';
 import { isAlive, isOpen, noted, type Finding } from './finding';
-import { bySeverity } from './order';
 import { Sources } from './quotes';
 import { applyVerification } from './ruling';
 import { exhibitsOf, verifierTask } from './verifier-task';
@@ -24,10 +24,11 @@ export interface VerifyJob {
   onRuled: (finding: Finding, done: number, total: number) => void;
 }
 
-const BATCH_SIZE = 6;
+/** A job with all that is being verified, which a candidate may repeat. */
+type Round = VerifyJob & { pending: Finding[] };
 
 const SECOND_OPINION =
-  'You are the second verifier of this Block. You are not told what the first one found.';
+  'You are the second verifier of these Blocks. You are not told what the first one found.';
 
 export function needsVerifier(
   finding: Finding,
@@ -35,53 +36,46 @@ export function needsVerifier(
 ): boolean {
   const { severity, finder } = finding;
   if (!isAlive(finding) || finder.certain || finder.carried === 'keep') return false;
-  const matters = severity === 'Block' || (severity === 'Nit' && settings.mode !== 'quick');
+  const matters = settings.depth.verifies.includes(severity);
   return matters || finder.carried === 'verify' || rivalsOf(finding).length > 0;
 }
 
 /** Has each Block and Nit faced by a verifier that tries to disprove it. The findings keep their order. */
 export async function verify(findings: Finding[], job: VerifyJob): Promise<Finding[]> {
-  const pending = findings.filter((finding) => needsVerifier(finding, job)).sort(bySeverity);
+  const round = { ...job, pending: findings.filter((finding) => needsVerifier(finding, job)) };
   const ruled = new Map<Finding, Finding>();
+  const settle = (finding: Finding, final: Finding): void => {
+    ruled.set(finding, final);
+    job.onRuled(final, ruled.size, round.pending.length);
+  };
   await Promise.all(
-    batchesOf(pending, job).map(async (batch) => {
-      const firstRulings = await ask(batch, job);
+    batchesOf(round.pending, job.context, job.settings).map(async (batch) => {
+      const firsts = await ask(batch, round);
+      const firstOf = (finding: Finding): Finding => firsts[batch.indexOf(finding)] ?? finding;
+      const blocks = batch.filter(
+        (one) =>
+          job.settings.depth.secondOpinion &&
+          [one, firstOf(one)].some(({ severity }) => severity === 'Block'),
+      );
+      for (const finding of batch) if (!blocks.includes(finding)) settle(finding, firstOf(finding));
+      const seconds = await ask(blocks, round, SECOND_OPINION);
       await Promise.all(
-        batch.map(async (finding, i) => {
-          const first = firstRulings[i] ?? finding;
-          const isBlock = [finding, first].some(({ severity }) => severity === 'Block');
-          const final =
-            job.settings.mode === 'deep' && isBlock ? await withSecondOpinion(finding, first, job) : first;
-          ruled.set(finding, final);
-          job.onRuled(final, ruled.size, pending.length);
-        }),
+        blocks.map(async (block, i) =>
+          settle(block, await agreed(block, firstOf(block), seconds[i] ?? block, round)),
+        ),
       );
     }),
   );
   return findings.map((finding) => ruled.get(finding) ?? finding);
 }
 
-function partitionOf({ finder, place }: Finding, { partitions }: Context): Partition | undefined {
-  return finder.partition === undefined ? partitionFor(partitions, place.file) : partitions[finder.partition];
-}
-
-function batchesOf(pending: Finding[], { settings: { mode, budgets }, context }: VerifyJob): Finding[][] {
-  return [...groupBy(pending, (finding) => partitionOf(finding, context)).values()].flatMap((findings) => {
-    if (mode === 'quick') return [findings];
-    // Those that were confirmed once share requests.
-    const singles = findings
-      .filter(({ finder }) => finder.carried !== 'verify')
-      .slice(0, budgets.singleVerifiers);
-    const rest = findings.filter((finding) => !singles.includes(finding));
-    return [...singles.map((finding) => [finding]), ...chunks(rest, BATCH_SIZE)];
-  });
-}
-
-async function withSecondOpinion(finding: Finding, first: Finding, job: VerifyJob): Promise<Finding> {
-  const [second = finding] = await ask([finding], job, SECOND_OPINION);
+async function agreed(finding: Finding, first: Finding, second: Finding, job: Round): Promise<Finding> {
+  // Naming one twin or the other is no disagreement; naming an earlier finding is.
+  const repeated = ({ ruling }: Finding): string | undefined =>
+    job.rivalsOf(finding).find(({ id }) => id === ruling?.sameAs)?.id;
   const outcomeOf = (ruled: Finding): string =>
     isOpen(ruled)
-      ? `confirmed as ${ruled.severity}${ruled.ruling?.sameAs ? `, a repeat of ${ruled.ruling.sameAs}` : ''}`
+      ? `confirmed as ${ruled.severity}${repeated(ruled) ? `, a repeat of ${repeated(ruled)}` : ''}`
       : ruled.status.is;
   if (outcomeOf(first) === outcomeOf(second))
     return first.status.is === 'unverified' ? first : noted(first, 'A second verifier agreed.');
@@ -98,7 +92,8 @@ async function withSecondOpinion(finding: Finding, first: Finding, job: VerifyJo
 }
 
 /** One request, and what it does to each finding in it. */
-async function ask(batch: Finding[], job: VerifyJob, brief?: string): Promise<Finding[]> {
+async function ask(batch: Finding[], job: Round, brief?: string, maySplit = true): Promise<Finding[]> {
+  if (batch.length === 0) return [];
   const { context, models } = job;
   const ids = batch.map(({ id }) => id);
   const rulingsOf = async (answers: (Verification | ModelFailure)[]): Promise<Finding[]> => {
@@ -119,7 +114,8 @@ async function ask(batch: Finding[], job: VerifyJob, brief?: string): Promise<Fi
   const answers = await models.session.ask({
     ...sharedQuestion(models, partition, tier),
     task: `verify:${ids.join(',')}`,
-    instruction: verifierTask(batch, models.catalog, job.rivalsOf, brief),
+    instruction: await verifierTask(batch, { ...job, catalog: models.catalog, partition, brief }),
+    attempts: batch.length > 1 && maySplit ? 1 : 2,
     images: exhibitsOf(batch).flatMap(({ images = [] }) => images),
     read: (json) => {
       const given = readReply(json, 'verifications')?.verifications ?? [];
@@ -128,17 +124,22 @@ async function ask(batch: Finding[], job: VerifyJob, brief?: string): Promise<Fi
       );
       return found.every((answer) => answer === UNANSWERED) ? undefined : found;
     },
-    // An answer that decides nothing is not kept, so that a retry asks again.
-    isFinal: async (found) => (await rulingsOf(found)).every(({ status }) => status.is !== 'unverified'),
+    // An answer that leaves a Block undecided is not kept, so that a retry asks again.
+    isFinal: async (found) =>
+      (await rulingsOf(found)).every(
+        ({ status, severity }) => status.is !== 'unverified' || severity !== 'Block',
+      ),
   });
-  if (answers instanceof ModelFailure) return rulingsOf(ids.map(() => answers));
-  const rulings = await rulingsOf(answers);
-  const again = await Promise.all(
-    batch.map(async (finding, i) =>
-      answers[i] === UNANSWERED ? ask([finding], job, brief) : rulings.slice(i, i + 1),
-    ),
-  );
-  return again.flat();
+  if (answers instanceof ModelFailure) {
+    const isOfTheReply = ['invalid_reply', 'refused'].includes(answers.reason) && !answers.details.permanent;
+    if (!isOfTheReply || batch.length === 1 || !maySplit) return rulingsOf(ids.map(() => answers));
+    // The reply may have been too long, or one candidate may have spoilt it for the rest.
+    const halves = packEvenly(batch, () => 1, Math.ceil(batch.length / 2));
+    return (await Promise.all(halves.map((half) => ask(half, job, brief, false)))).flat();
+  }
+  const left = batch.filter((_, i) => answers[i] === UNANSWERED);
+  const [rulings, again] = await Promise.all([rulingsOf(answers), ask(left, job, brief, maySplit)]);
+  return batch.map((finding, i) => again[left.indexOf(finding)] ?? rulings[i] ?? finding);
 }
 
 const UNANSWERED = new ModelFailure('invalid_reply', { detail: 'it did not rule on this candidate' });

@@ -40,6 +40,13 @@ const lensSchema = z.strictObject({
   pattern_areas: z.union([looseEnum(['all', 'none']), names]).default('all'),
   gate: looseEnum(['always', 'paths', 'triggers', 'source', 'thorough', 'components']).optional(),
   max_severity: looseEnum(SEVERITIES).default('Block'),
+  // Its traits. docs/lenses.md says what each means.
+  quick: z.boolean().default(false),
+  prose: z.boolean().default(false),
+  sweeps: z.boolean().default(false),
+  looks_up: z.boolean().default(true),
+  light: z.boolean().default(false),
+  lint: looseEnum(['all', 'tests', 'style', 'none']).default('none'),
   triggers: z
     .strictObject({
       paths: z.array(z.string()).default([]),
@@ -67,7 +74,6 @@ const PROMPTS = {
   system: 'prompts/system.md',
   verify: 'prompts/verify.md',
   classify: 'prompts/classify.md',
-  group: 'prompts/group.md',
   runtime: 'runtime/prompts/evidence.md',
   verifyRuntime: 'runtime/prompts/verify.md',
 };

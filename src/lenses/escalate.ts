@@ -37,7 +37,7 @@ export function escalate(
     });
     if (!decision) return refuse('there is no such lens');
     if (decision.run) return { outcome: 'repeated', detail: 'the lens was already chosen' };
-    if (settings.mode === 'quick') return refuse('quick mode takes no escalations');
+    if (!settings.depth.modelsAddLenses) return refuse('quick mode takes no escalations');
     const { id, gate, kind } = decision.lens;
     if (runtimeOnly || kind === 'runtime') return refuse(decision.reason);
     if (

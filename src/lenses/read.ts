@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import { remember, unique } from '../base/collections';
 import { parsePlace } from '../base/place';
 import { componentOf } from '../change/file-kinds';
@@ -9,15 +8,17 @@ import type { Lens } from './catalog';
 import { joinChangeMaps, type ChangeMap } from './change-map';
 import { classify } from './classify';
 import { escalate, type Escalation } from './escalate';
+import { inTurn } from './in-turn';
+import { KEPT_FOR_VERIFIERS, readingOf } from './forecast';
 import { isProseOnly, route, type Decision, type RouteFacts } from './route';
 import { runLens, type LensRun, type ModelAccess } from './run-lens';
-import { lensTask, type LocalEvidence } from './task';
+import { tasksOf, type LocalEvidence } from './task';
 
 /** What the lenses made of a change. Its order never depends on when replies arrived. */
 export interface Reading {
   runs: LensRun[];
   /** One per lens and partition. */
-  decisions: Decision[];
+  decisions: (Decision & { partition: Partition })[];
   escalations: Escalation[];
   changeMap: ChangeMap | null;
   classifierFailure?: ModelFailure;
@@ -30,14 +31,12 @@ export interface ReadingJob {
   onLens: (lensId: string, state: 'running' | 'answered' | 'FAILED') => void;
 }
 
-/** Few enough that a partition's lenses follow its first one while the prompt cache still holds it. */
-const PARTITIONS_AT_ONCE = 3;
-
-/** Each lens that should have run, as having failed for want of a model. */
+/** Each lens that should have run, as having failed: for want of a model, unless another cause is given. */
 export function readWithoutModel(
   lenses: Lens[],
   partitions: Partition[],
   facts: ReadingJob['facts'],
+  failure = new ModelFailure('no_model'),
 ): Reading {
   const routed = partitions.flatMap((partition) =>
     route(lenses, { ...facts, files: partition.files }, undefined).map((decision) => ({
@@ -47,37 +46,49 @@ export function readWithoutModel(
   );
   const runs = routed
     .filter(({ run }) => run)
-    .map(({ lens, partition }) => ({ lens, partition, outcome: new ModelFailure('no_model') }));
+    .map(({ lens, partition }) => ({ lens, partition, outcome: failure }));
   return { runs, decisions: routed, escalations: [], changeMap: null };
 }
 
 export async function readWithLenses(models: ModelAccess, job: ReadingJob): Promise<Reading> {
+  const { catalog, session } = models;
   const running = new Map<string, number>();
   const failed = new Set<string>();
   const start: StartLens = async (lens, partition, brief) => {
     running.set(lens.id, (running.get(lens.id) ?? 0) + 1);
     job.onLens(lens.id, 'running');
     const exhibit = job.evidence.exhibits?.[lens.id];
-    const run = await runLens(models, lens, partition, {
-      instruction: lensTask(lens, models.catalog, partition, job.evidence, brief),
-      images: exhibit?.images,
-    });
+    const runs = await Promise.all(
+      tasksOf(lens, catalog, partition, job.evidence, job.facts.settings, brief).map(async (task) => {
+        const run = await runLens(models, lens, partition, task);
+        if (run.outcome instanceof ModelFailure) failed.add(lens.id);
+        else if (run.outcome.findings.length > 0) session.spend.kept = KEPT_FOR_VERIFIERS;
+        return { ...run, exhibit };
+      }),
+    );
     running.set(lens.id, (running.get(lens.id) ?? 1) - 1);
-    if (run.outcome instanceof ModelFailure) failed.add(lens.id);
     if (running.get(lens.id) === 0) job.onLens(lens.id, failed.has(lens.id) ? 'FAILED' : 'answered');
-    return { ...run, exhibit };
+    return runs;
   };
 
-  const parts = await pLimit(PARTITIONS_AT_ONCE).map(job.partitions, (partition) =>
-    readPartition(models, job, partition, start),
-  );
+  const parts = await inTurn(job.partitions, session, {
+    plan: (partition) => readingOf(partition, job, catalog, models),
+    read: (partition) => readPartition(models, job, partition, start),
+    skip: (partition, failure) => readWithoutModel(catalog.lenses, [partition], job.facts, failure),
+  });
   const changeMap = joinChangeMaps(parts.flatMap((part) => part.changeMap ?? []));
   const across = await readAcrossComponents(models, job, changeMap, start);
+  session.spend.kept = 0;
   return {
     runs: [...parts.flatMap(({ runs }) => runs), ...across],
     decisions: [
       ...parts.flatMap(({ decisions }) => decisions),
-      ...across.map(({ lens }) => ({ lens, run: true, reason: 'a deep review of several components' })),
+      ...across.map(({ lens, partition }) => ({
+        lens,
+        partition,
+        run: true,
+        reason: 'a deep review of several components',
+      })),
     ],
     escalations: parts.flatMap(({ escalations }) => escalations),
     changeMap,
@@ -85,7 +96,7 @@ export async function readWithLenses(models: ModelAccess, job: ReadingJob): Prom
   };
 }
 
-type StartLens = (lens: Lens, partition: Partition, brief?: string) => Promise<LensRun>;
+type StartLens = (lens: Lens, partition: Partition, brief?: string) => Promise<LensRun[]>;
 
 async function readPartition(
   models: ModelAccess,
@@ -95,20 +106,20 @@ async function readPartition(
 ): Promise<Reading> {
   const { lenses } = models.catalog;
   const facts = { ...job.facts, files: partition.files };
-  const started = new Map<string, Promise<LensRun>>();
+  const started = new Map<string, Promise<LensRun[]>>();
   const runAll = (decisions: Decision[], briefOf?: (lens: Lens) => string): Promise<LensRun[]> =>
     Promise.all(
       decisions
         .filter(({ run }) => run)
         .map(({ lens }) => remember(started, lens.id, () => start(lens, partition, briefOf?.(lens)))),
-    );
+    ).then((runs) => runs.flat());
 
   // The lenses that need no classification are already reading while the classifier works.
   const [, { decisions: routed, classified }] = await Promise.all([
     runAll(route(lenses, facts, undefined)),
     (async () => {
       const classified =
-        facts.settings.mode === 'quick' || facts.onlyLens || facts.runtimeOnly
+        !facts.settings.depth.modelsAddLenses || facts.onlyLens || facts.runtimeOnly
           ? undefined
           : await classify(partition, models.catalog, models.session);
       const decisions = route(lenses, facts, classified instanceof ModelFailure ? 'failed' : classified);
@@ -137,9 +148,10 @@ async function readPartition(
     );
     latest = runs.filter((run) => !earlier.includes(run));
   }
+  const read = { runs, escalations, decisions: decisions.map((decision) => ({ ...decision, partition })) };
   return classified instanceof ModelFailure
-    ? { runs, decisions, escalations, changeMap: null, classifierFailure: classified }
-    : { runs, decisions, escalations, changeMap: classified ?? null };
+    ? { ...read, changeMap: null, classifierFailure: classified }
+    : { ...read, changeMap: classified ?? null };
 }
 
 async function readAcrossComponents(
@@ -149,10 +161,10 @@ async function readAcrossComponents(
   start: StartLens,
 ): Promise<LensRun[]> {
   const [first] = job.partitions;
-  const { mode, lenses: choices } = job.facts.settings;
+  const { depth, lenses: choices } = job.facts.settings;
   const files = job.partitions.flatMap((partition) => partition.files);
   const isSpread = job.partitions.length > 1 || unique(files.map(({ path }) => componentOf(path))).length > 1;
-  if (!first || job.facts.runtimeOnly || mode !== 'deep' || !isSpread || isProseOnly(files)) return [];
+  if (!first || job.facts.runtimeOnly || !depth.everySpecialist || !isSpread || isProseOnly(files)) return [];
   const changes = [...(changeMap?.changed_behaviour ?? []), ...(changeMap?.changed_contracts ?? [])];
   const brief =
     job.partitions.length > 1
@@ -161,5 +173,5 @@ async function readAcrossComponents(
   const passes = models.catalog.lenses.filter(
     ({ id, gate }) => gate === 'components' && choices.get(id)?.run === undefined,
   );
-  return Promise.all(passes.map((lens) => start(lens, first, brief)));
+  return (await Promise.all(passes.map((lens) => start(lens, first, brief)))).flat();
 }

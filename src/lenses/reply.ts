@@ -47,6 +47,7 @@ const verificationSchema = z.object({
   explanation: text,
   verdict: looseEnum(['confirmed', 'rejected', 'inconclusive']),
   severity: looseEnum(SEVERITIES),
+  impact: looseEnum([...IMPACTS, '']).catch(''),
   evidence_grade: looseEnum(['A', 'B', 'C']).catch('C'),
   same_as: text,
 });

@@ -30,9 +30,6 @@ export interface Decision {
 /** What the classifier gave: its map, its failure, or nothing because it has not run. */
 export type Classification = ChangeMap | 'failed' | undefined;
 
-const QUICK_LENSES = ['correctness', 'bugs', 'security'];
-const PROSE_LENSES = ['correctness', 'security'];
-
 /** Long lines are data, and would make a team's careless pattern slow. */
 const MAX_LINE_MATCHED = 500;
 
@@ -77,9 +74,9 @@ function decide(lens: Lens, facts: RouteFacts, classification: Classification): 
     : decideSpecialist(lens, facts, classification);
 }
 
-function decideStanding({ id }: Lens, { files, settings, specialists }: RouteFacts): Ruling {
-  if (isProseOnly(files) && !PROSE_LENSES.includes(id)) return skip('only prose and media changed');
-  if (settings.mode !== 'quick' || QUICK_LENSES.includes(id)) return run('a standing lens');
+function decideStanding({ id, quick, prose }: Lens, { files, settings, specialists }: RouteFacts): Ruling {
+  if (isProseOnly(files) && !prose) return skip('only prose and media changed');
+  if (settings.depth.everyStandingLens || quick) return run('a standing lens');
   const wanted = id === 'test-quality' && specialists && files.some(({ path }) => isSource(path));
   return wanted
     ? run('specialists were asked for, and a source file changed')
@@ -89,7 +86,7 @@ function decideStanding({ id }: Lens, { files, settings, specialists }: RouteFac
 function decideSpecialist(lens: Lens, facts: RouteFacts, classification: Classification): Ruling {
   const { gate, triggers } = lens;
   const { files, settings } = facts;
-  const deep = settings.mode === 'deep';
+  const deep = settings.depth.everySpecialist;
   const gatesOpen = deep || facts.specialists;
   const hasSource = files.some(({ path }) => isSource(path));
 
@@ -104,9 +101,9 @@ function decideSpecialist(lens: Lens, facts: RouteFacts, classification: Classif
   if (seen) return run(seen);
   if (isProseOnly(files)) return skip('only prose and media changed');
   if (!gate && Object.values(triggers).every((list) => list.length === 0)) {
-    return settings.mode === 'quick'
-      ? skip('not part of quick mode')
-      : run('it names no trigger, so it always runs');
+    return settings.depth.everyStandingLens || lens.quick
+      ? run('it names no trigger, so it always runs')
+      : skip('not part of quick mode');
   }
 
   if (classification === 'failed') {

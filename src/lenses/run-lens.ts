@@ -1,13 +1,14 @@
 import { unique } from '../base/collections';
 import type { Partition } from '../context/gather';
-import { renderMaterial, type Material } from '../context/material';
+import { leanOf, renderMaterial, type Material } from '../context/material';
 import { sizeOf } from '../context/partition';
 import { ModelFailure } from '../model/failure';
-import type { ModelSession, Question, Toolbox } from '../model/session';
+import type { Asked, ModelSession, Toolbox } from '../model/session';
 import type { Tier } from '../model/tiers';
 import type { Catalog, Lens } from './catalog';
 import type { Exhibit } from './exhibit';
 import { readReply, REPLY_SCHEMA, type Reply } from './reply';
+import type { Task } from './task';
 
 /** What lenses and verifiers need in order to ask. */
 export interface ModelAccess {
@@ -18,7 +19,7 @@ export interface ModelAccess {
   toolbox: Toolbox;
 }
 
-/** One lens's reading of one partition. */
+/** One request's reading of one partition. A sweeping lens may have several. */
 export interface LensRun {
   lens: Lens;
   partition: Partition;
@@ -31,26 +32,54 @@ export interface LensRun {
   local?: 'answered' | ModelFailure;
 }
 
-type Task = Pick<Question<never>, 'instruction' | 'images'>;
-
 const rendered = new WeakMap<Material, string>();
+const lean = new WeakMap<Material, Material>();
+
+export function textOf(material: Material): string {
+  if (!rendered.has(material)) rendered.set(material, renderMaterial(material));
+  return rendered.get(material) ?? '';
+}
+
+export function materialFor({ light }: Lens, material: Material): Material {
+  if (light && !lean.has(material)) lean.set(material, leanOf(material));
+  return (light && lean.get(material)) || material;
+}
 
 /** The part of a request that lenses and verifiers share. Any difference here would split the prompt cache. */
 export function sharedQuestion(
   { catalog, toolbox }: ModelAccess,
   material: Material,
   tier: Tier,
-): Omit<Question<never>, 'task' | 'instruction' | 'read' | 'isFinal'> {
-  const text = rendered.get(material) ?? renderMaterial(material);
-  rendered.set(material, text);
+): Omit<Asked, 'task' | 'instruction'> {
   return {
     tier,
     effort: 'medium',
     system: catalog.prompts.system,
-    material: text,
+    material: textOf(material),
+    cacheUpTo: 'instruction',
     replySchema: REPLY_SCHEMA,
     toolbox,
   };
+}
+
+function questionOf(models: ModelAccess, lens: Lens, material: Material, task: Task): Asked {
+  return {
+    ...sharedQuestion(models, materialFor(lens, material), lens.tier),
+    ...(!lens.looks_up && { cacheUpTo: 'material' }),
+    // A light lens shares its material with no other request.
+    ...(lens.light && { effort: 'low', cacheUpTo: undefined }),
+    task: `lens:${lens.id}`,
+    ...task,
+  };
+}
+
+export function isRemembered(
+  models: ModelAccess,
+  lens: Lens,
+  material: Material,
+  task: Task,
+): Promise<boolean> {
+  return models.session.remembers(questionOf(models, lens, material, task));
 }
 
 export async function runLens(
@@ -73,10 +102,7 @@ function askLens(
   attempts: number,
 ): Promise<Reply | ModelFailure> {
   return models.session.ask({
-    ...sharedQuestion(models, material, lens.tier),
-    ...(lens.id === 'style' && { effort: 'low' }),
-    task: `lens:${lens.id}`,
-    ...task,
+    ...questionOf(models, lens, material, task),
     attempts,
     read: (json) => {
       const reply = readReply(json, 'findings');
@@ -103,7 +129,7 @@ async function runOnItsModel(
   const narrower = await askLens(
     models,
     lens,
-    { ...partition, pieces, related: undefined, history: undefined, instructions: [] },
+    { ...partition, pieces, related: undefined, otherSides: [], history: undefined, instructions: [] },
     task,
     1,
   );

@@ -1,10 +1,14 @@
+import { groupBy, packEvenly } from '../base/collections';
 import { formatPlace } from '../base/place';
 import { isTest } from '../change/file-kinds';
 import type { Partition } from '../context/gather';
 import type { LintResult } from '../context/linters/lint-report';
 import { joinSections, section } from '../context/material';
 import type { Plan } from '../context/plan';
+import type { Unit } from '../context/units';
 import type { LocalClaim } from '../detectors/detector';
+import type { Asked } from '../model/session';
+import type { Settings } from '../settings/resolve';
 import { patternsFor, type Catalog, type Lens } from './catalog';
 import { renderExhibit, type Exhibit } from './exhibit';
 
@@ -19,26 +23,70 @@ export interface LocalEvidence {
 
 const MAX_ROWS = 40;
 
-const SEES_LINT: Record<string, (result: LintResult) => boolean> = {
-  bugs: () => true,
-  'test-quality': ({ file }) => isTest(file),
+const SEES_LINT: Record<Lens['lint'], (result: LintResult) => boolean> = {
+  all: () => true,
+  tests: ({ file }) => isTest(file),
   style: ({ style }) => style,
+  none: () => false,
 };
 
-/** A lens's own instruction, which follows the shared material. It never holds another lens's findings. */
-export function lensTask(
+const NO_LOOK_UPS =
+  'Answer now, from the material alone, without tools. Where a claim depends on code that is not shown, raise it and say in its rationale what would disprove it: the verifier will look that up.';
+const UNVERIFIED_NITS =
+  'In this review no verifier checks Nits, so raise only those that you have traced and would insist on.';
+
+export type Task = Pick<Asked, 'instruction' | 'images'>;
+
+/** A lens's own instructions, which follow the shared material. They never hold another lens's findings. */
+export function tasksOf(
   lens: Lens,
   catalog: Catalog,
   partition: Partition,
   evidence: LocalEvidence,
+  { depth }: Settings,
   brief?: string,
+): Task[] {
+  const shares = lens.sweeps ? packEvenly(partition.units, ({ size }) => size, depth.linesPerSweep) : [];
+  return (shares.length > 0 ? shares : [partition.units]).map((units, _, all) => ({
+    instruction: instructionOf(
+      lens,
+      catalog,
+      new Set(all.length > 1 ? units.map(({ file }) => file) : partition.files.map(({ path }) => path)),
+      evidence,
+      joinSections(
+        lens.sweeps && unitList(units, all.length > 1),
+        brief,
+        !depth.verifies.includes('Nit') && UNVERIFIED_NITS,
+        !lens.looks_up && NO_LOOK_UPS,
+      ),
+    ),
+    images: evidence.exhibits?.[lens.id]?.images,
+  }));
+}
+
+function unitList(units: Unit[], isShared: boolean): string {
+  const rows = [...groupBy(units, ({ file }) => file)].map(([file, own]) => {
+    const named = own.map(
+      ({ name, start, end }) => `${name || 'other lines in'} ${start}${end > start ? `-${end}` : ''}`,
+    );
+    return `${file}: ${named.join('; ')}`;
+  });
+  const others = isShared ? ' Other requests sweep the rest of the diff, so read that only as context.' : '';
+  return `Go through each of these changed units, in order.${others}\n${section('units', rows.join('\n'))}`;
+}
+
+function instructionOf(
+  lens: Lens,
+  catalog: Catalog,
+  files: Set<string>,
+  evidence: LocalEvidence,
+  closing: string,
 ): string {
-  const here = (file: string): boolean => partition.files.some(({ path }) => path === file);
   const patterns = patternsFor(lens, catalog).map(({ id, body }) => `### ${id}\n\n${body}`);
-  const claims = evidence.claims.filter((claim) => claim.lens === lens.id && here(claim.place.file));
+  const claims = evidence.claims.filter((claim) => claim.lens === lens.id && files.has(claim.place.file));
   const rowsOf = (strength: LocalClaim['strength']): string[] =>
     claims.filter((claim) => claim.strength === strength).map(describeLocal);
-  const lint = evidence.lint.filter((result) => here(result.file) && SEES_LINT[lens.id]?.(result));
+  const lint = evidence.lint.filter((result) => files.has(result.file) && SEES_LINT[lens.lint](result));
   const clauses = lens.id === 'plan-conformance' ? (evidence.plan?.step?.doneWhen ?? []) : [];
   const exhibit = evidence.exhibits?.[lens.id];
 
@@ -61,7 +109,7 @@ export function lensTask(
       'Give one entry in `plan_clauses` for each of these Done-when clauses, in order.',
       clauses,
     ),
-    brief,
+    closing,
     '</task>',
   );
 }

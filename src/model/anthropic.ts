@@ -106,8 +106,7 @@ function paramsOf(request: ModelRequest, model: string, features: Feature[]): An
     ...(features.includes('effort') && { effort: request.effort }),
     ...(features.includes('schema') && { format: { type: 'json_schema', schema: replySchema } }),
   };
-  // Only requests with tools share their material, and a cache write costs more than a plain read.
-  const shared = tools.length > 0 ? cached : {};
+  const { cacheUpTo } = request;
   return {
     model,
     max_tokens: request.maxTokens,
@@ -124,15 +123,15 @@ function paramsOf(request: ModelRequest, model: string, features: Feature[]): An
       {
         role: 'user',
         content: [
-          { type: 'text', text: material, ...shared },
+          { type: 'text', text: material, ...(cacheUpTo && cached) },
           ...images.map((data): Anthropic.ImageBlockParam => ({
             type: 'image',
             source: { type: 'base64', media_type: 'image/png', data },
           })),
-          { type: 'text', text: instruction },
+          { type: 'text', text: instruction, ...(cacheUpTo === 'instruction' && cached) },
         ],
       },
-      ...rounds.flatMap(({ reply, results }): Anthropic.MessageParam[] => [
+      ...rounds.flatMap(({ reply, results }, round): Anthropic.MessageParam[] => [
         { role: 'assistant', content: reply.raw as Anthropic.ContentBlockParam[] },
         {
           role: 'user',
@@ -140,6 +139,8 @@ function paramsOf(request: ModelRequest, model: string, features: Feature[]): An
             type: 'tool_result',
             tool_use_id: id,
             content: results[i],
+            // The next round repeats all of this one.
+            ...(round === rounds.length - 1 && i === results.length - 1 && cached),
           })),
         },
       ]),

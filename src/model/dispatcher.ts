@@ -62,7 +62,7 @@ export class Dispatcher {
   /** A cache entry is readable only once a reply has begun, so one request goes ahead of all that share its material. */
   private async sendInTurn(request: ModelRequest): Promise<ModelReply> {
     let release = (): void => undefined;
-    if (request.tools.length > 0 && estimateTokens(request.material) >= WORTH_CACHING_TOKENS) {
+    if (request.cacheUpTo && estimateTokens(request.material) >= WORTH_CACHING_TOKENS) {
       const key = hashOf(this.model.modelId(request.tier), request.effort, request.material);
       const cached = this.cachedMaterial.get(key);
       if (cached) await cached;
@@ -100,7 +100,8 @@ export class Dispatcher {
       return reply;
     } catch (error) {
       // Requests in flight are paid for, so they may finish.
-      if (error instanceof ModelFailure && error.stopsReview) this.halt.abort(error);
+      // Our own limit, which refuses before `settle` is set, may still have room for a verifier.
+      if (error instanceof ModelFailure && error.stopsReview && settle) this.halt.abort(error);
       throw error;
     } finally {
       clearTimeout(impatience);

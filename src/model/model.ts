@@ -31,6 +31,8 @@ export interface ModelRequest {
   /** PNGs in base64, shown between the material and the instruction. */
   images?: string[];
   instruction: string;
+  /** The last part that other requests will repeat. A cache write costs more than a plain read, so none by default. */
+  cacheUpTo?: 'material' | 'instruction';
   /** Earlier replies that called tools, each with one result per call. */
   rounds: { reply: ModelReply; results: string[] }[];
   tools: ToolSpec[];

@@ -5,7 +5,7 @@ import { ModelFailure, type FailureReason } from './failure';
 import { jsonObjectsIn } from './json';
 import { schemaInWords, type Model, type ModelReply, type ModelRequest, type ToolSpec } from './model';
 import { ReplyCache, type CacheEntry } from './reply-cache';
-import type { Spent } from './spend';
+import type { Spend, Spent } from './spend';
 
 export interface Toolbox {
   specs: ToolSpec[];
@@ -13,8 +13,9 @@ export interface Toolbox {
   run(name: string, input: unknown): Promise<string>;
 }
 
-export interface Question<Answer> extends Omit<ModelRequest, 'rounds' | 'tools' | 'maxTokens'> {
-  toolbox?: Toolbox;
+export type Asked = Omit<ModelRequest, 'rounds' | 'tools' | 'maxTokens'> & { toolbox?: Toolbox };
+
+export interface Question<Answer> extends Asked {
   /** Undefined when the JSON is not an answer to this question. */
   read(json: unknown): Answer | undefined;
   /** False for an answer that a rerun should ask for again. */
@@ -66,32 +67,35 @@ export class ModelSession {
     }
   }
 
-  private async answer<Answer>(question: Question<Answer>): Promise<Answer> {
-    const {
-      task,
-      tier,
-      effort,
-      system,
-      material,
-      instruction,
-      replySchema,
-      toolbox,
-      attempts = 2,
-    } = question;
+  /** Whether a reply to the question is cached. What it looked up is not checked again. */
+  async remembers(question: Asked): Promise<boolean> {
+    return (await this.cache?.get(this.requestOf(question).key)) !== undefined;
+  }
+
+  get spend(): Spend {
+    return this.dispatcher.spend;
+  }
+
+  get isCached(): boolean {
+    return this.cache !== undefined;
+  }
+
+  private requestOf(question: Asked): { request: ModelRequest; key: string } {
+    const { task, tier, effort, system, material, instruction, replySchema, cacheUpTo } = question;
     const request: ModelRequest = {
       ...this.options.redact({ system, material, instruction }),
       ...(question.images?.length && { images: question.images }),
-      ...{
-        task,
-        tier,
-        effort,
-        replySchema,
-        maxTokens: this.options.replyTokens,
-        tools: toolbox?.specs ?? [],
-        rounds: [],
-      },
+      ...{ task, tier, effort, replySchema, cacheUpTo },
+      maxTokens: this.options.replyTokens,
+      tools: question.toolbox?.specs ?? [],
+      rounds: [],
     };
-    const key = hashOf(this.model.endpoint, this.model.modelId(tier), request);
+    return { request, key: hashOf(this.model.endpoint, this.model.modelId(tier), request) };
+  }
+
+  private async answer<Answer>(question: Question<Answer>): Promise<Answer> {
+    const { task, replySchema, toolbox, attempts = 2 } = question;
+    const { request, key } = this.requestOf(question);
     const remembered = await this.recall(key, question);
     if (remembered !== undefined) return remembered;
 

@@ -2,6 +2,7 @@ import { sum, unique } from '../base/collections';
 import { ModelFailure } from './failure';
 import type { TokenUsage } from './model';
 import { billedInput, costOf } from './prices';
+import type { Tier } from './tiers';
 
 export interface SpendLimit {
   costUsd: number;
@@ -16,19 +17,34 @@ export interface Spent extends TokenUsage {
   models: string[];
 }
 
+/** A request that is likely to be made. */
+export interface Planned {
+  tier: Tier;
+  usage: TokenUsage;
+}
+
+/** How much of the limit some usage takes, from 0. */
+export function shareOf(modelId: string, usage: TokenUsage, limit: SpendLimit): number {
+  const cost = costOf(modelId, usage);
+  return cost === undefined ? (billedInput(usage) + usage.output) / limit.tokens : cost / limit.costUsd;
+}
+
 /** Keeps a review under its spend limit by holding each request's worst case until its real cost is known. */
 export class Spend {
   private readonly settled: { modelId: string; usage: TokenUsage }[] = [];
   /** The share of the limit that is spent, and that each request in flight may still spend. */
-  private used = 0;
+  used = 0;
   private readonly held = new Map<Promise<void>, number>();
 
-  constructor(private readonly limit: SpendLimit) {}
+  /** The share that no request may touch for now. */
+  kept = 0;
+
+  constructor(readonly limit: SpendLimit) {}
 
   /** Waits for room, and returns the function that settles the request. Throws when there will be none. */
   async reserve(modelId: string, worstCase: TokenUsage): Promise<(usage: TokenUsage) => void> {
-    const share = this.shareOf(modelId, worstCase);
-    while (this.used + sum([...this.held.values()]) + share > 1) {
+    const share = shareOf(modelId, worstCase, this.limit);
+    while (this.used + sum([...this.held.values()]) + share > 1 - this.kept) {
       if (this.held.size === 0) throw this.refusal(modelId);
       await Promise.race(this.held.keys());
     }
@@ -37,7 +53,7 @@ export class Spend {
     this.held.set(hold, share);
     return (usage) => {
       this.settled.push({ modelId, usage });
-      this.used += this.shareOf(modelId, usage);
+      this.used += shareOf(modelId, usage, this.limit);
       this.held.delete(hold);
       release();
     };
@@ -55,13 +71,6 @@ export class Spend {
       costUsd: costs.every((cost) => cost !== undefined) ? Number(sum(costs).toFixed(6)) : null,
       models: unique(this.settled.map(({ modelId }) => modelId)).sort(),
     };
-  }
-
-  private shareOf(modelId: string, usage: TokenUsage): number {
-    const cost = costOf(modelId, usage);
-    return cost === undefined
-      ? (billedInput(usage) + usage.output) / this.limit.tokens
-      : cost / this.limit.costUsd;
   }
 
   private refusal(modelId: string): ModelFailure {

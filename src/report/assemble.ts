@@ -4,13 +4,12 @@ import { changedPaths } from '../change/change';
 import type { Snapshot } from '../change/snapshot';
 import type { Settings } from '../settings/resolve';
 import type { Context } from '../context/gather';
-import type { LintReport } from '../context/linters/lint-report';
+import type { Found } from '../finders/finder';
 import type { Deferral } from '../findings/deferrals';
 import { isOpen, type Finding } from '../findings/finding';
 import { bySeverity } from '../findings/order';
 import type { Gap } from '../findings/verdict';
 import type { Catalog } from '../lenses/catalog';
-import type { Reading } from '../lenses/read';
 import type { Spent } from '../model/spend';
 import type { Lane } from '../runtime/lane/lane';
 import { CODE_ONLY, type RunFacts } from './audit';
@@ -25,44 +24,45 @@ export interface Stages {
   settings: Settings;
   catalog: Catalog;
   context: Context;
-  lint?: LintReport;
   /** Absent when no app was run. */
   lane?: Lane;
-  reading: Reading;
+  found: Found;
   findings: Finding[];
   deferrals: Deferral[];
   comparison: Comparison | null;
-  /** Those that are not a lens's or a file's. */
+  /** Those that are not a finder's. */
   gaps: Gap[];
   hints?: Hints;
   /** Absent when there was no model. */
   spent?: Spent;
   startedAt: Date;
-  facts: Pick<RunFacts, 'plan_step' | 'intent_source' | 'plan_conformance' | 'test_gaps' | 'limitations'> &
+  facts: Pick<RunFacts, 'plan_step' | 'intent_source' | 'limitations'> &
     Pick<RunFacts['scope'], 'content' | 'texts' | 'repository'>;
 }
 
 /** Pure but for its id and duration. */
 export function assembleReview(stages: Stages): Review {
-  const { snapshot, settings, context, reading, lane, deferrals, comparison, spent } = stages;
+  const { snapshot, settings, context, found, lane, deferrals, comparison, spent } = stages;
   const { content, texts, repository, ...facts } = stages.facts;
   const findings = withFolding(stages.findings.toSorted(bySeverity), settings);
   const accounts = stages.catalog.lenses.map((lens) =>
-    accountForLens(lens, findings, reading, context, lane),
+    accountForLens(lens, findings, found.coverage, context, lane),
   );
   const isShown = ({ lens, account }: (typeof accounts)[number]): boolean =>
     lens.kind !== 'specialist' ||
     account.result !== 'SKIPPED' ||
     findings.some((finding) => finding.finder.lens === lens.id && isListed(finding, { findings }));
-  const files = fileCoverage(context, reading);
+  const files = fileCoverage(context, found.coverage);
   return withVerdict({
     timestamp: timestampOf(stages.startedAt),
     invocation: { ...invocationOf(lane), model_overrides: settings.modelOverrides },
     review_id: randomUUID(),
     mode: settings.mode,
-    intent: context.intent || (reading.changeMap?.intent ?? ''),
+    intent: context.intent || (found.changeMap?.intent ?? ''),
     ...facts,
-    change_map: reading.changeMap,
+    plan_conformance: found.conformance,
+    test_gaps: found.testGaps,
+    change_map: found.changeMap,
     scope: {
       mode: snapshot.scope.kind,
       base: snapshot.baseCommit,
@@ -76,7 +76,7 @@ export function assembleReview(stages: Stages): Review {
     coverage: {
       files: files.map(({ path, status, reason }) => ({ path, status, reason })),
       lenses: accounts.map(({ lens, ran, reason }) => ({ lens_id: lens.id, ran, reason })),
-      escalations: reading.escalations,
+      escalations: found.escalations,
     },
     gates: gateCounts(findings, stages.comparison),
     usage: usageOf(stages),
@@ -84,11 +84,15 @@ export function assembleReview(stages: Stages): Review {
       ...(snapshot.limitations ?? []),
       ...context.limitations,
       ...(lane?.limitations ?? []),
-      ...limitationsOf(stages, accounts),
+      ...limitationsOf(stages),
       ...facts.limitations,
     ]),
     nit_threshold: settings.nitThreshold,
-    gaps: [...gapsOf(accounts, files, spent !== undefined, lane, stages.hints), ...stages.gaps],
+    gaps: [
+      ...gapsOf(accounts, files, spent !== undefined, lane, stages.hints),
+      ...found.gaps,
+      ...stages.gaps,
+    ],
     ...(lane && { runtime: lane.evidence }),
     ...{ findings, deferrals, comparison },
     lenses: accounts.filter(isShown).map(({ account }) => account),

@@ -2,11 +2,11 @@ import { groupBy, unique } from '../base/collections';
 import type { ErrorCode } from '../base/errors';
 import { compareText, listNames } from '../base/text';
 import type { Context } from '../context/gather';
+import type { Covered } from '../finders/finder';
 import type { Finding } from '../findings/finding';
 import { PLAN_LENS } from '../findings/plan-conformance';
 import { isUnfinished, lensResult, type Gap, type LensResult } from '../findings/verdict';
 import type { Lens } from '../lenses/catalog';
-import type { Reading } from '../lenses/read';
 import { ModelFailure, type FailureReason } from '../model/failure';
 import type { Lane } from '../runtime/lane/lane';
 import type { RunFacts } from './audit';
@@ -36,13 +36,13 @@ type FileCoverage = RunFacts['coverage']['files'][number] & { isUnread?: true; r
 export function accountForLens(
   lens: Lens,
   findings: Finding[],
-  reading: Reading,
+  coverage: Covered[],
   context: Context,
   lane?: Lane,
 ): LensCoverage {
   const { plan, change, partitions } = context;
-  const runs = reading.runs.filter((run) => run.lens.id === lens.id);
-  const decisions = reading.decisions.filter((decision) => decision.lens.id === lens.id);
+  const rows = coverage.filter((row) => row.lens === lens.id);
+  const runs = rows.filter(({ outcome }) => outcome !== 'skipped');
   const failure = runs.map(({ outcome }) => outcome).find((outcome) => outcome instanceof ModelFailure);
   const unclear = lens.id === PLAN_LENS && plan && !plan.step ? plan.problem : undefined;
   const unseen = lane?.noEvidence[lens.id];
@@ -57,25 +57,24 @@ export function accountForLens(
   else if (runs.length === 0 && result === 'PASS') result = 'SKIPPED';
 
   const { id, tier, authority, coverage_claim } = lens;
-  const routed =
-    (decisions.find(({ run }) => run) ?? decisions[0])?.reason ?? 'the change has no reviewable text';
+  const routed = (runs[0] ?? rows[0])?.reason ?? 'the change has no reviewable text';
   return {
     lens,
     failure,
-    ran: runs.some(({ outcome }) => !(outcome instanceof ModelFailure)),
+    ran: runs.some(({ outcome }) => outcome === 'read'),
     reason: unclear ?? failure?.message ?? unseen ?? routed,
     account: { id, tier, authority, coverageClaim: coverage_claim, result, failure: failure?.reason },
   };
 }
 
-export function fileCoverage({ change }: Context, { runs }: Reading): FileCoverage[] {
-  const answered = runs.filter(({ outcome }) => !(outcome instanceof ModelFailure));
-  const read = new Set(answered.map(({ partition }) => partition));
-  const unread = new Set(runs.flatMap(({ partition }) => (read.has(partition) ? [] : partition.files)));
-  const seen = new Set([...read].flatMap(({ files }) => files));
+export function fileCoverage({ change, partitions }: Context, coverage: Covered[]): FileCoverage[] {
+  const answered = coverage.filter(({ outcome }) => outcome === 'read');
+  const read = new Set(answered.map(({ part }) => part));
+  const unread = new Set(partitions.flatMap(({ index, files }) => (read.has(index) ? [] : files)));
+  const seen = new Set(partitions.flatMap(({ files }) => files));
   const files = change.files.map((file) => {
     const { path } = file;
-    const missedBy = answered.filter(({ narrowed }) => narrowed?.includes(path)).map(({ lens }) => lens.id);
+    const missedBy = answered.filter(({ missed }) => missed?.includes(path)).map(({ lens }) => lens);
     if (unread.has(file) || !seen.has(file))
       return { path, status: 'unreviewed' as const, reason: 'no model read it', isUnread: true as const };
     if (missedBy.length > 0)

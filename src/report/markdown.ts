@@ -17,6 +17,7 @@ import {
   isResolved,
   noveltyOf,
   openFindings,
+  ranking,
   uncheckedOthers,
   type Mention,
   type Review,
@@ -34,6 +35,7 @@ export function renderMarkdown(review: Review, jsonPath?: string): string {
     `**${assessment}.** ${inline(rationale)}`,
     bullets(review.gaps.map(({ message }) => inline(message))),
     `Reviewed ${inline(review.scope.label)} in ${review.mode} mode.${review.intent && ` Intent${inferred}: ${inline(review.intent)}`}`,
+    startWith(review),
     titled('## Lens verdicts', lensVerdicts(review)),
     downgradeLine(review),
     titled('## Findings', findings(review) || 'None.'),
@@ -86,6 +88,14 @@ function bullets(items: Block[], indent = ''): string {
     .join('\n');
 }
 
+function startWith(review: Review): Block {
+  const { first, rest } = ranking(review);
+  const rows = first.map(
+    ({ severity, title, place }, i) => `${i + 1}. ${severity}: ${inline(title)} (${inline(formatPlace(place))})`,
+  );
+  return titled(`Start with these ${first.length} of ${first.length + rest.length}:`, rows.join('\n'));
+}
+
 function lensVerdicts(review: Review): string {
   const listed = review.findings.filter((finding) => isListed(finding, review));
   return bullets(
@@ -124,7 +134,9 @@ function findingItem(finding: Finding, review: Review): string {
     fix,
   } = finding;
   const opening = [findingLine(finding), quote.excerpt && fenced(quote.excerpt, '', INDENT)];
-  if (finding.status.is === 'duplicate' || finding.folded) return join(opening);
+  if (finding.status.is === 'duplicate') return join(opening);
+  const closing = [fix.description && `Fix: ${inline(fix.description)}`, `Id: ${inline(finding.id)}`];
+  if (finding.folded) return join([...opening, bullets(closing, INDENT)]);
   const marked = (mark: string, text: string): string => text.replace(/^/gm, mark);
   const novelty = noveltyOf(finding, review);
   const details = [
@@ -138,8 +150,7 @@ function findingItem(finding: Finding, review: Review): string {
     ...(ruling?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),
     finding.alsoBy.length > 0 && `Also flagged by: ${inline(finding.alsoBy.join(', '))}`,
     finding.proof && `Proof: ${inline(finding.proof.explanation)}`,
-    fix.description && `Fix: ${inline(fix.description)}`,
-    `Id: ${inline(finding.id)}`,
+    ...closing,
   ];
   const diff =
     fix.edit &&

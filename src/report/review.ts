@@ -93,6 +93,16 @@ export function openFindings({ findings }: Review, severity?: Severity): Finding
     .sort(bySeverity);
 }
 
+/** A report with more Blocks and Nits than this opens with the worst of them, a line each. */
+const AT_A_GLANCE = 5;
+
+/** The Blocks and Nits in order, as the few to start with and the rest. Both are empty in a short report. */
+export function ranking(review: Review): { first: Finding[]; rest: Finding[] } {
+  const counted = openFindings(review).filter(({ severity }) => severity !== 'FYI');
+  const all = counted.length > AT_A_GLANCE ? counted : [];
+  return { first: all.slice(0, AT_A_GLANCE), rest: all.slice(AT_A_GLANCE) };
+}
+
 export function findingsThatAre(status: Status['is'], findings: Finding[]): Finding[] {
   return findings.filter((finding) => finding.status.is === status).sort(bySeverity);
 }

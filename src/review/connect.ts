@@ -3,29 +3,31 @@ import type { ModelAccess } from '../lenses/run-lens';
 import type { Model } from '../model/model';
 import { ModelSession } from '../model/session';
 import { ENVIRONMENT } from '../settings/table';
-import { estimateCost } from './estimate';
+import { estimate, unreadWarning } from './estimate';
 import type { Prepared } from './prepare';
 import type { ReviewHost, ReviewRequest } from './request';
 
 const ASK_ABOVE_USD = 1;
 
-/** Opens the review's line to its model, once the user has agreed to a high cost. Undefined with no model. */
+/** Opens the review's line to its model, once the user has agreed to a high cost. `forewarning` is still to be said. */
 export async function connect(
   prepared: Prepared,
   request: ReviewRequest,
   host: ReviewHost,
-): Promise<ModelAccess | undefined> {
+): Promise<{ models?: ModelAccess; forewarning?: string }> {
   const { model, styleModel, confirmCost } = host;
-  if (!model) return undefined;
-  const estimate = estimateCost(prepared, (tier) => model.modelId(tier)) ?? 0;
-  if (estimate > ASK_ABOVE_USD && confirmCost && !(await confirmCost(estimate)))
-    throw reviewError('cancelled');
-  return {
+  if (!model) return {};
+  const models = {
     session: sessionFor(model, prepared, request, host),
     styleSession: styleModel && sessionFor(styleModel, prepared, request, host),
     catalog: prepared.catalog,
     toolbox: prepared.context.toolbox,
   };
+  const likely = await estimate(prepared, (tier) => model.modelId(tier), models);
+  const forewarning = unreadWarning(likely, models.session.isCached);
+  if (!confirmCost || (likely.usd ?? 0) <= ASK_ABOVE_USD) return { models, forewarning };
+  if (!(await confirmCost(likely.usd ?? 0, forewarning))) throw reviewError('cancelled');
+  return { models };
 }
 
 export function sessionFor(

@@ -3,7 +3,7 @@ import { reviewError } from '../base/errors';
 import { compareText } from '../base/text';
 import { readWithoutModel } from '../lenses/read';
 import { DEFAULT_MODEL_IDS, type Tier } from '../model/tiers';
-import { estimateCost } from './estimate';
+import { estimate } from './estimate';
 import { withPrepared } from './prepare';
 import type { ReviewRequest } from './request';
 
@@ -17,6 +17,8 @@ export interface Forecast {
   partitions: number;
   /** Null when a model's price is unknown. */
   estimated_cost_usd: number | null;
+  /** The files that the spend limit will probably leave unread. */
+  likely_unread: string[];
 }
 
 /** Asks no model, runs no linter and writes nothing. */
@@ -25,27 +27,33 @@ export function dryRun(
   signal: AbortSignal,
   modelId = (tier: Tier): string => DEFAULT_MODEL_IDS[tier],
 ): Promise<Forecast> {
-  return withPrepared({ ...request, policy: { ...request.policy, lint: false } }, signal, (prepared) => {
-    const { snapshot, context, catalog, routing, settings } = prepared;
-    if (context.change.files.length + context.change.leftOut.length === 0)
-      throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
-    const { decisions } = readWithoutModel(catalog.lenses, context.partitions, routing);
-    const reviewed = context.change.files.map(({ path }) => ({
-      path,
-      status: 'reviewed' as const,
-      reason: '',
-    }));
-    return context.redactor.redact({
-      label: snapshot.label,
-      mode: settings.mode,
-      files: [...reviewed, ...context.change.leftOut].sort((a, b) => compareText(a.path, b.path)),
-      lenses: [...groupBy(decisions, ({ lens }) => lens)].map(([lens, perPartition]) => {
-        const { run = false, reason = '' } =
-          perPartition.find((decision) => decision.run) ?? perPartition[0] ?? {};
-        return { lens_id: lens.id, model_tier: lens.tier, run, reason };
-      }),
-      partitions: context.partitions.length,
-      estimated_cost_usd: estimateCost(prepared, modelId),
-    });
-  });
+  return withPrepared(
+    { ...request, policy: { ...request.policy, lint: false } },
+    signal,
+    async (prepared) => {
+      const { snapshot, context, catalog, routing, settings } = prepared;
+      if (context.change.files.length + context.change.leftOut.length === 0)
+        throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
+      const { decisions } = readWithoutModel(catalog.lenses, context.partitions, routing);
+      const { usd, unread } = await estimate(prepared, modelId);
+      const reviewed = context.change.files.map(({ path }) => ({
+        path,
+        status: 'reviewed' as const,
+        reason: '',
+      }));
+      return context.redactor.redact({
+        label: snapshot.label,
+        mode: settings.mode,
+        files: [...reviewed, ...context.change.leftOut].sort((a, b) => compareText(a.path, b.path)),
+        lenses: [...groupBy(decisions, ({ lens }) => lens)].map(([lens, perPartition]) => {
+          const { run = false, reason = '' } =
+            perPartition.find((decision) => decision.run) ?? perPartition[0] ?? {};
+          return { lens_id: lens.id, model_tier: lens.tier, run, reason };
+        }),
+        partitions: context.partitions.length,
+        estimated_cost_usd: usd,
+        likely_unread: unread,
+      });
+    },
+  );
 }

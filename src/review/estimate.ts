@@ -1,31 +1,47 @@
-import { groupBy, sum } from '../base/collections';
-import { estimateTokens } from '../base/text';
-import { renderMaterial } from '../context/material';
-import { readWithoutModel } from '../lenses/read';
-import { NO_USAGE } from '../model/model';
+import { sum, unique } from '../base/collections';
+import { listNames, plural } from '../base/text';
+import { readingJob } from '../finders/lenses';
+import { KEPT_FOR_VERIFIERS, readingOf, restOf } from '../lenses/forecast';
+import type { ModelAccess } from '../lenses/run-lens';
 import { costOf } from '../model/prices';
+import { shareOf, type Planned } from '../model/spend';
 import type { Tier } from '../model/tiers';
 import type { Prepared } from './prepare';
 
-// A typical review. The spend limit rests on worst cases instead, in model/spend.ts.
-const SHARED_PROMPT_TOKENS = 3000;
-const TASK_TOKENS = 2000;
-const REPLY_TOKENS = 2000;
-const VERIFIERS = 2;
+export interface Estimate {
+  /** The likely cost in US dollars. Null when a model's price is unknown. */
+  usd: number | null;
+  /** The files that the spend limit will probably leave unread. */
+  unread: string[];
+}
 
-/** The likely cost in US dollars, or null when a model's price is unknown. */
-export function estimateCost(
-  { context, catalog, routing }: Prepared,
+/** With `models`, replies that are already cached cost nothing. */
+export async function estimate(
+  prepared: Prepared,
   modelId: (tier: Tier) => string,
-): number | null {
-  const { runs } = readWithoutModel(catalog.lenses, context.partitions, routing);
-  const costs = [...groupBy(runs, ({ partition }) => partition)].flatMap(([partition, lenses]) => {
-    const prefix = SHARED_PROMPT_TOKENS + estimateTokens(renderMaterial(partition));
-    const tiers = [...lenses.map(({ lens }) => lens.tier), ...Array<Tier>(VERIFIERS).fill('sonnet')];
-    return tiers.map((tier, i) => {
-      const cached = tiers.indexOf(tier) === i ? { cacheWrite: prefix } : { cacheRead: prefix };
-      return costOf(modelId(tier), { ...NO_USAGE, ...cached, input: TASK_TOKENS, output: REPLY_TOKENS });
-    });
-  });
-  return costs.every((cost) => cost !== undefined) ? sum(costs) : null;
+  models?: ModelAccess,
+): Promise<Estimate> {
+  const { context, catalog, settings } = prepared;
+  const job = readingJob({ ...prepared, onLens: () => undefined });
+  const share = (planned: Planned[]): number =>
+    sum(planned.map(({ tier, usage }) => shareOf(modelId(tier), usage, settings.budgets)));
+  const [lenses, rest, unread] = [[] as Planned[], [] as Planned[], [] as string[]];
+  for (const partition of context.partitions) {
+    const own = await readingOf(partition, job, catalog, models);
+    if (own.length === 0) continue;
+    const fits = lenses.length === 0 || share([...lenses, ...own]) <= 1 - KEPT_FOR_VERIFIERS;
+    if (fits && unread.length === 0) {
+      lenses.push(...own);
+      rest.push(restOf(partition));
+    } else unread.push(...partition.files.map(({ path }) => path));
+  }
+  const costs = [...lenses, ...rest].map(({ tier, usage }) => costOf(modelId(tier), usage));
+  return { usd: costs.every((cost) => cost !== undefined) ? sum(costs) : null, unread: unique(unread) };
+}
+
+/** Undefined when the whole change will probably be read. */
+export function unreadWarning({ unread }: Estimate, isCached: boolean): string | undefined {
+  if (unread.length === 0) return undefined;
+  const remedy = isCached ? 'Raise the limit, or review again to go on from there.' : 'Raise the limit.';
+  return `The riskiest files are read first, and the spend limit will probably leave ${plural(unread.length, 'file')} unread: ${listNames(unread)}. ${remedy}`;
 }

@@ -60,7 +60,7 @@ export type ReviewEvent =
   | { type: 'verifying'; done: number; total: number }
   /** An open finding. The review has the last word on it. `text` is its file as reviewed. */
   | { type: 'finding'; finding: Finding; text?: string[] }
-  /** The user should see this, whatever the verdict. It is among the limitations too. */
+  /** The user should see this, whatever the verdict. Unless it is a forecast, it is among the limitations too. */
   | { type: 'warning'; message: string }
   /** A line for the log. It holds no key and no source. */
   | { type: 'log'; message: string };
@@ -75,7 +75,7 @@ export interface ReviewHost {
   emit: (event: ReviewEvent) => void;
   hints?: Hints;
   /** Asked before the first request when the estimate is high. False cancels the review. */
-  confirmCost?: (usd: number) => Promise<boolean>;
+  confirmCost?: (usd: number, warning?: string) => Promise<boolean>;
 }
 
 export interface ReviewResult extends Report {

@@ -1,6 +1,7 @@
 import { defined, remember, unique } from '../base/collections';
 import { globMatcher } from '../base/globs';
 import type { Tier } from '../model/tiers';
+import { DEPTHS, type Depth } from './modes';
 import { valuesOf, type Filled } from './setting';
 import { BUDGETS, POLICY, type Budgets, type Policy } from './table';
 import type { TeamConfig } from './team';
@@ -16,6 +17,7 @@ interface LensChoice {
 
 /** The policy of one review: the defaults, under the team's config, under the user's choices. */
 export interface Settings extends Omit<Filled<typeof POLICY>, 'exclude' | 'maxCost' | 'budgets' | 'lenses'> {
+  depth: Depth;
   budgets: Budgets;
   lenses: Map<string, LensChoice>;
 }
@@ -49,6 +51,7 @@ export function settingsFor(paths: string[], team: TeamConfig, user: Policy): Se
   const ids = unique(files.flat().flatMap(({ lenses = {} }) => Object.keys(lenses)));
   return {
     ...values,
+    depth: DEPTHS[values.mode],
     budgets: { ...budgets, costUsd: user.maxCost ?? budgets.costUsd },
     lenses: new Map(ids.map((id) => [id, choiceOf(id, files)])),
   };

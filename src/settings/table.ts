@@ -22,10 +22,14 @@ export const BUDGETS = {
   lenses: setting(count(1), 'Lenses per partition. It limits only soft triggers and escalations.', {
     default: 8,
   }),
-  findingsPerLens: setting(count(1), 'Nits and FYIs kept per lens. Blocks have no limit.', { default: 5 }),
-  singleVerifiers: setting(count(0), 'Candidates verified one by one; the rest share calls.', {
-    default: 10,
-  }),
+  findingsPerLens: setting(count(1), 'Nits and FYIs kept per lens and part. Unless it is set, all are kept.'),
+  singleVerifiers: setting(
+    count(0),
+    'Candidates verified one by one, worst first; the rest share requests.',
+    {
+      default: 0,
+    },
+  ),
   findingsShown: setting(count(1), 'Findings shown unfolded. A Block is never folded.', { default: 10 }),
   requestsInFlight: setting(count(1), 'Requests open at once.', { default: 8 }),
   replyTokens: setting(count(1), 'The length of one reply, thinking included.', { default: 16_000 }),

@@ -14,6 +14,7 @@ import { ReportContext, type Report } from './report-context';
 import { ChangeSummary, RunDetails } from './run-details';
 import { RuntimeEvidence } from './runtime-evidence';
 import { Funnel, SetAside } from './set-aside';
+import { StartHere } from './start-here';
 import { ProseList } from './text';
 import { VerdictHeader } from './verdict-header';
 
@@ -25,6 +26,7 @@ export function ReportView(report: Report): JSX.Element {
     <ReportContext.Provider value={report}>
       {report.fixLoop && <FixLoop {...report.fixLoop} />}
       <VerdictHeader {...report} />
+      <StartHere review={review} />
       {review.findings.length > 0 && (
         <FilterBar all={review.findings} matching={matching} filter={filter} onChange={setFilter} />
       )}

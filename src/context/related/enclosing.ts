@@ -1,9 +1,9 @@
 import { sum } from '../../base/collections';
 import { changedPlaces, type FileChange } from '../../change/change';
-import { isTest } from '../../change/file-kinds';
+import { isProse, isTest } from '../../change/file-kinds';
 import type { Structure } from '../code/map-code';
 import { enclosing } from '../code/definition';
-import type { LineRange } from '../diff-rows';
+import { diffRows, type LineRange } from '../diff-rows';
 import { single } from './inquiry';
 
 const MAX_DEFINITION_LINES = 150;
@@ -11,7 +11,10 @@ const MAX_DEFINITION_LINES = 150;
 /** In a definition too long to show whole, this many lines around the change. */
 const WIDE_CONTEXT = 30;
 
-/** The lines that widen each file's diff to the definitions around it, the cheapest first until `chars` is spent. */
+/** A file with no more than this left out is shown whole, which spares the commonest look-up. */
+const MAX_REST_CHARS = 8000;
+
+/** The lines that widen each file's diff: to the definitions around it, then to the whole file, cheapest first within `chars`. */
 export function enclosingRanges(
   files: FileChange[],
   { outlinesOf }: Structure,
@@ -55,6 +58,17 @@ export function enclosingRanges(
     if (cost > room) continue;
     room -= cost;
     widened.get(file)?.push(range);
+  }
+  const rests = files
+    .filter(({ path }) => !isTest(path) && !isProse(path))
+    .map((file) => {
+      const shown = new Set(diffRows(file, widened.get(file)).map((row) => parseInt(row, 10)));
+      return { file, cost: sum(file.newLines.map(({ length }, i) => (shown.has(i + 1) ? 0 : length + 8))) };
+    });
+  for (const { file, cost } of rests.sort((a, b) => a.cost - b.cost)) {
+    if (cost > Math.min(room, MAX_REST_CHARS)) break;
+    room -= cost;
+    widened.set(file, [{ start: 1, end: file.newLines.length }]);
   }
   return widened;
 }

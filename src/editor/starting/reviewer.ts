@@ -225,12 +225,12 @@ async function askIntent(root: vscode.Uri, scope: Scope): Promise<string | undef
   return answer?.trim();
 }
 
-async function confirmCost(usd: number): Promise<boolean> {
+async function confirmCost(usd: number, warning?: string): Promise<boolean> {
   const chosen = await vscode.window.showWarningMessage(
     `This review may cost about $${usd.toFixed(2)}.`,
     {
       modal: true,
-      detail: 'Nothing has been sent yet. To spend less, stage a part of the change or use quick mode.',
+      detail: `Nothing has been sent yet. ${warning ?? 'To spend less, stage a part of the change or use quick mode.'}`,
     },
     'Review',
   );

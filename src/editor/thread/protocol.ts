@@ -52,7 +52,7 @@ export interface ThreadSide {
 
 export interface HostSide {
   emit(id: number, event: ReviewEvent): void;
-  confirmCost(id: number, usd: number): Promise<boolean>;
+  confirmCost(id: number, usd: number, warning?: string): Promise<boolean>;
   approveTest(id: number, draft: DraftedTest): Promise<string | undefined>;
   send(id: number, sendId: number, role: Role, request: ModelRequest): Promise<SendOutcome>;
 }

@@ -64,7 +64,8 @@ export class ReviewThread {
     const calls = createBirpc<ThreadSide, HostSide>(
       {
         emit: (id, event) => this.hosts.get(id)?.emit(event),
-        confirmCost: async (id, usd) => (await this.hosts.get(id)?.confirmCost?.(usd)) ?? true,
+        confirmCost: async (id, usd, warning) =>
+          (await this.hosts.get(id)?.confirmCost?.(usd, warning)) ?? true,
         approveTest: async (id, draft) => this.hosts.get(id)?.approveTest?.(draft),
         send: async (id, sendId, role, request) => {
           // Lenses start together. One request per turn keeps their sum from holding up typing.

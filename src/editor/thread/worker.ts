@@ -25,7 +25,7 @@ const host = createBirpc<HostSide, ThreadSide>(
           signal: run.signal,
           hints,
           emit: (event) => void host.emit(id, event),
-          confirmCost: (usd) => host.confirmCost(id, usd),
+          confirmCost: (usd, warning) => host.confirmCost(id, usd, warning),
           approveTest: (draft) => host.approveTest(id, draft),
         });
         return { result };

@@ -35,6 +35,7 @@ export async function proposeEdits(
         effort: 'medium',
         system,
         material: partition ? renderMaterial(partition) : 'The change has no reviewable text.',
+        cacheUpTo: 'instruction',
         instruction: joinSections(...own.map(describe)),
         replySchema: SCHEMA,
         toolbox,

@@ -40,6 +40,7 @@ export async function draftTest(
     effort: 'medium',
     system: await readFile(packagePath('lenses', 'actions', 'prove.md'), 'utf8'),
     material: partition ? renderMaterial(partition) : 'The change has no reviewable text.',
+    cacheUpTo: 'instruction',
     instruction: joinSections(
       section('finding', describeClaim(finding)),
       section('test-command', testCommand),
