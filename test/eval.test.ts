@@ -8,75 +8,98 @@ import { cleanEnv, scratchFolder } from './support/repository';
 import { atLine, cartChange } from './support/review';
 
 const asText = (reply) => ({ text: JSON.stringify(reply) });
+const TITLES = ['Sign', 'Tax', 'Shipping', 'Fee'];
+
+const answers = {
+  'lens:bugs': [
+    { tools: [{ name: 'read_file', input: { path: 'cart.js' } }] },
+    {
+      findings: [
+        atLine(6, { title: 'Sign' }),
+        atLine(7, { title: 'Tax' }),
+        atLine(8, { title: 'Shipping', severity: 'Nit', excerpt: 'invented' }),
+        atLine(10, { title: 'Nonsense' }),
+      ],
+    },
+  ],
+  verify: (request) => {
+    const titles = request.instruction.match(/(?<=^title: ).*/gm);
+    const rejected = { verdict: 'rejected', evidence: [atLine(2)] };
+    const { verifications } = verdict(request);
+    return {
+      verifications: verifications.map((one, i) => ({ ...one, ...(titles[i] === 'Tax' && rejected) })),
+    };
+  },
+  agent: asText({ findings: [{ title: 'Fee', file: 'cart.js', line: 9, rationale: '', severity: 'Nit' }] }),
+  judge: ({ instruction }) => {
+    const rows = [...instruction.split('<findings')[1].matchAll(/^(\d+)\. \S+: (\w+)\./gm)];
+    const problems = rows.map(([, number, name]) => ({
+      ...{ name, findings: [Number(number)], reason: 'Judged.' },
+      ...(TITLES.includes(name)
+        ? { grade: 'serious', defects: [TITLES.indexOf(name) + 1] }
+        : { grade: 'false', defects: [] }),
+    }));
+    return asText({ problems });
+  },
+};
 
 describe('npm run eval', () => {
-  it('scores three systems by a blind judge, and says where each defect was lost', async () => {
-    const repository = cartChange({ 'far.txt': 'far away\n' }).commit();
+  let api, evaluate;
+  before(async () => {
+    const repository = cartChange().commit();
     const [base, head] = ['HEAD^', 'HEAD'].map((name) => repository.git('rev-parse', name));
-    const defect = (line, what, more) => ({ file: 'cart.js', start: line, end: line, what, ...more });
-    const defects = [
-      defect(6, 'Sign'),
-      defect(7, 'Tax'),
-      defect(8, 'Shipping'),
-      defect(9, 'Fee'),
-      defect(10, 'Far', { evidence: { file: 'far.txt', start: 1, end: 1 } }),
-    ];
+    const change = { id: 'cart', repo: basename(repository.root), base, head, intent: 'Discounts' };
     const [cases, out] = [join(scratchFolder(), 'cases.jsonl'), scratchFolder()];
-    writeFileSync(
-      cases,
-      `${JSON.stringify({ id: 'cart', repo: basename(repository.root), base, head, intent: 'Discounts', defects })}\n`,
-    );
-
-    const api = await startFakeApi({
-      'lens:bugs': {
-        findings: [
-          atLine(6, { title: 'Sign' }),
-          atLine(7, { title: 'Tax' }),
-          atLine(8, { title: 'Shipping', severity: 'Nit', excerpt: 'invented' }),
-          atLine(10, { title: 'Nonsense' }),
-        ],
-      },
-      verify: (request) =>
-        verdict(
-          request,
-          request.instruction.includes('title: Tax') ? { verdict: 'rejected', evidence: [atLine(2)] } : {},
-        ),
-      baseline: asText({ findings: [] }),
-      judge: ({ instruction }) => {
-        const rows = [...instruction.split('<findings')[1].matchAll(/^(\d+)\. \S+: (\w+)\./gm)];
-        const judgementOf = ([, number, title]) => {
-          const matched = defects.flatMap(({ what }, i) => (what === title ? [i + 1] : []));
-          return {
-            finding: Number(number),
-            reason: 'Judged.',
-            defects: matched,
-            names_broken_place: false,
-            real: matched.length > 0,
-          };
-        };
-        return asText({ judgements: rows.map(judgementOf) });
-      },
-    });
+    api = await startFakeApi(answers);
     const script = ['--require', require.resolve('tsx/cjs'), join(__dirname, '../scripts/eval/main.ts')];
-    const env = cleanEnv({ ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url });
-    const args = ['--cases', cases, '--clones', dirname(repository.root), '--out', out];
-    const { stdout } = await promisify(execFile)(process.execPath, [...script, ...args], { env }).finally(
-      () => api.close(),
-    );
+    const env = cleanEnv({ ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url, EVAL_QUIET_MS: '50' });
+    evaluate = async (rows, ...args) => {
+      writeFileSync(cases, rows.map((row) => `${JSON.stringify({ ...change, ...row })}\n`).join(''));
+      const options = ['--cases', cases, '--clones', dirname(repository.root), '--out', out];
+      return (await promisify(execFile)(process.execPath, [...script, ...options, ...args], { env })).stdout;
+    };
+  });
+  after(() => api.close());
 
-    assert.match(stdout, /Defects in the diff found \| 1 of 4 \(25%\) \| 0 of 4 \(0%\) \| 0 of 4/);
-    assert.match(stdout, /Blocks that are real \| 1 of 2 /);
-    assert.deepEqual(stdout.match(/(?<=- review-deep, cart: ).*/g), [
+  it('scores reviewers by one blind judge, and says where each label was lost', async function () {
+    this.timeout(120_000);
+    const cases = [
+      { defects: TITLES.map((what, i) => ({ file: 'cart.js', start: 6 + i, end: 6 + i, what })) },
+    ];
+    await evaluate(cases, 'run', 'ours');
+    await evaluate(cases, 'run', 'agent', '--lone-agent');
+    const printed = await evaluate(cases, 'judge', 'ours', 'agent');
+
+    assert.match(printed, /Distinct real problems shown \| 1 \| 1 \|/);
+    assert.match(printed, /Real problems raised, shown or not \| 3 \| 1 \|/);
+    assert.match(printed, /Blocks that are serious \| 1 of 2 /);
+    const asked = api.requests.filter(({ kind }) => kind !== 'judge' && kind !== 'agent').length;
+    assert.match(printed, new RegExp(`Requests per change \\| ${asked}.0 \\| 1.0 \\|`));
+    assert.deepEqual(printed.match(/(?<=- ours, cart: ).*/g), [
       'rejected. Tax',
-      'gated. Shipping',
+      'unverified. Shipping',
       'never raised. Fee',
-      'never in context. Far',
     ]);
-    assert.doesNotMatch(api.asked('judge')[0].instruction, /review-deep|Block/);
+    assert.doesNotMatch(api.asked('judge')[0].instruction, /ours|agent|Block|Nit/);
     assert.ok(
-      api.requests.every(
-        ({ kind, instruction }) => kind === 'judge' || !instruction.includes('known-defects'),
-      ),
+      api.requests.every(({ kind, instruction }) => kind === 'judge' || !instruction.includes('Fee')),
     );
+  });
+
+  it('gives labelled claims to the verifier alone', async () => {
+    const claim = (line, text, label) => ({
+      id: text,
+      file: 'cart.js',
+      start: line,
+      end: line,
+      claim: text,
+      label,
+    });
+    const printed = await evaluate(
+      [claim(6, 'Sign', 'right'), claim(7, 'Tax', 'right'), claim(10, 'Nonsense', 'wrong')],
+      'claims',
+    );
+    assert.match(printed, /Wrong claims left as a Block: 1 of 1/);
+    assert.match(printed, /Right claims shown: 1 of 2/);
   });
 });

@@ -71,7 +71,9 @@ export function isSameAsEarlier(claim: Claim, earlier: Finding): 'yes' | 'maybe'
     ? (isSameQuote || apart < Infinity) && (hasPlace || !isDismissed)
     : !isDismissed && (isPlaced ? apart <= NEAR : apart < Infinity);
   // One review may mark a broken contract where it is broken, and the next where it breaks something.
-  const isOtherEnd = hasPlace && (cites(claim, earlier) || cites(earlier, claim));
+  // A teammate's dismissal has no other places, only the other words that were used there.
+  const isOtherEnd =
+    hasPlace && (cites(claim, earlier) || cites(earlier, claim) || earlier.aliases.includes(claim.title));
   return isSameCode || isOtherEnd || isNear ? 'maybe' : 'no';
 }
 

@@ -11,7 +11,11 @@ const mayRecur = ({ due, isIntact }: Earlier): boolean => isIntact || due !== 'r
 export function recognise(findings: Finding[], earlier: Earlier[]): Map<Finding, string> {
   const known = new Map<Finding, string>();
   const left = new Set(earlier.filter(mayRecur).sort((a, b) => Number(b.isIntact) - Number(a.isIntact)));
-  for (const finding of findings.toSorted((a, b) => Number(isAlive(b)) - Number(isAlive(a)))) {
+  // Of several that an earlier finding stood for, the one whose words it kept takes its id.
+  const titles = new Set(earlier.map(({ finding }) => finding.title));
+  const rightOf = (finding: Finding): number =>
+    2 * Number(isAlive(finding)) + Number(titles.has(finding.title));
+  for (const finding of findings.toSorted((a, b) => rightOf(b) - rightOf(a))) {
     const claims = membersOf(finding).map((member) => ({
       ...member,
       place: finding.place,

@@ -13,12 +13,16 @@ export function reconcile(
 ): { findings: Finding[]; comparison: Omit<Comparison, 'previous'> } {
   const earlierOf = (id: string | undefined): Earlier | undefined =>
     earlier.find(({ finding }) => finding.id === id);
+  // A verifier read these beside the new ones, so it can name them wherever they are.
+  const stillTrue = ruled.filter((one) => one.finder.carried === 'verify' && isOpen(one));
   const rootOf = (finding: Finding, path: string[] = []): string => {
     // Of earlier findings that name each other, the oldest stays.
     const ring = path.includes(finding.id) ? path.slice(path.indexOf(finding.id)) : [];
     const oldest = earlier.find((one) => ring.includes(one.finding.id));
     if (oldest) return oldest.finding.id;
-    const named = rivalsOf(finding, earlier).find(({ id }) => id === finding.ruling?.sameAs);
+    const named = [...rivalsOf(finding, earlier), ...(earlierOf(finding.id) ? [] : stillTrue)].find(
+      ({ id }) => id === finding.ruling?.sameAs,
+    );
     const next = named && ruled.find(({ id }) => id === named.id);
     // What is left of a mended problem is a finding of its own.
     if (next?.status.is === 'rejected' && isMoreSevere(next.severity, finding.severity)) return finding.id;

@@ -14,7 +14,7 @@ interface Reader<T> {
   skip: (partition: Partition, why: ModelFailure) => T;
 }
 
-/** Reads the parts in order. One that the money left will not cover is not begun: half a reading is of little use. */
+/** Reads the parts in order. It stops before one that the money will not cover: half a reading is of little use. */
 export async function inTurn<T>(
   partitions: Partition[],
   { spend, model, isCached }: ModelSession,
@@ -26,13 +26,15 @@ export async function inTurn<T>(
   const remedy = isCached
     ? 'Review again to go on from here: what was read is not paid for twice. Or raise the limit.'
     : undefined;
+  let hasStopped = false;
   for (const partition of partitions) {
     const planned = partitions.length > 1 ? await plan(partition) : [];
     const share = sum(planned.map(({ tier, usage }) => shareOf(model.modelId(tier), usage, spend.limit)));
     const fits = (): boolean =>
-      share === 0 || spend.used + sum([...open.values()]) + share <= 1 - KEPT_FOR_VERIFIERS;
+      share === 0 || (!hasStopped && spend.used + sum([...open.values()]) + share <= 1 - KEPT_FOR_VERIFIERS);
     while (open.size >= PARTS_AT_ONCE || (open.size > 0 && !fits())) await Promise.race(open.keys());
     if (!fits() && spend.used > 0) {
+      hasStopped = true;
       results.push(Promise.resolve(skip(partition, new ModelFailure('budget', { remedy }))));
       continue;
     }

@@ -116,9 +116,12 @@ export function gapsOf(
     });
   }
 
-  // Files that no model read because a lens failed are already covered by that failure.
+  // A lens's failure already says why no model read a file, and what to do.
   const explained =
     accounts.some(({ failure }) => failure) || (lane?.reviewers === 'runtime' && gaps.length > 0);
+  const unread = files.filter(({ isUnread }) => isUnread).map(({ path }) => path);
+  if (explained && unread.length > 0 && files.some(({ status }) => status === 'reviewed'))
+    gaps.push({ kind: 'unreviewed', message: `So these were not read: ${listNames(unread)}.` });
   const unreviewed = files.filter(
     ({ status, isUnread }) => status === 'unreviewed' && !(explained && isUnread),
   );

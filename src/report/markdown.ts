@@ -91,7 +91,8 @@ function bullets(items: Block[], indent = ''): string {
 function startWith(review: Review): Block {
   const { first, rest } = ranking(review);
   const rows = first.map(
-    ({ severity, title, place }, i) => `${i + 1}. ${severity}: ${inline(title)} (${inline(formatPlace(place))})`,
+    ({ severity, title, place }, i) =>
+      `${i + 1}. ${severity}: ${inline(title)} (${inline(formatPlace(place))})`,
   );
   return titled(`Start with these ${first.length} of ${first.length + rest.length}:`, rows.join('\n'));
 }
@@ -133,8 +134,8 @@ function findingItem(finding: Finding, review: Review): string {
     ruling,
     fix,
   } = finding;
+  if (finding.status.is === 'duplicate') return findingLine(finding);
   const opening = [findingLine(finding), quote.excerpt && fenced(quote.excerpt, '', INDENT)];
-  if (finding.status.is === 'duplicate') return join(opening);
   const closing = [fix.description && `Fix: ${inline(fix.description)}`, `Id: ${inline(finding.id)}`];
   if (finding.folded) return join([...opening, bullets(closing, INDENT)]);
   const marked = (mark: string, text: string): string => text.replace(/^/gm, mark);

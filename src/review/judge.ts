@@ -53,7 +53,9 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
   const verifying = {
     ...{ context, settings, models },
     rivalsOf: (finding: Finding) =>
-      rivalsOf(finding, earlier).filter(({ id }) => absent.some((one) => one.finding.id === id)),
+      rivalsOf(finding, earlier).filter(
+        ({ id }) => finding.finder.carried || absent.some((one) => one.finding.id === id),
+      ),
   };
   const isVerified = (finding: Finding): boolean => needsVerifier(finding, verifying);
   const pending = withEarlier(named, earlier, isVerified);

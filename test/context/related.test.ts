@@ -22,7 +22,7 @@ async function relatedTo(before, after, request) {
 describe('the code around a change', () => {
   it('widens the diff to the whole enclosing function', async () => {
     const body = (last) =>
-      `export function ship(order) {\n  const carrier = pick(order);\n${filler(40)}\n  return ${last};\n}\n${filler(40, (i) => `const far${i} = 0;`)}\n`;
+      `export function ship(order) {\n  const carrier = pick(order);\n${filler(40)}\n  return ${last};\n}\n${filler(600, (i) => `const far${i} = 0;`)}\n`;
     const { material } = await relatedTo({ 'a.ts': body('carrier') }, { 'a.ts': body('null') });
     assert.match(material, /2 {5}const carrier = pick\(order\);/);
     assert.doesNotMatch(material, /far39/);

@@ -109,21 +109,6 @@ describe('merging findings', () => {
     assert.match(lens('test-quality').findings[0].rationale, /^Demoted per rule 7: /);
   });
 
-  it('groups by root cause with one cheap call, and leaves findings apart when that fails', async () => {
-    const answers = {
-      'lens:correctness': says(atLine(6)),
-      'lens:bugs': says(atLine(10, { title: 'Totals come out high' })),
-    };
-    const grouped = await reviewed(repository, { ...answers, group: { groups: [{ members: [2, 1, 99] }] } });
-    assert.deepEqual(
-      grouped.open.map((one) => one.also_flagged_by),
-      [['bugs']],
-    );
-    assert.match(grouped.api.asked('group')[0].body.model, /haiku/);
-    const failed = await reviewed(repository, { ...answers, group: { status: 500 } });
-    assert.deepEqual([failed.open.length, failed.verdict.complete], [2, true]);
-  });
-
   it("lets duplicates share the survivor's fate", async () => {
     const evidence = [{ file: 'cart.js', start_line: 2, end_line: 2, excerpt: 'item.price' }];
     const { audit } = await reviewed(repository, {

@@ -84,18 +84,13 @@ describe('verification', () => {
   });
 
   it("verifies on sonnet, or on the finder's tier if that is higher", async () => {
-    const answers = {
-      ...BLOCK,
-      'lens:style': { findings: [atLine(9, { severity: 'Nit', title: 'A fee' })] },
-    };
-    const { api } = await reviewed(repository, answers, { modelOverrides: { bugs: 'opus' } });
-    assert.deepEqual(
-      api
+    const style = { 'lens:style': { findings: [atLine(9, { severity: 'Nit', title: 'A fee' })] } };
+    const modelsFor = async (answers) =>
+      (await reviewed(repository, answers, { modelOverrides: { bugs: 'opus' } })).api
         .asked('verify')
-        .map(({ body }) => body.model)
-        .sort(),
-      ['claude-opus-5-6', 'claude-sonnet-5-6'],
-    );
+        .map(({ body }) => body.model);
+    assert.deepEqual(await modelsFor(style), ['claude-sonnet-5-6']);
+    assert.deepEqual(await modelsFor({ ...style, ...BLOCK }), ['claude-opus-5-6']);
   });
 
   const four = [6, 7, 8, 9].map((line) =>

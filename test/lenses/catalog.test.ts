@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import * as z from 'zod';
 import { loadCatalog } from '../../src/lenses/catalog';
 import { parseFrontMatter } from '../../src/lenses/front-matter';
-import { lensTask } from '../../src/lenses/task';
+import { tasksOf } from '../../src/lenses/task';
+import { DEPTHS } from '../../src/settings/modes';
 import { stagedChange } from '../support/repository';
 import { cartChange, reviewed } from '../support/review';
 import { ran, specialists, STANDING, taskOf } from './routing';
@@ -140,10 +141,10 @@ describe("a lens's task", () => {
       { file: 'a.test.js', rule: 'tests' },
       { file: 'elsewhere.js', rule: 'far' },
     ].map((result) => ({ tool: 'eslint', line: 1, message: 'No.', ...result }));
-    const partition = { files: [{ path: 'a.js' }, { path: 'a.test.js' }] };
+    const partition = { files: [{ path: 'a.js' }, { path: 'a.test.js' }], units: [] };
     const seen = catalog.lenses.flatMap((one) => {
-      const task = lensTask(one, catalog, partition, { claims: [], lint });
-      return [...task.matchAll(/:1: eslint (\w+):/g)].map(([, rule]) => `${one.id} ${rule}`);
+      const [task] = tasksOf(one, catalog, partition, { claims: [], lint }, { depth: DEPTHS.standard });
+      return [...task.instruction.matchAll(/:1: eslint (\w+):/g)].map(([, rule]) => `${one.id} ${rule}`);
     });
     assert.deepEqual(seen, ['bugs logic', 'bugs layout', 'bugs tests', 'test-quality tests', 'style layout']);
   });

@@ -223,10 +223,11 @@ describe('a Block that is mended', () => {
 
   it('is resolved when a Nit is all that is left of it, and stands again when the fix is undone', async () => {
     const nit = { ...BLOCK, severity: 'Nit', title: 'Confusing sign', start_line: 7, end_line: 7 };
-    const verify = (request) =>
-      request.instruction.includes('severity="Nit"')
-        ? sameAsEarlier(request)
-        : mendedBy('cart.js', GUARD)(request);
+    const verify = (request) => ({
+      verifications: sameAsEarlier(request).verifications.map((one, i) =>
+        one.severity === 'Nit' ? one : mendedBy('cart.js', GUARD)(request).verifications[i],
+      ),
+    });
     const [first, second, repository] = await mended({ ...raising(nit), verify });
     assert.deepEqual([second.open.map(({ severity }) => severity), second.verdict.complete], [['Nit'], true]);
     assert.deepEqual(resolvedIn(second), idsOf(first.open));

@@ -15,19 +15,21 @@ describe('model requests', () => {
   let cart;
   before(() => (cart = cartChange()));
 
-  it('share one prefix, written to the cache once per model', async () => {
+  it('share one prefix, written to the cache once', async () => {
     const answers = { ...BLOCK, lens: { delayMs: 30 } };
     const result = await reviewed(cartChange({}, { 'values.js': filler(300) }), answers);
     const { api, audit } = result;
-    const shared = [...api.asked('lens:'), ...api.asked('verify:')];
+    const shared = [...api.asked('lens:'), ...api.asked('verify:')].filter(
+      ({ task }) => task !== 'lens:style',
+    );
     const prefixes = shared.map(({ body, material }) =>
       JSON.stringify([body.system, body.tools, body.output_config.format, material]),
     );
-    assert.equal(shared.length, 6);
+    assert.equal(shared.length, 5);
     assert.equal(new Set(prefixes).size, 1);
     assert.match(api.asked('verify:')[0].task, /^verify:[\w-]+$/);
-    const writers = shared.filter(({ usage }) => usage.cache_creation_input_tokens > 0);
-    assert.deepEqual(writers.map(({ body }) => body.model).sort(), ['claude-haiku-5-5', 'claude-sonnet-5-6']);
+    // Style is alone on its model and asks once, so writing its material to the cache would only cost more.
+    assert.equal(api.asked('lens:style')[0].usage.cache_creation_input_tokens, 0);
     assert.equal(shared.filter(({ usage }) => usage.cache_read_input_tokens > 0).length, 4);
 
     const billed = (key) => api.requests.reduce((sum, { usage }) => sum + usage[key], 0);

@@ -33,7 +33,8 @@ const RULINGS = {
 const scenario = fc.record({
   lenses: fc.tuple(...LENSES.map(() => fc.option(fc.array(claim, { maxLength: 4 }), { freq: 8 }))),
   rulings: fc.array(fc.constantFrom(...Object.keys(RULINGS)), { minLength: 4, maxLength: 4 }),
-  group: fc.subarray([1, 2, 3, 4]),
+  /** How many candidates further on each is said to repeat. */
+  repeats: fc.array(fc.nat(3), { minLength: 4, maxLength: 4 }),
   mode: fc.constantFrom('quick', 'standard', 'standard'),
   budgets: fc.record({
     findingsPerLens: fc.integer({ min: 1, max: 5 }),
@@ -44,7 +45,7 @@ const scenario = fc.record({
 const delays = fc.array(fc.nat(40), { minLength: 7, maxLength: 7 });
 
 /** Replies that depend on the request alone, so that only their timing differs between runs. */
-function answersFor({ lenses, rulings, group }, waits = [0]) {
+function answersFor({ lenses, rulings, repeats }, waits = [0]) {
   let asked = 0;
   const late = (answer) => (request) => ({ ...answer(request), writeMs: waits[asked++ % waits.length] });
   const lens = ({ task }) => {
@@ -56,10 +57,17 @@ function answersFor({ lenses, rulings, group }, waits = [0]) {
     return claims === null ? { status: 500 } : { findings: findings ?? [] };
   };
   const verify = (request) => {
-    const ruling = RULINGS[rulings[parseInt(request.candidateIds[0][0], 16) % rulings.length]];
-    return ruling ? verdict(request, ruling) : { status: 500 };
+    const ids = request.candidateIds;
+    const drawn = (choices, id) => choices[parseInt(id[0], 16) % choices.length];
+    if (drawn(rulings, ids[0]) === 'fail') return { status: 500 };
+    const verifications = verdict(request).verifications.map((one, i) => ({
+      ...one,
+      ...RULINGS[drawn(rulings, ids[i])],
+      same_as: ids[(i + drawn(repeats, ids[i])) % ids.length],
+    }));
+    return { verifications };
   };
-  return { lens: late(lens), verify: late(verify), group: { groups: [{ members: group }] } };
+  return { lens: late(lens), verify: late(verify) };
 }
 
 describe('for any replies', () => {

@@ -132,8 +132,8 @@ describe('review and fix', () => {
           { ...WRONG_SIGN, title: 'Invented', severity: 'Nit', excerpt: 'invented' },
         ],
       },
-      verify: (request) =>
-        void ids.push(...request.candidateIds.filter(() => request.instruction.includes('untaxed'))),
+      verify: ({ instruction }) =>
+        void ids.push(/<candidate id="(\S+)".*\n.*\ntitle: Fees/.exec(instruction)?.[1]),
       fix: () => ({
         text: JSON.stringify({
           edits: [{ finding_id: ids[0], file: 'cart.js', old_text: 'net + fee', new_text: 'net' }],

@@ -41,7 +41,6 @@ export function mendedBy(file, excerpt) {
 }
 
 function defaultOutput(request) {
-  if (request.kind === 'group') return { groups: [] };
   if (request.kind === 'classify') {
     const lists = {
       components: [],
@@ -59,7 +58,7 @@ function defaultOutput(request) {
 /**
  * A Messages API on loopback. It proves plumbing, never review quality.
  *
- * `answers` maps a task (`lens:bugs`), a kind (`lens`, `verify`, `classify`, `group`) or `*` to an answer, a list
+ * `answers` maps a task (`lens:bugs`), a kind (`lens`, `verify`, `classify`) or `*` to an answer, a list
  * of answers for successive requests (the last repeats), or a function of the request. Unanswered lenses find
  * nothing and unanswered verifiers confirm. An answer holds fields of the reply (`{ findings }`), and any of:
  * `text`, `tools: [{ name, input }]`, `stop`, `status` with `headers` and `message`, `delayMs` (before the first
