@@ -6,7 +6,7 @@ import type { Match } from '../../change/tree';
 import type { CodeMap } from './code-map';
 import type { Definition } from './definition';
 import { symbolChanges } from './delta';
-import { withSyntax } from './syntax';
+import { withOldSyntax, withSyntax } from './syntax';
 import { syntaxOutline } from './syntax-outline';
 import { textOutline } from './text-outline';
 
@@ -27,11 +27,11 @@ export async function readStructure({ files, head }: Change): Promise<Structure>
     const isGenerated = file.newLines
       .slice(0, 5)
       .some((line) => /generated.*DO NOT EDIT|@generated/.test(line));
-    const outline = room >= 0 && !isGenerated ? outlineOf : textOutline;
-    outlines.set(file, {
-      before: await outline(file.oldPath, file.oldLines),
-      after: await outline(file.path, file.newLines),
-    });
+    const isParsed = room >= 0 && !isGenerated;
+    const after = await (isParsed ? outlineOf : textOutline)(file.path, file.newLines);
+    const before =
+      isParsed && file.oldLines.length > 0 ? await withOldSyntax(file, syntaxOutline) : undefined;
+    outlines.set(file, { before: before ?? textOutline(file.oldPath, file.oldLines), after });
   }
   const outlinesOf: Structure['outlinesOf'] = (file) => outlines.get(file) ?? { before: [], after: [] };
   const byPath = new Map(files.map((file) => [file.path, Promise.resolve(outlinesOf(file).after)]));

@@ -51,6 +51,7 @@ const ANONYMOUS_FUNCTIONS = [
 ];
 const WRAPPERS =
   /^(export_statement|decorated_definition|(lexical|variable|field|constant|ambient)_declaration|expression_statement)$/;
+const UNWRAPPED = /^(pair|method_\w+|property_signature|\w*field_definition)$/;
 const NAME = /^[\p{L}_$#][\p{L}\p{N}_$.:-]*$/u;
 
 /** A file's definitions, in order, outer before inner. Local variables are left out. */
@@ -104,8 +105,10 @@ function define(
   )
     return undefined;
 
+  // Tree-sitter finds a parent or a sibling by walking down from the root, so they are asked for sparingly.
   let outer = node;
-  while (outer.parent && WRAPPERS.test(outer.parent.type)) outer = outer.parent;
+  for (let up = UNWRAPPED.test(node.type) ? null : node.parent; up && WRAPPERS.test(up.type); up = up.parent)
+    outer = up;
   const declaration = language === 'java' && node.type === 'variable_declarator' ? outer : node;
   const modifiers =
     language === 'java' ? childrenOf(declaration).find(({ type }) => type === 'modifiers') : undefined;
@@ -113,8 +116,8 @@ function define(
     .flatMap((holder) => childrenOf(modifiers ?? holder))
     .filter(({ type }) => /^(decorator|(marker_)?annotation)$/.test(type));
   for (
-    let above = node.previousNamedSibling;
-    language === 'script' && above?.type === 'decorator';
+    let above = node.type === 'method_definition' ? node.previousNamedSibling : null;
+    above?.type === 'decorator';
     above = above.previousNamedSibling
   )
     decorators.push(above);

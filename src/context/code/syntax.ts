@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
-import { remember } from '../../base/collections';
+import { remember, sum } from '../../base/collections';
 import { packagePath } from '../../base/locations';
+import type { FileChange } from '../../change/change';
+import { undoing } from './undoing';
 
 export type SyntaxNode = TreeSitter.Node;
 
@@ -32,20 +34,55 @@ export function languageOf(path: string): Language | undefined {
   return GRAMMARS[extname(path)]?.[1];
 }
 
+type Read<T> = (root: SyntaxNode, language: Language) => T;
+
 /** Parses a file for the length of `read`, which must keep no node. Undefined when the file cannot be parsed. */
-export async function withSyntax<T>(
+export async function withSyntax<T>(path: string, text: string, read: Read<T>): Promise<T | undefined> {
+  return withTree(path, text, read);
+}
+
+/** The same for a file as it was before its change. Only the hunks are parsed anew, if its new text was just parsed. */
+export function withOldSyntax<T>(file: FileChange, read: Read<T>): Promise<T | undefined> {
+  return withTree(file.oldPath, file.oldLines.join('\n'), read, (grammar) => {
+    const edits = undoing(file);
+    const tree = edits && recent.get(keyOf(grammar, file.newLines.join('\n')))?.copy();
+    for (const edit of edits ?? []) tree?.edit(edit);
+    return tree;
+  });
+}
+
+/** Several stages parse the same files. Trees live in WebAssembly memory, which is not collected, so few are kept. */
+const recent = new Map<string, TreeSitter.Tree>();
+const MAX_RECENT_CHARS = 1_000_000;
+const keyOf = (grammar: string, text: string): string => `${grammar} ${text}`;
+
+async function withTree<T>(
   path: string,
   text: string,
-  read: (root: SyntaxNode, language: Language) => T,
+  read: Read<T>,
+  similar?: (grammar: string) => TreeSitter.Tree | undefined,
 ): Promise<T | undefined> {
   const [grammar, language] = GRAMMARS[extname(path)] ?? [];
   if (!grammar || !language || text.length > MAX_PARSED_CHARS) return undefined;
-  const tree = (await parserFor(grammar)).parse(text);
-  try {
-    return tree ? read(tree.rootNode, language) : undefined;
-  } finally {
-    // The tree lives in WebAssembly memory, which is not collected.
-    tree?.delete();
+  const parser = await parserFor(grammar);
+  let tree = recent.get(keyOf(grammar, text));
+  if (!tree) {
+    const start = similar?.(grammar);
+    tree = parser.parse(`${text}\n`, start) ?? undefined;
+    start?.delete();
+    if (tree) keep(keyOf(grammar, text), tree);
+  }
+  return tree && read(tree.rootNode, language);
+}
+
+function keep(key: string, tree: TreeSitter.Tree): void {
+  recent.set(key, tree);
+  let chars = sum([...recent.keys()].map(({ length }) => length));
+  for (const [oldKey, old] of recent) {
+    if (chars <= MAX_RECENT_CHARS) break;
+    chars -= oldKey.length;
+    recent.delete(oldKey);
+    old.delete();
   }
 }
 
