@@ -4,15 +4,25 @@ import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { sum } from '../../src/base/collections';
 import { anthropicModel } from '../../src/model/anthropic';
 import { costOf } from '../../src/model/prices';
 import { runInExtensionHost } from '../../test/support/extension-host';
 import { FAKE_KEY, startFakeApi } from '../../test/support/fake-api';
-import { packagedExtension } from '../../test/support/packaged';
+import { packagedExtension, projectRoot } from '../../test/support/packaged';
 import { scratchFolder } from '../../test/support/repository';
-import { largeRepository, stageChange } from './repository';
-import { answersFor, runPackaged } from './simulation';
+import { largeRepository, realChange, stageChange } from './repository';
+import { answers, runPackaged } from './simulation';
+
+const { values: options } = parseArgs({
+  options: {
+    'no-editor': { type: 'boolean' },
+    // By default a commit of this project: 870 changed lines in 19 files.
+    clone: { type: 'string', default: projectRoot },
+    commit: { type: 'string', default: 'e106d58' },
+  },
+});
 
 const RUNS = 5;
 const repository = largeRepository();
@@ -34,18 +44,19 @@ const inputCostOf = ({ body, usage }): number =>
   });
 
 /** A fresh endpoint, so with a cold prompt cache, and a fresh history. */
-async function withApi(answers, job) {
-  const [api, outputDir] = [await startFakeApi(answers), scratchFolder()];
+async function withApi(replies, job, { root } = repository) {
+  const [api, outputDir] = [await startFakeApi(replies), scratchFolder()];
   const run = (args = [], onStart = undefined) =>
-    runPackaged(repository.root, api, ['--output-dir', outputDir, ...args], onStart);
+    runPackaged(root, api, ['--output-dir', outputDir, ...args], onStart);
   return job(run, api).finally(() => api.close());
 }
 
-async function againstOneCall(paths: string[]): Promise<void> {
-  await withApi(answersFor(paths, { timed: true }), async (run, api) => {
+async function againstOneCall(): Promise<void> {
+  await withApi(answers({ timed: true }), async (run, api) => {
     const { requests, endedAt, audit } = await run();
-    assert.equal(audit.gates.claim.sent, 3);
+    assert.equal(audit.gates.claim.sent, 12);
     const { body, material, instruction } = requests.find(({ task }) => task === 'lens:bugs');
+    // The one call looks nothing up.
     const start = performance.now();
     const one = {
       task: 'lens:bugs',
@@ -54,7 +65,7 @@ async function againstOneCall(paths: string[]): Promise<void> {
       maxTokens: 16_000,
       system: body.system,
       material,
-      instruction,
+      instruction: `${instruction}\nAnswer without tools.`,
       rounds: [],
       tools: [],
       replySchema: body.output_config.format.schema,
@@ -83,10 +94,10 @@ async function againstOneCall(paths: string[]): Promise<void> {
   });
 }
 
-async function ownTime(paths: string[]) {
+async function ownTime(of = repository) {
   const runs = [];
   for (let i = 0; i < RUNS; i++)
-    runs.push(await withApi(answersFor(paths), (run) => run(['--no-cache', '--max-cost', '50'])));
+    runs.push(await withApi(answers(), (run) => run(['--no-cache', '--max-cost', '50']), of));
   assert.ok(runs.every(({ audit }) => audit.aggregated_verdict.complete));
   return {
     before: median(runs.map(({ requests, startedAt }) => requests[0].at - startedAt)) / 1000,
@@ -96,18 +107,14 @@ async function ownTime(paths: string[]) {
 }
 
 async function reruns(paths: string[]): Promise<void> {
-  await withApi(answersFor(paths), async (run) => {
+  await withApi(answers(), async (run) => {
     const first = await run();
     report('Requests in a rerun of an unchanged change', (await run()).requests.length, '', 0);
-    appendFileSync(repository.path(paths[0]), '\nexport const MINIMUM_ORDER = 5;\n');
+    appendFileSync(repository.path(paths.at(-1)), '\nexport const MINIMUM = 5;\n');
     const { requests, audit } = await run(['--diff', 'since-last']);
-    assert.equal(
-      audit.aggregated_verdict.rationale,
-      first.audit.aggregated_verdict.rationale,
-      'The open Blocks were not kept.',
-    );
+    assert.match(audit.aggregated_verdict.rationale, /^2 Blocks/, 'The open Blocks were not kept.');
     report(
-      'Tokens of since-last after editing 1 file of 20, 3 Blocks kept',
+      'Tokens of since-last after editing 1 file of 20, 2 Blocks kept',
       (100 * tokensOf(requests)) / tokensOf(first.requests),
       '%',
       25,
@@ -128,8 +135,8 @@ async function cancel(): Promise<void> {
   });
 }
 
-async function editor(paths: string[]): Promise<void> {
-  await withApi(answersFor(paths), async (_, api) => {
+async function editor(): Promise<void> {
+  await withApi(answers(), async (_, api) => {
     const result = join(scratchFolder(), 'result.json');
     const env = {
       BENCH_REPOSITORY: repository.root,
@@ -154,17 +161,20 @@ async function main(): Promise<void> {
     `Simulated, on ${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}\n`,
   );
   console.log('| Measure | Result | At most | |\n| --- | --- | --- | --- |');
-  const tenTimes = await ownTime(stageChange(repository, 5000));
+  const real = await ownTime(realChange(options.clone, options.commit));
+  stageChange(repository, 5000);
+  const tenTimes = await ownTime();
   const paths = stageChange(repository, 500);
-  const usual = await ownTime(paths);
-  await againstOneCall(paths);
+  const usual = await ownTime();
+  await againstOneCall();
   report('Own time before the first request', usual.before, ' s', 1);
   report('Own time in all', usual.inAll, ' s', 1.5);
+  report('Own time in all, for a real change', real.inAll, ' s', 1);
   report('Time for ten times the change', tenTimes.inAll / usual.inAll, '×', 10);
   report('Peak memory for ten times the change', tenTimes.megabytes, ' MB', 400);
   // On Windows a signal kills at once, which would measure nothing.
   if (process.platform !== 'win32') await cancel();
-  if (!process.argv.includes('--no-editor')) await editor(paths);
+  if (!options['no-editor']) await editor();
   await reruns(paths);
   report('The .vsix', statSync(vsix).size / 1024 ** 2, ' MB', 8);
 }

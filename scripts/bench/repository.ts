@@ -1,4 +1,5 @@
 import { Repository } from '../../test/support/repository';
+import { replay } from '../eval/cases';
 
 const FILES = 5000;
 const FUNCTIONS_PER_FILE = 10;
@@ -54,4 +55,16 @@ export function stageChange(repository: Repository, lines: number): string[] {
   repository.git('reset', '--hard', '--quiet');
   repository.stage(Object.fromEntries(numbers.map((n) => [pathOf(n), sourceOf(n, true)])));
   return numbers.map(pathOf);
+}
+
+/** A commit of a clone, staged on its parent in a fresh repository. */
+export function realChange(clone: string, commit: string): Repository {
+  try {
+    return replay(clone, `${commit}^`, commit);
+  } catch (error) {
+    throw new Error(
+      `${clone} has no commit ${commit} with a parent. Fetch its history, or give --clone and --commit.`,
+      { cause: error },
+    );
+  }
 }
