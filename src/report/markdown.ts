@@ -137,10 +137,12 @@ function findingItem(finding: Finding, review: Review): string {
   if (finding.status.is === 'duplicate') return findingLine(finding);
   const opening = [findingLine(finding), quote.excerpt && fenced(quote.excerpt, '', INDENT)];
   const closing = [fix.description && `Fix: ${inline(fix.description)}`, `Id: ${inline(finding.id)}`];
-  if (finding.folded) return join([...opening, bullets(closing, INDENT)]);
+  const title = finding.title !== finding.rationale && `Problem: ${inline(finding.title)}`;
+  if (finding.folded) return join([...opening, bullets([title, ...closing], INDENT)]);
   const marked = (mark: string, text: string): string => text.replace(/^/gm, mark);
   const novelty = noveltyOf(finding, review);
   const details = [
+    title,
     novelty && `Since the last review: ${novelty}`,
     scenario && `Scenario: ${inline(scenario)}`,
     expected && `Expected: ${inline(expected)}`,

@@ -30,6 +30,24 @@ function reportQuoting(text) {
 }
 
 describe('the Markdown report', () => {
+  it('opens with the five that matter most when there are more, and names every finding', () => {
+    const nits = ['low', 'low', 'high', 'low', 'medium', 'medium'].map((impact, i) =>
+      sampleFinding({ id: `n${i}`, title: `Nit${i}`, severity: 'Nit', impact, file_line: `a.js:${i + 1}` }),
+    );
+    const last = { ...nits[3], folded: true };
+    const block = sampleFinding({
+      id: 'b',
+      title: 'Crash',
+      severity: 'Block',
+      impact: 'low',
+      file_line: 'z.js:1',
+    });
+    const report = renderMarkdown(reviewOf(sampleAudit([...nits.with(3, last), block])));
+    assert.deepEqual(report.match(/(?<=^\d\. \w+: )\w+/gm), ['Crash', 'Nit2', 'Nit4', 'Nit5', 'Nit0']);
+    assert.equal(report.match(/- Problem: /g).length, 7);
+    assert.doesNotMatch(renderMarkdown(reviewOf(sampleAudit(nits.slice(1)))), /Start with/);
+  });
+
   it('follows the published format', async () => {
     const deferral = {
       reason: 'Needs a card reader',

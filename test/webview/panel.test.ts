@@ -45,6 +45,25 @@ describe('the report panel', () => {
     assert.deepEqual(await shown(), folded);
   });
 
+  it('opens a long report with the worst five, and leads from each to its code', async () => {
+    const findings = Array.from({ length: 20 }, (_, i) =>
+      sampleFinding({
+        id: `f${i}`,
+        title: `Problem${i}`,
+        severity: i === 19 ? 'Block' : 'Nit',
+        file_line: `src/a.js:${i + 1}`,
+      }),
+    );
+    await panel.open(report(sampleAudit(findings)));
+    const shown = await panel.page.locator('.ranking li:visible').allInnerTexts();
+    assert.deepEqual(
+      shown.map((text) => /Problem(\d+)/.exec(text)[1]),
+      ['19', '0', '1', '2', '3'],
+    );
+    await panel.page.locator('.ranking button').first().click();
+    assert.deepEqual((await panel.posted()).at(-1), { type: 'showFinding', findingId: 'f19' });
+  });
+
   it('names an unfinished review apart from a pass and from a fault', async () => {
     await panel.open(report(sampleAudit()));
     assert.deepEqual(await texts('h1'), ['Pass']);
