@@ -72,7 +72,11 @@ const TABLES = {
   ),
   budgets: table(
     ['Budget', 'Default', 'Meaning'],
-    Object.entries(BUDGETS).map(([name, row]) => [code(name), code(row.default), row.description]),
+    Object.entries(BUDGETS).map(([name, row]) => [
+      code(name),
+      row.default === undefined ? 'none' : code(row.default),
+      row.description,
+    ]),
   ),
   team: table(
     ['Key', 'In an override', 'Meaning'],

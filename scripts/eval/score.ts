@@ -5,7 +5,7 @@ import type { Problem } from './judge';
 import type { Call } from './recorder';
 import type { Claimed } from './reviewers';
 
-export type Judged = Claimed & { problem: Problem };
+type Judged = Claimed & { problem: Problem };
 
 /** What one reviewer made of one case. */
 export interface Score {

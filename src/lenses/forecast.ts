@@ -31,10 +31,11 @@ export async function readingOf(
     for (const task of tasksOf(lens, catalog, partition, evidence, facts.settings)) {
       if (models && (await isRemembered(models, lens, partition, task))) continue;
       const isFirst = !planned.some(({ tier }) => tier === lens.tier);
+      const looksUp = task.cacheUpTo === 'instruction';
       const usage = {
-        input: estimateTokens(task.instruction) + (lens.looks_up ? LOOK_UP_TOKENS : 0),
+        input: estimateTokens(task.instruction) + (looksUp ? LOOK_UP_TOKENS : 0),
         cacheWrite: isFirst ? prefix : 0,
-        cacheRead: prefix * sum([Number(!isFirst), Number(lens.looks_up)]),
+        cacheRead: prefix * sum([Number(!isFirst), Number(looksUp)]),
         output: REPLY_TOKENS,
       };
       planned.push({ tier: lens.tier, usage });

@@ -65,9 +65,7 @@ export function sharedQuestion(
 function questionOf(models: ModelAccess, lens: Lens, material: Material, task: Task): Asked {
   return {
     ...sharedQuestion(models, materialFor(lens, material), lens.tier),
-    ...(!lens.looks_up && { cacheUpTo: 'material' }),
-    // A light lens shares its material with no other request.
-    ...(lens.light && { effort: 'low', cacheUpTo: undefined }),
+    ...(lens.light && { effort: 'low' }),
     task: `lens:${lens.id}`,
     ...task,
   };

@@ -35,7 +35,7 @@ const NO_LOOK_UPS =
 const UNVERIFIED_NITS =
   'In this review no verifier checks Nits, so raise only those that you have traced and would insist on.';
 
-export type Task = Pick<Asked, 'instruction' | 'images'>;
+export type Task = Pick<Asked, 'instruction' | 'images' | 'cacheUpTo'>;
 
 /** A lens's own instructions, which follow the shared material. They never hold another lens's findings. */
 export function tasksOf(
@@ -47,6 +47,9 @@ export function tasksOf(
   brief?: string,
 ): Task[] {
   const shares = lens.sweeps ? packEvenly(partition.units, ({ size }) => size, depth.linesPerSweep) : [];
+  const looksUp = lens.looks_up || depth.everyLensLooksUp;
+  // Only a second round reads the instruction again, and no other request reads a light lens's material.
+  const cacheUpTo = looksUp ? 'instruction' : lens.light ? undefined : 'material';
   return (shares.length > 0 ? shares : [partition.units]).map((units, _, all) => ({
     instruction: instructionOf(
       lens,
@@ -57,10 +60,11 @@ export function tasksOf(
         lens.sweeps && unitList(units, all.length > 1),
         brief,
         !depth.verifies.includes('Nit') && UNVERIFIED_NITS,
-        !lens.looks_up && NO_LOOK_UPS,
+        !looksUp && NO_LOOK_UPS,
       ),
     ),
     images: evidence.exhibits?.[lens.id]?.images,
+    cacheUpTo,
   }));
 }
 

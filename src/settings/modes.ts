@@ -9,6 +9,7 @@ export interface Depth {
   modelsAddLenses: boolean;
   /** Every specialist whose gate is open runs, with the adversarial and cross-component lenses. */
   everySpecialist: boolean;
+  everyLensLooksUp: boolean;
   readsHistory: boolean;
   /** How many changed lines one request of a sweeping lens goes through. */
   linesPerSweep: number;
@@ -22,6 +23,7 @@ const STANDARD: Depth = {
   everyStandingLens: true,
   modelsAddLenses: true,
   everySpecialist: false,
+  everyLensLooksUp: false,
   readsHistory: false,
   linesPerSweep: 800,
   verifies: ['Block', 'Nit'],
@@ -41,6 +43,7 @@ export const DEPTHS: Record<Mode, Depth> = {
   deep: {
     ...STANDARD,
     everySpecialist: true,
+    everyLensLooksUp: true,
     readsHistory: true,
     linesPerSweep: 300,
     candidatesPerRequest: 6,

@@ -6,7 +6,7 @@ import { valuesOf, type Filled } from './setting';
 import { BUDGETS, POLICY, type Budgets, type Policy } from './table';
 import type { TeamConfig } from './team';
 
-export const DEFAULT_BUDGETS = valuesOf(BUDGETS, (_, row) => row.default) as Budgets;
+const DEFAULT_BUDGETS = valuesOf(BUDGETS, (_, row) => row.default) as Budgets;
 
 interface LensChoice {
   /** Undefined leaves it to routing. */

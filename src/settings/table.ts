@@ -22,7 +22,10 @@ export const BUDGETS = {
   lenses: setting(count(1), 'Lenses per partition. It limits only soft triggers and escalations.', {
     default: 8,
   }),
-  findingsPerLens: setting(count(1), 'Nits and FYIs kept per lens and part. Unless it is set, all are kept.'),
+  findingsPerLens: setting(
+    count(1),
+    'A limit on the Nits and FYIs of one lens in one part. The rest are set aside.',
+  ),
   singleVerifiers: setting(
     count(0),
     'Candidates verified one by one, worst first; the rest share requests.',
@@ -34,7 +37,9 @@ export const BUDGETS = {
   requestsInFlight: setting(count(1), 'Requests open at once.', { default: 8 }),
   replyTokens: setting(count(1), 'The length of one reply, thinking included.', { default: 16_000 }),
   partitionTokens: setting(count(1), 'The size of diff above which a change is split.', { default: 60_000 }),
-  contextTokens: setting(count(0), 'Related code sent with each partition.', { default: 24_000 }),
+  contextTokens: setting(count(0), 'Code beyond the changed lines that is sent with each partition.', {
+    default: 24_000,
+  }),
   costUsd: setting(dollars, 'The spend limit of one review, in US dollars.', { default: 5 }),
   tokens: setting(count(1), 'The spend limit of one review in tokens, for models with no known price.', {
     default: 3_000_000,

@@ -109,6 +109,17 @@ describe('what a lens is sent', () => {
     assert.match(api.asked('lens:style')[0].material, /filler39 =/);
   });
 
+  it('asks a narrow lens to answer at once, except in a deep review', async () => {
+    const atOnce = async (mode) =>
+      (await reviewed(cartChange(), {}, { mode })).api
+        .asked('lens:')
+        .filter(({ instruction }) => instruction.includes('without tools'))
+        .map(({ task }) => task);
+    const standard = await atOnce('standard');
+    assert.ok(standard.includes('lens:test-quality') && !standard.includes('lens:correctness'));
+    assert.deepEqual(await atOnce('deep'), []);
+  });
+
   it('is paid for once, however many rounds of look-ups follow', async () => {
     const read = (path) => ({ tools: [{ name: 'read_file', input: { path } }] });
     const files = { 'one.js': filler.repeat(5), 'two.js': filler.repeat(6) };
