@@ -1,5 +1,5 @@
 import { plural } from '../base/text';
-import { isOpen, type Finding } from './finding';
+import { isOpen, reasonOf, type Finding } from './finding';
 
 export const LENS_RESULTS = [
   'PASS',
@@ -19,6 +19,7 @@ export const GAP_KINDS = [
   'runtime',
   'login_gate',
   'ledger',
+  'unchecked_nits',
 ] as const;
 
 /** A reason why a review is incomplete. */
@@ -60,6 +61,22 @@ export function lensResult(lens: string, findings: Finding[]): 'PASS' | 'NEEDS-W
   return findings.some(counts) ? 'NEEDS-WORK' : 'PASS';
 }
 
+const mayCount = ({ severity, finder }: Finding): boolean =>
+  severity === 'Nit' && !ADVISORY_LENSES.includes(finder.lens);
+const isCountedNit = (one: Finding): boolean => mayCount(one) && isOpen(one) && one.confidence === 'verified';
+
+/** A gap when the Nits whose verifier failed could decide the verdict. One request may hold them all. */
+export function uncheckedNits(findings: Finding[], nitThreshold: number): Gap[] {
+  const failed = findings.filter(
+    (one) => mayCount(one) && one.status.is === 'unverified' && one.ruling?.result === 'failed',
+  );
+  const counted = findings.filter(isCountedNit).length;
+  const [first] = failed;
+  if (!first || counted >= nitThreshold || counted + failed.length < nitThreshold) return [];
+  const message = `${plural(failed.length, 'possible Nit')} went unchecked, enough to fail the review. ${reasonOf(first)}`;
+  return [{ kind: 'unchecked_nits', message }];
+}
+
 export function reachVerdict(
   findings: Finding[],
   gaps: Gap[],
@@ -69,9 +86,7 @@ export function reachVerdict(
   const open = findings.filter(isOpen);
   const blocks = open.filter(({ severity }) => severity === 'Block').length;
   const nits = open.filter(({ severity }) => severity === 'Nit');
-  const counted = nits.filter(
-    (nit) => nit.confidence === 'verified' && !ADVISORY_LENSES.includes(nit.finder.lens),
-  ).length;
+  const counted = findings.filter(isCountedNit).length;
   const tooManyNits = counted >= nitThreshold;
   const complete = gaps.length === 0;
   const findingsFail = blocks > 0 || tooManyNits;

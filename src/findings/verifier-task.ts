@@ -62,7 +62,7 @@ export async function verifierTask(findings: Finding[], setting: Setting): Promi
   );
 }
 
-/** The candidates of other requests that these could repeat: those of the same part, or that cite the same files. */
+/** The candidates of other requests that these could repeat, the likeliest first. */
 function neighboursOf(findings: Finding[], { pending, context, partition }: Setting): Finding[] {
   const filesOf = (finding: Finding): string[] =>
     [finding, ...finding.related].map(({ place }) => place.file);
@@ -71,6 +71,8 @@ function neighboursOf(findings: Finding[], { pending, context, partition }: Sett
   return unique([
     ...others.filter((one) => filesOf(one).some((file) => files.has(file))),
     ...others.filter((one) => partitionOf(one, context) === partition),
+    ...others.filter(({ place }) => partition.otherSides?.some(({ file }) => file.path === place.file)),
+    ...others,
   ]).slice(0, MAX_OTHERS);
 }
 

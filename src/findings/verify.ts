@@ -61,12 +61,23 @@ export async function verify(findings: Finding[], job: VerifyJob): Promise<Findi
       const seconds = await ask(blocks, round, SECOND_OPINION);
       await Promise.all(
         blocks.map(async (block, i) =>
-          settle(block, await agreed(block, firstOf(block), seconds[i] ?? block, round)),
+          settle(
+            block,
+            await agreed(block, withAgreedTwin(firstOf(block), seconds, round), seconds[i] ?? block, round),
+          ),
         ),
       );
     }),
   );
   return findings.map((finding) => ruled.get(finding) ?? finding);
+}
+
+/** A Block is merged with another candidate only if the second verifier pairs it with one too. */
+function withAgreedTwin(first: Finding, seconds: Finding[], { pending }: Round): Finding {
+  const { id, ruling } = first;
+  const isPaired = seconds.some((one) => (one.id === id ? one.ruling?.sameAs : one.ruling?.sameAs === id));
+  const namesTwin = pending.some((one) => one.id === ruling?.sameAs && !one.finder.carried);
+  return ruling && namesTwin && !isPaired ? { ...first, ruling: { ...ruling, sameAs: undefined } } : first;
 }
 
 async function agreed(finding: Finding, first: Finding, second: Finding, job: Round): Promise<Finding> {

@@ -32,6 +32,20 @@ export function isStandingBlock(one: Earlier): boolean {
   return isOwed(one) && one.finding.severity === 'Block';
 }
 
+/** A Block is lowered only by evidence, never by a failure or a bare word. */
+export function isDecided(finding: Finding, one: Earlier | undefined): boolean {
+  if (finding.status.is === 'unverified') return false;
+  const isLowered = one && isStandingBlock(one) && isOpen(finding) && finding.severity !== 'Block';
+  return !isLowered || Boolean(finding.finder.certain) || (finding.ruling?.evidence.length ?? 0) > 0;
+}
+
+/** An undecided finding stays a question, unless it repeats one that is as severe. */
+export function mayFold(repeat: Finding, named: Finding, earlier: Earlier[]): boolean {
+  const one = earlier.find(({ finding }) => finding.id === repeat.id);
+  const severity = one && isStandingBlock(one) ? 'Block' : repeat.severity;
+  return isDecided(repeat, one) || !isMoreSevere(severity, named.severity);
+}
+
 /** A repeat keeps the first id, and all that is attached to it. */
 export function asRepeat(finding: Finding, { finding: was, isIntact, dismissedUpTo }: Earlier): Finding {
   const titled = (one: Finding): Finding => ({

@@ -2,7 +2,7 @@ import { groupBy, minBy } from '../base/collections';
 import { isMoreSevere, SEVERITIES } from '../base/severity';
 import { isOpen, membersOf, noted, OPEN, reasonOf, titlesOf, type Finding } from '../findings/finding';
 import type { Comparison, Mention } from '../report/review';
-import { asRepeat, isDismissed, isStandingBlock, type Earlier } from './earlier';
+import { asRepeat, isDecided, isDismissed, isStandingBlock, mayFold, type Earlier } from './earlier';
 import { rivalsOf } from './recognise';
 
 /** The findings once their verifiers have spoken, each problem once, and how they stand to the earlier ones. */
@@ -14,16 +14,19 @@ export function reconcile(
   const earlierOf = (id: string | undefined): Earlier | undefined =>
     earlier.find(({ finding }) => finding.id === id);
   // A verifier read these beside the new ones, so it can name them wherever they are.
-  const stillTrue = ruled.filter((one) => one.finder.carried === 'verify' && isOpen(one));
+  const carried = ruled.filter(
+    ({ finder, status }) => finder.carried === 'verify' && status.is !== 'rejected',
+  );
   const rootOf = (finding: Finding, path: string[] = []): string => {
     // Of earlier findings that name each other, the oldest stays.
     const ring = path.includes(finding.id) ? path.slice(path.indexOf(finding.id)) : [];
     const oldest = earlier.find((one) => ring.includes(one.finding.id));
     if (oldest) return oldest.finding.id;
-    const named = [...rivalsOf(finding, earlier), ...(earlierOf(finding.id) ? [] : stillTrue)].find(
+    const named = [...rivalsOf(finding, earlier), ...(earlierOf(finding.id) ? [] : carried)].find(
       ({ id }) => id === finding.ruling?.sameAs,
     );
     const next = named && ruled.find(({ id }) => id === named.id);
+    if (named && !mayFold(finding, next ?? named, earlier)) return finding.id;
     // What is left of a mended problem is a finding of its own.
     if (next?.status.is === 'rejected' && isMoreSevere(next.severity, finding.severity)) return finding.id;
     return next ? rootOf(next, [...path, finding.id]) : (named ?? finding).id;
@@ -64,13 +67,6 @@ export function reconcile(
         .map(({ finding }) => mention(finding)),
     },
   };
-}
-
-/** A Block is lowered only by evidence, never by a failure or a bare word. */
-function isDecided(finding: Finding, one: Earlier): boolean {
-  if (finding.status.is === 'unverified') return false;
-  const isLowered = isStandingBlock(one) && isOpen(finding) && finding.severity !== 'Block';
-  return !isLowered || Boolean(finding.finder.certain) || (finding.ruling?.evidence.length ?? 0) > 0;
 }
 
 function standing({ finding: was }: Earlier, now: Finding): Finding {

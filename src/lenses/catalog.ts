@@ -158,12 +158,15 @@ async function readShipped<T>(subfolder: string, schema: z.ZodType<T>): Promise<
   );
 }
 
+/** These suit a shipped lens's own words. A team's words may need tools, and all the material. */
+const NOT_INHERITED = { body: undefined, looks_up: undefined, light: undefined };
+
 /** An override keeps the settings that it leaves out, so rewording a lens does not change its tier or triggers. */
 function inheriting<T>(shipped: { id: string; body: string }[], schema: z.ZodType<T>): z.ZodType<T> {
   return z.preprocess((data) => {
     const given = z.looseObject({ id }).safeParse(data).data;
     const original = shipped.find((item) => item.id === given?.id);
-    return original ? { ...defined({ ...original, body: undefined }), ...defined(given) } : data;
+    return original ? { ...defined({ ...original, ...NOT_INHERITED }), ...defined(given) } : data;
   }, schema);
 }
 

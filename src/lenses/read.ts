@@ -62,7 +62,6 @@ export async function readWithLenses(models: ModelAccess, job: ReadingJob): Prom
       tasksOf(lens, catalog, partition, job.evidence, job.facts.settings, brief).map(async (task) => {
         const run = await runLens(models, lens, partition, task);
         if (run.outcome instanceof ModelFailure) failed.add(lens.id);
-        else if (run.outcome.findings.length > 0) session.spend.kept = KEPT_FOR_VERIFIERS;
         return { ...run, exhibit };
       }),
     );
@@ -71,6 +70,8 @@ export async function readWithLenses(models: ModelAccess, job: ReadingJob): Prom
     return runs;
   };
 
+  // The forecast that paces the parts may be too low.
+  if (job.partitions.length > 1) session.spend.kept = KEPT_FOR_VERIFIERS;
   const parts = await inTurn(job.partitions, session, {
     plan: (partition) => readingOf(partition, job, catalog, models),
     read: (partition) => readPartition(models, job, partition, start),

@@ -36,7 +36,7 @@ export class Spend {
   used = 0;
   private readonly held = new Map<Promise<void>, number>();
 
-  /** The share that no request may touch for now. */
+  /** No request starts once only this share of the limit is left. */
   kept = 0;
 
   constructor(readonly limit: SpendLimit) {}
@@ -44,10 +44,11 @@ export class Spend {
   /** Waits for room, and returns the function that settles the request. Throws when there will be none. */
   async reserve(modelId: string, worstCase: TokenUsage): Promise<(usage: TokenUsage) => void> {
     const share = shareOf(modelId, worstCase, this.limit);
-    while (this.used + sum([...this.held.values()]) + share > 1 - this.kept) {
+    while (this.used + sum([...this.held.values()]) + share > 1) {
       if (this.held.size === 0) throw this.refusal(modelId);
       await Promise.race(this.held.keys());
     }
+    if (this.used > 1 - this.kept) throw this.refusal(modelId);
     let release: () => void;
     const hold = new Promise<void>((resolve) => (release = resolve));
     this.held.set(hold, share);

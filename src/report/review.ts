@@ -3,7 +3,14 @@ import type { Severity } from '../base/severity';
 import type { Deferral } from '../findings/deferrals';
 import { isOpen, reasonOf, type Finding, type Status } from '../findings/finding';
 import { bySeverity } from '../findings/order';
-import { lensResult, reachVerdict, type Gap, type LensResult, type Verdict } from '../findings/verdict';
+import {
+  lensResult,
+  reachVerdict,
+  uncheckedNits,
+  type Gap,
+  type LensResult,
+  type Verdict,
+} from '../findings/verdict';
 import type { FailureReason } from '../model/failure';
 import type { RunFacts } from './audit';
 
@@ -45,8 +52,9 @@ export interface LensAccount {
 export function withVerdict(review: Omit<Review, 'verdict'>): Review {
   const { findings, deferrals, lenses, nit_threshold: threshold } = review;
   const gaps = [
-    ...review.gaps.filter(({ kind }) => kind !== 'undecided_block'),
+    ...review.gaps.filter(({ kind }) => kind !== 'undecided_block' && kind !== 'unchecked_nits'),
     ...findings.flatMap((finding) => undecidedBlock(finding, review) ?? []),
+    ...uncheckedNits(findings, threshold),
   ];
   return {
     ...review,

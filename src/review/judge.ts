@@ -11,7 +11,7 @@ import { atBreakage, quoteGate } from '../findings/quote-gate';
 import { Sources } from '../findings/quotes';
 import { withRepeatsMerged } from '../findings/repeats';
 import { needsVerifier, verify } from '../findings/verify';
-import { isDismissed } from '../ledger/earlier';
+import { isDismissed, mayFold } from '../ledger/earlier';
 import type { Recalled } from '../ledger/recall';
 import { recognise, rivalsOf, withEarlier } from '../ledger/recognise';
 import { reconcile } from '../ledger/reconcile';
@@ -48,7 +48,10 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
   const ids = new Ids(memory.ids);
   const named = ids.name(merged, recognise(merged, earlier));
   // One that is raised again is a candidate like any other, so a rerun asks what the first review asked.
-  const absent = earlier.filter((one) => isDismissed(one) || !named.some(({ id }) => id === one.finding.id));
+  const candidates = named.filter((finding) => needsVerifier(finding, { settings, rivalsOf: () => [] }));
+  const absent = earlier.filter(
+    (one) => isDismissed(one) || !candidates.some(({ id }) => id === one.finding.id),
+  );
   const isKnown = ({ id }: Finding): boolean => earlier.some((one) => one.finding.id === id);
   const verifying = {
     ...{ context, settings, models },
@@ -78,7 +81,11 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
     },
   });
 
-  const distinct = withRepeatsMerged(ruled, { isKnown, ownerOfTag: (tag) => ownerOfTag(tag, catalog) });
+  const distinct = withRepeatsMerged(ruled, {
+    isKnown,
+    ownerOfTag: (tag) => ownerOfTag(tag, catalog),
+    mayFold: (repeat, other) => mayFold(repeat, other, earlier),
+  });
 
   // Removed code may have moved anywhere, so it counts as gone only when the lenses have read the whole change.
   const wasRead =

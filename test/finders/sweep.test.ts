@@ -120,6 +120,12 @@ describe('what a lens is sent', () => {
     assert.deepEqual(await atOnce('deep'), []);
   });
 
+  it("lets a team's own wording of a narrow lens look things up", async () => {
+    const lens = '---\nid: test-quality\n---\nRead docs/testing.md first.\n';
+    const { api } = await reviewed(cartChange({ '.review/lenses/test-quality.md': lens }));
+    assert.doesNotMatch(api.asked('lens:test-quality')[0].instruction, /without tools/);
+  });
+
   it('is paid for once, however many rounds of look-ups follow', async () => {
     const read = (path) => ({ tools: [{ name: 'read_file', input: { path } }] });
     const files = { 'one.js': filler.repeat(5), 'two.js': filler.repeat(6) };

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { startFakeApi, verdict } from '../support/fake-api';
+import { startFakeApi } from '../support/fake-api';
 import { scratchFolder } from '../support/repository';
 import { atLine, CART, cartChange, dismissIn, reviewed } from '../support/review';
+import { ruling } from './by-title';
 
 const [CAUSE, EFFECT] = ['The discount is added', 'Customers pay too much'];
 const lenses = (effect = {}) => ({
@@ -10,16 +11,6 @@ const lenses = (effect = {}) => ({
   'lens:bugs': { findings: [atLine(10, { title: EFFECT, ...effect })] },
 });
 
-/** A verifier that rules by title. In a ruling, `same_as` is a title too. */
-const ruling = (byTitle) => (request) => {
-  const candidates = [...request.instruction.matchAll(/(?:<candidate id="|finding id: )([\w-]+)[^]*?title: (.*)/g)];
-  const idOf = (title) => candidates.find((one) => one[2] === title)?.[1] ?? title ?? '';
-  const verifications = verdict(request).verifications.map((one) => {
-    const own = byTitle[candidates.find(([, id]) => id === one.candidate_id)[2]] ?? {};
-    return { ...one, ...own, same_as: idOf(own.same_as) };
-  });
-  return { verifications };
-};
 const asRepeat = ruling({ [EFFECT]: { same_as: CAUSE } });
 const titles = ({ open }) => open.map(({ title }) => title).sort();
 

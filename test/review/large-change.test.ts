@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { finding, startFakeApi } from '../support/fake-api';
 import { scratchFolder, stagedChange } from '../support/repository';
-import { reviewed } from '../support/review';
+import { atLine, cartChange, reviewed } from '../support/review';
 
 const padding = (name) => Array.from({ length: 60 }, (_, i) => `const ${name}${i} = ${i};\n`).join('');
 
@@ -94,5 +94,13 @@ describe('a change that is read in parts', () => {
         Object.keys(FILES).filter((file) => !file.endsWith('.md')),
       );
     });
+  });
+});
+
+describe('a change in one part', () => {
+  it('may use the whole of a small limit', async () => {
+    const answers = { 'lens:correctness': { findings: [atLine(6, { severity: 'Nit' })] } };
+    const { verdict, open } = await reviewed(cartChange(), answers, { maxCost: 0.25 });
+    assert.deepEqual([verdict.complete, open[0].confidence], [true, 'verified']);
   });
 });

@@ -197,3 +197,18 @@ describe('what must not happen:', () => {
     assert.deepEqual(audit.scope.changed_files, ['cart.js']);
   });
 });
+
+describe('a failed verifier of Nits', () => {
+  const withNits = (lines) =>
+    reviewed(cartChange(), {
+      ...says(...lines.map((line) => atLine(line, { severity: 'Nit', title: `Problem${line}` }))),
+      verify: { status: 500 },
+    });
+
+  it('leaves the review unfinished when they could have failed it', async () => {
+    assert.equal((await withNits([6, 7])).verdict.result, 'PASS');
+    const { verdict, audit } = await withNits([6, 7, 8]);
+    assert.equal(verdict.complete, false);
+    assert.match(audit.gaps[0].message, /3 possible Nits went unchecked.*Retry/);
+  });
+});
