@@ -75,7 +75,7 @@ describe('a change that is read in parts', () => {
         ['verified'],
       );
       assert.equal(verdict.complete, false);
-      assert.match(audit.gaps.at(-1).message, /not read: docs\/guide\.md, list\/sort\.js/);
+      for (const file of unread) assert.ok(audit.gaps.at(-1).message.includes(file), file);
       assert.ok(audit.usage.cost_usd <= budgets.costUsd);
     });
 

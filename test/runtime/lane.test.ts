@@ -134,12 +134,8 @@ describe('the runtime lane', () => {
         [0, false, false, false],
       ],
     );
-    assert.deepEqual(shown(api.asked(`verify:${result.lens('ui').findings[0].id}`)[0]), [
-      2,
-      true,
-      false,
-      false,
-    ]);
+    // One verifier rules on the findings of all three.
+    assert.deepEqual(api.asked('verify').map(shown), [[2, true, true, true]]);
 
     const folder = dirname(jsonPath);
     const [, paid] = (await readReview(jsonPath)).runtime.screenshots;
