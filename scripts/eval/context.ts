@@ -9,7 +9,7 @@ async function main([list, clones]: string[]): Promise<void> {
   for (const { id, repo, base, head, intent, defects } of readRows(list, caseSchema)) {
     for (const evidence of defects.flatMap((defect) => defect.evidence ?? [])) {
       const { api } = await reviewed(replay(cloneOf(repo, clones), base, head), {}, { intent });
-      const [{ material }] = api.asked('lens:');
+      const [{ material }] = api.asked('lens:correctness');
       const held = `${linesShown(material, evidence)} of ${evidence.end - evidence.start + 1} evidence lines`;
       console.log(`${id}: ${held}, in ${estimateTokens(material)} tokens of material`);
     }
