@@ -35,6 +35,8 @@ export interface FoundBy {
   certain?: boolean;
   /** An earlier finding that nobody raised again: it is either kept as it was, or verified anew. */
   carried?: 'keep' | 'verify';
+  /** It repeats a Block that an earlier review confirmed. */
+  stands?: boolean;
   /** Why it is set aside whatever its quote shows. */
   heldBack?: 'budget' | 'lead';
   /** The highest severity that it may reach. */

@@ -4,6 +4,7 @@ import type { Verification } from '../lenses/reply';
 import { ModelFailure } from '../model/failure';
 import { cited } from './claim';
 import { awaited, noted, OPEN, reasonOf, type Finding, type Ruling } from './finding';
+import { PLAN_LENS } from './plan-conformance';
 import { atBreakage, placeAt } from './quote-gate';
 import { evidenceOf, type Located, type Sources } from './quotes';
 
@@ -43,7 +44,11 @@ export function applyVerification(
   }
 
   const before = finding.severity;
-  const severity = atMost(answer.severity, finding.finder.ceiling ?? 'Block');
+  const isNarrow = quotes.length > 0 && ['medium', 'low'].includes(answer.impact) && !blocksByRule(finding);
+  const severity = atMost(
+    atMost(answer.severity, isNarrow ? 'Nit' : 'Block'),
+    finding.finder.ceiling ?? 'Block',
+  );
   if (before === 'Block' && severity !== 'Block' && quotes.length === 0)
     return undecided('The verifier lowered it, but quoted no real code.');
   const anchor = anchorAmong(quotes, finding);
@@ -60,6 +65,11 @@ export function applyVerification(
     confirmed = noted(confirmed, `The verifier changed it from ${before} to ${severity}.`);
   if (anchor && awaited(finding) === 'quote') confirmed = placeAt(confirmed, anchor, sources);
   return atBreakage(confirmed, sources);
+}
+
+/** Any other Block must have a high impact. Verifiers rank more reliably than they draw the line. */
+function blocksByRule({ pattern, kind, finder }: Finding): boolean {
+  return Boolean(pattern || finder.stands) || kind === 'absence' || finder.lens === PLAN_LENS;
 }
 
 /** The quote that is to stand for a finding: of changed code, and in its own file if there is one. */

@@ -44,7 +44,7 @@ export function withEarlier(
     if (!one) return finding;
     // A lens that now thinks less of a Block does not lower it. Only a verifier can.
     const staysBlock = isStandingBlock(one) && !finding.finder.certain && !isVerified(finding);
-    const finder = { ...finding.finder, ...(isStandingBlock(one) && { ceiling: undefined }) };
+    const finder = { ...finding.finder, ...(isStandingBlock(one) && { ceiling: undefined, stands: true }) };
     return asRepeat({ ...finding, finder, ...(staysBlock && { severity: 'Block' }) }, one);
   });
   const carried = earlier
@@ -61,6 +61,7 @@ export function withEarlier(
               lens: finding.finder.lens,
               source: finding.finder.source === 'model' ? 'carried' : finding.finder.source,
               carried: 'verify',
+              stands: finding.severity === 'Block',
             },
             ruling: undefined,
           },

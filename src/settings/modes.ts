@@ -27,7 +27,7 @@ const STANDARD: Depth = {
   readsHistory: false,
   linesPerSweep: 800,
   verifies: ['Block', 'Nit'],
-  candidatesPerRequest: 16,
+  candidatesPerRequest: 24,
   secondOpinion: false,
 };
 

@@ -58,14 +58,14 @@ describe('the sweep', () => {
     }),
   );
 
-  it('has all of forty claims checked, in three requests with none before them', async () => {
+  it('has all of forty claims checked, in two requests with none before them', async () => {
     const { api, open } = await reviewed(stagedChange({}, { 'steps.js': steps(40) }), {
       'lens:bugs': { findings: forty },
     });
     assert.equal(open.filter(({ confidence }) => confidence === 'verified').length, 40);
     assert.deepEqual(
       api.asked('verify').map(({ candidateIds }) => candidateIds.length),
-      [14, 14, 12],
+      [20, 20],
     );
     assert.deepEqual([...new Set(api.requests.map(({ kind }) => kind))].sort(), [
       'classify',

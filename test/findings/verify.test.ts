@@ -83,6 +83,26 @@ describe('verification', () => {
     assert.equal(api.asked('verify').length, 1);
   });
 
+  it('lets only a high impact, a pattern or an unmet requirement make a new Block', async () => {
+    const severityOf = async (claim, said, request?) =>
+      (
+        await reviewed(
+          repository,
+          {
+            'lens:bugs': { findings: [atLine(6, claim)] },
+            verify: (asked) => verdict(asked, { evidence: REAL, ...said }),
+          },
+          request,
+        )
+      ).open[0].severity;
+    assert.equal(await severityOf({}, { impact: 'medium' }), 'Nit');
+    assert.equal(await severityOf({}, { impact: 'medium', evidence: [] }), 'Block');
+    assert.equal(await severityOf({ anti_pattern: 'silent-wiring' }, { impact: 'medium' }), 'Block');
+    assert.equal(await severityOf({ kind: 'absence' }, { impact: 'low' }), 'Block');
+    assert.equal(await severityOf({}, { impact: 'high' }), 'Block');
+    assert.equal(await severityOf({}, { impact: 'medium' }, { outputDir: undefined }), 'Block', 'it stood');
+  });
+
   it("verifies on sonnet, or on the finder's tier if that is higher", async () => {
     const style = { 'lens:style': { findings: [atLine(9, { severity: 'Nit', title: 'A fee' })] } };
     const modelsFor = async (answers) =>
