@@ -13,7 +13,7 @@ import { FAKE_KEY, startFakeApi } from '../../test/support/fake-api';
 import { packagedExtension, projectRoot } from '../../test/support/packaged';
 import { scratchFolder } from '../../test/support/repository';
 import { largeRepository, realChange, stageChange } from './repository';
-import { answers, runPackaged } from './simulation';
+import { answers, LATENCY, runPackaged } from './simulation';
 
 const { values: options } = parseArgs({
   options: {
@@ -89,7 +89,7 @@ async function againstOneCall(): Promise<void> {
       2.5,
     );
     console.error(
-      `One review: ${requests.length} requests, ${tokensOf(requests)} tokens, USD ${audit.usage.cost_usd}`,
+      `One review: ${Math.round(((endedAt - requests[0].at) * LATENCY.speedUp) / 1000)} s, ${requests.length} requests, ${tokensOf(requests)} tokens, USD ${audit.usage.cost_usd}`,
     );
   });
 }

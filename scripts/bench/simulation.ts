@@ -6,7 +6,7 @@ import { packagedExtension } from '../../test/support/packaged';
 import { cleanEnv, scratchFolder } from '../../test/support/repository';
 
 /** Simulated models: seconds to the first token, and tokens a second after it. The clock runs five times fast. */
-const LATENCY = { sonnet: { first: 1.5, rate: 80 }, haiku: { first: 0.6, rate: 200 }, speedUp: 5 };
+export const LATENCY = { sonnet: { first: 1.5, rate: 80 }, haiku: { first: 0.6, rate: 200 }, speedUp: 5 };
 
 /** What models wrote on real changes (docs/measurements.md), with 1,000 tokens more for an answer's thinking. */
 const WRITTEN = { lookUp: 300, thinking: 1000, claim: 260, ruling: 110, classify: 300 };

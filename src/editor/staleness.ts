@@ -113,7 +113,8 @@ async function compare(
 async function areOnDisk(root: vscode.Uri, texts: LatestReport['texts']): Promise<boolean> {
   const each = Object.entries(texts).map(async ([path, reviewed]) => {
     const text = await readText(vscode.Uri.joinPath(root, path).fsPath).catch(() => undefined);
-    return standsAt(splitLines(text ?? ''), 1, reviewed);
+    const lines = splitLines(text ?? '');
+    return lines.length === reviewed.length && standsAt(lines, 1, reviewed);
   });
   return each.length > 0 && (await Promise.all(each)).every(Boolean);
 }

@@ -11,7 +11,12 @@ const PIECES = {
     [`class K${n} {`, '  @logged', `  m${n}(x) {}`, '}'],
     [''],
   ],
-  py: (n) => [[`def f${n}(a, b='😀'):`, `    return ${n}`], [`class K${n}:`, `    x${n} = 1`], [`V${n} = 2`], ['']],
+  py: (n) => [
+    [`def f${n}(a, b='😀'):`, `    return ${n}`],
+    [`class K${n}:`, `    x${n} = 1`],
+    [`V${n} = 2`],
+    [''],
+  ],
 };
 
 describe('the old side of a file, parsed from its new side', () => {
