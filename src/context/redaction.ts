@@ -23,6 +23,8 @@ const LOCAL_DEFAULTS = /\.(dev|development|test|testing|ci)$/;
 /** Each is sought in every text. Past this many, a secret is hidden only where it is recognised. */
 const MAX_KNOWN = 300;
 
+const LONG_TEXT = 30_000;
+
 const GRADES: Secret['grade'][] = ['certain', 'likely', 'possible'];
 
 /** The one redaction point: prompts, tool results, logs, the cache and reports all pass through it. */
@@ -30,13 +32,13 @@ export class Redactor {
   /** Secrets of this change, which are then hidden wherever else they occur, in any form of statement. */
   private readonly known = new Map<string, string>();
 
+  private lastLong?: { text: string; redacted: string };
+
   constructor(private readonly isExcluded: (path: string) => boolean = () => false) {}
 
   /** Hides the secrets in every string of a JSON value. */
   readonly redact = <T>(value: T): T => {
-    // Cutting a text short can leave half a character, which the API refuses.
-    if (typeof value === 'string')
-      return mask(value, [...matchSecrets(value), ...this.knownIn(value)]).toWellFormed() as T;
+    if (typeof value === 'string') return this.redactText(value) as T;
     if (Array.isArray(value)) return value.map(this.redact) as T;
     if (typeof value !== 'object' || value === null) return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.redact(item)])) as T;
@@ -63,6 +65,7 @@ export class Redactor {
           this.known.set(value, kind);
       }
     }
+    this.lastLong = undefined;
     const linesOf = ({ text, secrets }: Scanned): string[] =>
       splitLines(mask(text, [...secrets, ...this.knownIn(text)]));
     const files = scanned.map(({ file, before, after }) => ({
@@ -105,6 +108,15 @@ export class Redactor {
 
   async redactFile(path: string, text: string): Promise<string> {
     return mask(text, [...(await scanFile(path, text)), ...this.knownIn(text)]);
+  }
+
+  /** Every request of a part repeats its material, so the last long text is remembered. */
+  private redactText(text: string): string {
+    if (text === this.lastLong?.text) return this.lastLong.redacted;
+    // Cutting a text short can leave half a character, which the API refuses.
+    const redacted = mask(text, [...matchSecrets(text), ...this.knownIn(text)]).toWellFormed();
+    if (text.length > LONG_TEXT) this.lastLong = { text, redacted };
+    return redacted;
   }
 
   private knownIn(text: string): Secret[] {
