@@ -23,7 +23,7 @@ const SHELLS = ['cli', 'editor', 'webview'];
 
 /** Besides the engine's public module, a shell may use these: the domain's plain functions, which start and store nothing. */
 const PLAIN = [
-  'change/(mapping|headers)',
+  'change/(mapping|headers|file-kinds|notebook)',
   'findings/(claim|finding|order)',
   'report/(review|markdown-text|timestamp)',
   'review/fix-summary',

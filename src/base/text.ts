@@ -39,12 +39,13 @@ export function showControls(text: string): string {
   );
 }
 
-/** What stands where a secret was. */
-export const REDACTED = /\[REDACTED:[\w-]+\]/;
+/** What stands where a secret was, or something that is not text for reading. */
+export const REDACTED = /\[(?:REDACTED|ELIDED):[\w-]+\]/;
+export const ELIDED = /\[ELIDED:\w+\]/;
 
 /** Whether a line is the redacted one, with any text where its secrets were. */
 export function fitsRedacted(redacted: string, line: string): boolean {
-  if (redacted === line || !redacted.includes('[REDACTED:')) return redacted === line;
+  if (redacted === line || !REDACTED.test(redacted)) return redacted === line;
   const [first = '', ...pieces] = redacted.split(REDACTED);
   const last = pieces.pop() ?? '';
   let offset = first.length;

@@ -16,6 +16,8 @@ export interface FileChange {
   oldLines: string[];
   newLines: string[];
   hunks: Hunk[];
+  /** What its changed lines hold that is left out of them. */
+  partly?: string;
 }
 
 /** A changed file whose text no lens sees. `excluded` is by design; `unreviewed` is a gap. */
@@ -35,6 +37,8 @@ export interface Change {
   leftOut: LeftOut[];
   /** Secret-bearing files. They are in `leftOut` too, and only local checks read them. */
   withheld: FileChange[];
+  /** The changed lines that no model reads, as they are on disk. The checks for secrets and conflicts read them. */
+  unread: FileChange[];
   base: Tree;
   head: Tree;
 }
@@ -50,6 +54,12 @@ export function lostFiles({ files, leftOut }: Change): FileChange[] {
     oldPath ? [{ path, oldPath, status: 'renamed', oldLines: [], newLines: [], hunks: [] }] : [],
   );
   return [...files.filter(({ status }) => status === 'deleted' || status === 'renamed'), ...onlyMoved];
+}
+
+/** Each changed file whose text is at hand, once. */
+export function filesAtHand({ files, withheld, unread }: Change): FileChange[] {
+  const read = new Set(files.map(({ path }) => path));
+  return [...files, ...withheld, ...unread.filter(({ path }) => !read.has(path))];
 }
 
 export function changedPaths({ files, leftOut }: Change): string[] {

@@ -1,19 +1,14 @@
-import { chunks, sum } from '../base/collections';
+import { chunks } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { splitLines } from '../base/text';
-import { addedLines, removedLines, type Change, type FileChange, type Hunk, type LeftOut } from './change';
+import type { Change, FileChange, Hunk, LeftOut } from './change';
 import { isData, isLockfile, isMedia, isMinified, isSecretBearing } from './file-kinds';
 import { compareLines } from './compare-lines';
 import { listDiffEntries, readHunks, type DiffEntry } from './git-diff';
 import { excluded, oversized } from './left-out';
-import {
-  MAX_CHANGED_FILES,
-  MAX_DATA_DIFF_BYTES,
-  MAX_DIFF_BYTES,
-  MAX_FILE_DIFF_BYTES,
-  MEGABYTE,
-} from './limits';
+import { MAX_CHANGED_FILES, MAX_DIFF_BYTES, MEGABYTE } from './limits';
 import type { Snapshot } from './snapshot';
+import { sortFile } from './sort-file';
 
 const SUBMODULE = '160000';
 const LINK = '120000';
@@ -29,7 +24,14 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
       ? { ...entry, status: 'added', oldPath: entry.path, oldId: undefined }
       : entry,
   );
-  const change: Change = { files: [], leftOut: [], withheld: [], base: snapshot.base, head: snapshot.head };
+  const change: Change = {
+    files: [],
+    leftOut: [],
+    withheld: [],
+    unread: [],
+    base: snapshot.base,
+    head: snapshot.head,
+  };
   const { uncopied = [] } = snapshot;
   change.leftOut.push(
     ...uncopied.map((file) => (isExcluded(file.path) ? excluded(file.path, EXCLUDE_GLOB) : file)),
@@ -43,7 +45,7 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
 
   const generated = await generatedPaths(snapshot, entries);
   const readable = entries.filter((entry) => {
-    const reason = isExcluded(entry.path) ? EXCLUDE_GLOB : reasonByName(entry, generated);
+    const reason = isExcluded(entry.path) ? EXCLUDE_GLOB : whyNoText(entry);
     const onlyMoved = entry.status === 'renamed' && entry.oldId === entry.newId;
     if (reason)
       change.leftOut.push({ ...excluded(entry.path, reason), ...(onlyMoved && { oldPath: entry.oldPath }) });
@@ -57,7 +59,11 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
       batch.filter(({ oldId, newId }) => oldId && newId),
     );
     const files = await Promise.all(batch.map((entry) => readFile(snapshot, entry, hunksOf)));
-    for (const file of files) bytes += sortFile(file, change);
+    for (const [i, file] of files.entries()) {
+      const reason = batch[i] && whyUnread(batch[i], generated);
+      if ('reason' in file) change.leftOut.push(reason ? excluded(file.path, reason) : file);
+      else bytes += sortFile(file, change, reason);
+    }
     if (bytes > MAX_DIFF_BYTES)
       throw reviewError('too_large', `its diff is over the limit of ${MAX_DIFF_BYTES / MEGABYTE} MB`);
   }
@@ -66,18 +72,21 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
 
 const EXCLUDE_GLOB = 'matches an exclude glob';
 
-function reasonByName(entry: DiffEntry, generated: Set<string>): string | undefined {
+function whyNoText(entry: DiffEntry): string | undefined {
   const { path, oldPath, oldMode, newMode } = entry;
   if (oldMode === SUBMODULE || newMode === SUBMODULE) return 'a submodule';
   // A secret-bearing file stays withheld under its new name.
   if (path !== oldPath && isSecretBearing(oldPath)) return undefined;
   if (entry.oldId === entry.newId)
     return path === oldPath ? `mode changed to ${newMode}` : `renamed from ${oldPath}, text unchanged`;
-  if (isLockfile(path)) return 'a lockfile';
-  if (isMinified(path)) return 'minified';
-  if (generated.has(path)) return 'marked linguist-generated';
   if (isMedia(path) && !isData(path)) return 'binary';
   return newMode === LINK && !entry.oldId ? 'a symbolic link' : undefined;
+}
+
+function whyUnread({ path }: DiffEntry, generated: Set<string>): string | undefined {
+  if (isLockfile(path)) return 'a lockfile';
+  if (isMinified(path)) return 'minified';
+  return generated.has(path) ? 'marked linguist-generated' : undefined;
 }
 
 /** By the attributes from before the change, so that a change cannot mark itself as generated. */
@@ -119,32 +128,4 @@ async function readFile(
   const [oldLines, newLines] = [splitLines(before.text ?? ''), splitLines(after.text ?? '')];
   const hunks = (before.text === undefined ? undefined : gitHunks(entry)) ?? compareLines(oldLines, newLines);
   return { path, oldPath, status, oldLines, newLines, hunks };
-}
-
-/** Puts a file where it belongs in the change, and returns the bytes that it adds to the reviewed diff. */
-function sortFile(file: FileChange | LeftOut, change: Change): number {
-  const leaveOut = (leftOut: LeftOut): number => {
-    change.leftOut.push(leftOut);
-    return 0;
-  };
-  if ('reason' in file) return leaveOut(file);
-  const { path } = file;
-  if (isSecretBearing(path) || isSecretBearing(file.oldPath)) {
-    change.withheld.push(file);
-    return leaveOut(excluded(path, 'may hold secrets, so it is never sent'));
-  }
-  if (file.hunks.length === 0) {
-    return leaveOut(
-      excluded(path, file.newLines.length > 0 ? 'only its line ends or encoding changed' : 'an empty file'),
-    );
-  }
-  if (isMinified(path, file.newLines)) return leaveOut(excluded(path, 'minified'));
-  const bytes = sum(
-    [...addedLines(file), ...removedLines(file)].map(({ text }) => Buffer.byteLength(text) + 2),
-  );
-  if (isData(path) && bytes > MAX_DATA_DIFF_BYTES) return leaveOut(excluded(path, 'oversized data'));
-  if (bytes > MAX_FILE_DIFF_BYTES)
-    return leaveOut({ path, status: 'unreviewed', reason: 'its diff is larger than 1 MB' });
-  change.files.push(file);
-  return bytes;
 }

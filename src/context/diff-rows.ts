@@ -1,4 +1,5 @@
 import type { FileChange } from '../change/change';
+import { NOT_A_CELL } from '../change/notebook';
 
 const CONTEXT_LINES = 8;
 
@@ -33,10 +34,15 @@ export function diffRows({ oldLines, newLines, hunks }: FileChange, widenTo: Lin
     for (; line < newStart + newCount; line++) rows.push(numbered(line, '+'));
   }
   unchangedUntil(newLines.length + 1);
-  return rows;
+  return someRows(rows, (i) => !WHOLLY_ELIDED.test(rows[i] ?? '') || isFirstOfBlob(rows, i));
 }
 
 const SKIPPED = '   …';
+const WHOLLY_ELIDED = /^ *\d* [-+ ] \[ELIDED:\w+\]$/;
+
+const isFirstOfBlob = (rows: string[], i: number): boolean =>
+  !rows[i]?.endsWith(NOT_A_CELL) &&
+  rows[i]?.replace(/\d+/, '').trim() !== rows[i - 1]?.replace(/\d+/, '').trim();
 
 /** Only the rows that `isKept` picks, with `…` between those that were not neighbours. */
 export function someRows(rows: string[], isKept: (index: number) => boolean): string[] {

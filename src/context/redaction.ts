@@ -3,6 +3,7 @@ import { hashOf } from '../base/hash';
 import { splitLines } from '../base/text';
 import type { Change, FileChange } from '../change/change';
 import { isSecretBearing } from '../change/file-kinds';
+import { aroundSecrets, readableText } from '../change/readable';
 import type { Tree } from '../change/tree';
 import { matchSecrets, scanFile, type Secret } from './secret-patterns';
 
@@ -47,7 +48,7 @@ export class Redactor {
   /** The change as every later stage sees it. Line numbers are kept. */
   async redactChange(change: Change): Promise<{ change: Change; secrets: AddedSecret[] }> {
     const scanned: ScannedFile[] = [];
-    for (const file of [...change.files, ...change.withheld]) {
+    for (const file of [...change.unread, ...change.files, ...change.withheld]) {
       // A file that was secret-bearing under either name is treated so on both sides.
       const name = isSecretBearing(file.oldPath) ? file.oldPath : file.path;
       scanned.push({ file, before: await scan(name, file.oldLines), after: await scan(name, file.newLines) });
@@ -75,8 +76,9 @@ export class Redactor {
     }));
     return {
       change: {
-        files: files.slice(0, change.files.length),
-        withheld: files.slice(change.files.length),
+        unread: files.splice(0, change.unread.length).map(aroundSecrets),
+        files: files.splice(0, change.files.length),
+        withheld: files,
         leftOut: change.leftOut,
         base: this.redactTree(change.base),
         head: this.redactTree(
@@ -84,7 +86,8 @@ export class Redactor {
           change.withheld.map(({ path }) => path),
         ),
       },
-      secrets: addedSecrets(scanned),
+      // What no model reads cannot be weighed, so only what is certain counts there.
+      secrets: addedSecrets(scanned, new Set(change.unread)),
     };
   }
 
@@ -106,7 +109,8 @@ export class Redactor {
     };
   }
 
-  async redactFile(path: string, text: string): Promise<string> {
+  async redactFile(path: string, whole: string): Promise<string> {
+    const text = readableText(path, whole);
     return mask(text, [...(await scanFile(path, text)), ...this.knownIn(text)]);
   }
 
@@ -169,7 +173,7 @@ function mask(text: string, secrets: Secret[]): string {
   return masked + text.slice(offset);
 }
 
-function addedSecrets(scanned: ScannedFile[]): AddedSecret[] {
+function addedSecrets(scanned: ScannedFile[], unread: Set<FileChange>): AddedSecret[] {
   const valuesOf = ({ text, secrets }: Scanned): (Secret & { value: string })[] =>
     disjoint(secrets).map((secret) => ({ ...secret, value: text.slice(secret.start, secret.end) }));
   const old = new Set(scanned.flatMap(({ before }) => valuesOf(before)).map(({ value }) => value));
@@ -178,7 +182,7 @@ function addedSecrets(scanned: ScannedFile[]): AddedSecret[] {
     return valuesOf(after).flatMap(({ kind, grade, start, value }) => {
       line += after.text.slice(counted, start).split('\n').length - 1;
       counted = start;
-      if (grade === 'possible' || old.has(value)) return [];
+      if (grade === 'possible' || old.has(value) || (unread.has(file) && grade !== 'certain')) return [];
       const madeUp = kind !== 'private-key' && LOOKS_MADE_UP.test(value);
       // By custom, some env files are committed, with the settings of a developer's own machine.
       const isLocal = LOCAL_DEFAULTS.test(file.path) || /@(localhost|127\.)/.test(value);

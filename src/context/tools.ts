@@ -6,6 +6,7 @@ import { firstIssue } from '../base/jsonc';
 import { splitLines, truncate } from '../base/text';
 import type { Change } from '../change/change';
 import { isLockfile, isMinified, isProse, isSecretBearing, isTest } from '../change/file-kinds';
+import { NOT_A_CELL } from '../change/notebook';
 import type { Tree } from '../change/tree';
 import { looseEnum } from '../model/json';
 import type { ToolSpec } from '../model/model';
@@ -62,15 +63,14 @@ const TOOLS = [
       if (text === undefined) return `There is no such text file on the ${side} side.`;
       const lines = splitLines(text);
       const start = Math.max(1, Math.trunc(from));
-      const end = Math.min(
-        lines.length,
-        start + MAX_LINES - 1,
-        to && to >= start ? Math.trunc(to) : Infinity,
-      );
-      if (start > end) return `The file has ${lines.length} lines.`;
-      const rows = lines
-        .slice(start - 1, end)
-        .map((line, i) => `${start + i}  ${truncate(line, MAX_LINE_LENGTH)}`);
+      const last = Math.min(lines.length, to && to >= start ? Math.trunc(to) : Infinity);
+      if (start > last) return `The file has ${lines.length} lines.`;
+      const rows: string[] = [];
+      let end = start - 1;
+      while (end < last && rows.length < MAX_LINES) {
+        const line = lines[end++] ?? '';
+        if (line !== NOT_A_CELL) rows.push(`${end}  ${truncate(line, MAX_LINE_LENGTH)}`);
+      }
       return `Lines ${start}-${end} of ${lines.length}:\n${rows.join('\n')}`;
     },
   ),

@@ -1,4 +1,4 @@
-import { addedLines } from '../change/change';
+import { addedLines, filesAtHand } from '../change/change';
 import { isProse, isTest } from '../change/file-kinds';
 import type { Detector, LocalClaim } from './detector';
 
@@ -7,7 +7,7 @@ const CLOSES = /^>{7} \S/;
 const HAS_BACKTICK_STRINGS = /\.([cm]?[jt]sx?|vue|svelte|astro|go|html?)$/i;
 
 export const conflictMarkers: Detector = ({ change }) =>
-  change.files.flatMap((file) => {
+  filesAtHand(change).flatMap((file) => {
     const { path, newLines } = file;
     const claims: LocalClaim[] = [];
     let pairedUntil = 0;

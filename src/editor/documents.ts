@@ -1,10 +1,18 @@
 import * as vscode from 'vscode';
 import { REDACTED } from '../base/text';
+import { isNotebook } from '../change/file-kinds';
+import { cellsOf } from '../change/notebook';
 import type { LineEdit } from './in-code/follower';
 import { pathInRepository } from './paths';
 
 export function linesOf(document: vscode.TextDocument): string[] {
-  return document.getText().split(/\r?\n/);
+  return linesIn(document.uri, document.getText());
+}
+
+/** A notebook's file is read as its review read it. A cell's address ends in `.ipynb` too. */
+function linesIn({ scheme, path }: vscode.Uri, text: string): string[] {
+  const lines = text.split(/\r?\n/);
+  return (scheme === 'file' && isNotebook(path) && cellsOf(lines)) || lines;
 }
 
 export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
@@ -20,7 +28,7 @@ export async function presentLines(uri: vscode.Uri): Promise<string[]> {
     const document = text.includes('\ufffd')
       ? await vscode.workspace.openTextDocument(uri)
       : openDocument(uri);
-    return document ? linesOf(document) : text.split(/\r?\n/);
+    return document ? linesOf(document) : linesIn(uri, text);
   } catch {
     return [];
   }

@@ -8,7 +8,7 @@ import { ModelFailure } from '../model/failure';
 import type { Covered, Found, Search } from './finder';
 import { claimsOfLenses } from './lens-claims';
 import { claimsOfLocal } from './local-checks';
-import { claimsOfPlanVerdicts, planConformance } from './plan-verdicts';
+import { claimsOfPlanVerdicts, planConformance, unjudgedClauses } from './plan-verdicts';
 
 /** The model lenses. They weigh the leads of the local checks too. */
 export async function lenses(search: Search): Promise<Partial<Found>> {
@@ -37,6 +37,7 @@ export async function lenses(search: Search): Promise<Partial<Found>> {
       ...claimsOfPlanVerdicts(context.plan, conformance, runs),
     ],
     coverage: coverageOf(reading),
+    gaps: unjudgedClauses(conformance, runs),
     limitations: [...limitationsOf(reading, search), ...limitations],
     testGaps: unique(answered.flatMap((reply) => reply.test_gaps)),
     ...{ deferrals, changeMap, escalations, conformance },

@@ -1,9 +1,10 @@
 import { unique } from '../base/collections';
-import { squash } from '../base/text';
+import { listNames, squash } from '../base/text';
 import { filesOutside, type Plan } from '../context/plan';
 import { claimOf, type Claim } from '../findings/claim';
 import { PLAN_LENS, UNMET, type PlanConformance } from '../findings/plan-conformance';
 import { holdsTheWords } from '../findings/same';
+import type { Gap } from '../findings/verdict';
 import type { Reply } from '../lenses/reply';
 import type { LensRun } from '../lenses/run-lens';
 import { ModelFailure } from '../model/failure';
@@ -49,6 +50,16 @@ export function planConformance(
   };
 }
 
+/** A lens that failed is a gap already. */
+export function unjudgedClauses(conformance: PlanConformance | null, runs: LensRun[]): Gap[] {
+  const open =
+    conformance?.done_when.filter(({ met }) => met === null).map(({ clause }) => `"${clause}"`) ?? [];
+  if (open.length === 0 || repliesOf(runs).length === 0) return [];
+  return [
+    { kind: 'lens', message: `${PLAN_LENS} did not say whether this is done: ${listNames(open)}. Retry.` },
+  ];
+}
+
 /** What the lens fails in its verdicts and raises no Block about must not pass, so code raises it. */
 export function claimsOfPlanVerdicts(
   plan: Plan | undefined,
@@ -70,7 +81,18 @@ export function claimsOfPlanVerdicts(
       excerpt,
     });
   const [heading = ''] = plan.step.text.split('\n');
+  const outside = repliesOf(runs).length === 0 ? [] : conformance.files.outside;
+  // That a file is not listed is certain. Only the lens can say that it is more than a Nit.
+  const unlisted = claimOf({
+    ...UNMET,
+    finder: { lens: PLAN_LENS, source: 'detector', certain: true },
+    ...{ severity: 'Nit', excerpt: heading, place: { file: outside[0] ?? '', start: 1, end: 1 } },
+    title: `Step ${plan.id} does not list ${listNames(outside, 2)}`,
+    rationale: `The step's Files are ${listNames(plan.step.files)}. The change also touches ${listNames(outside, 20)}.`,
+    remedy: 'Move that work to its own step, or add the files to this one.',
+  });
   return [
+    ...(outside.length > 0 ? [unlisted] : []),
     ...conformance.done_when
       .filter(({ met, clause }) => met === false && !isRaised(clause))
       .map(({ clause }) =>

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { minBy, remember, unique } from '../base/collections';
 import { distance, linesAt, type Place } from '../base/place';
 import { splitLines, squash } from '../base/text';
-import { changedPlaces, newSideLine, type Change, type FileChange } from '../change/change';
+import { changedPlaces, filesAtHand, newSideLine, type Change, type FileChange } from '../change/change';
 import { surroundingsOf } from '../change/mapping';
 import type { Evidence } from './claim';
 
@@ -67,16 +67,21 @@ export class Sources {
   }
 
   static async of(change: Change, citations: Pick<Place, 'file'>[]): Promise<Sources> {
-    const files = [...change.files, ...change.withheld];
-    const changed = new Set(files.map(({ path }) => path));
+    const files = filesAtHand(change);
+    // Of a file that no model reads, only the changed lines are at hand.
+    const changed = new Set([...change.files, ...change.withheld].map(({ path }) => path));
     const paths = unique(citations.flatMap(({ file }) => spellingsOf(file))).filter(
       (path) => !changed.has(path),
     );
     const texts = await Promise.all(paths.map(async (path) => [path, await change.head.read(path)] as const));
-    return new Sources(
-      files,
-      new Map(texts.flatMap(([path, text]) => (text === undefined ? [] : [[path, splitLines(text)]]))),
+    const read = new Map(
+      texts.flatMap(([path, text]) => (text === undefined ? [] : [[path, splitLines(text)]])),
     );
+    const whole = (file: FileChange): FileChange => {
+      const lines = changed.has(file.path) ? undefined : read.get(file.path);
+      return lines ? { ...file, newLines: lines.map((line, i) => file.newLines[i] || line) } : file;
+    };
+    return new Sources(files.map(whole), read);
   }
 
   /** The path of the file that a model means, or undefined when the snapshot has none. */

@@ -77,7 +77,11 @@ function withAgreedTwin(first: Finding, seconds: Finding[], { pending }: Round):
   const { id, ruling } = first;
   const isPaired = seconds.some((one) => (one.id === id ? one.ruling?.sameAs : one.ruling?.sameAs === id));
   const namesTwin = pending.some((one) => one.id === ruling?.sameAs && !one.finder.carried);
-  return ruling && namesTwin && !isPaired ? { ...first, ruling: { ...ruling, sameAs: undefined } } : first;
+  return namesTwin && !isPaired ? withoutSameAs(first) : first;
+}
+
+function withoutSameAs(finding: Finding): Finding {
+  return { ...finding, ruling: finding.ruling && { ...finding.ruling, sameAs: undefined } };
 }
 
 async function agreed(finding: Finding, first: Finding, second: Finding, job: Round): Promise<Finding> {
@@ -91,11 +95,18 @@ async function agreed(finding: Finding, first: Finding, second: Finding, job: Ro
   if (outcomeOf(first) === outcomeOf(second))
     return first.status.is === 'unverified' ? first : noted(first, 'A second verifier agreed.');
 
+  // Failing to decide is no opinion, so it cannot outweigh a verifier that confirmed the Block.
+  const confirmed = [first, second].find((ruled) => isOpen(ruled) && ruled.severity === 'Block');
+  const alone = (ruled: Finding): Finding =>
+    noted(ruled, 'No other verifier reached a ruling that lowers it.');
+  if (confirmed && [first, second].some(({ ruling }) => ruling?.result === 'failed')) return alone(confirmed);
+
   const opinions = [first, second].map((ruled) =>
     section('opinion', `${outcomeOf(ruled)}: ${JSON.stringify(ruled.ruling ?? 'no answer')}`),
   );
   const brief = ['Two verifiers disagree. Check the evidence of both, and decide.', ...opinions].join('\n');
   const [tieBreak = finding] = await ask([finding], job, brief);
+  if (confirmed && tieBreak.status.is === 'unverified') return alone(withoutSameAs(confirmed));
   return noted(
     tieBreak,
     `Two verifiers disagreed (${outcomeOf(first)}, ${outcomeOf(second)}), so a third was asked.`,

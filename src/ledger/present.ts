@@ -3,6 +3,7 @@ import { minBy, remember } from '../base/collections';
 import { readText } from '../base/files';
 import type { Place } from '../base/place';
 import { splitLines } from '../base/text';
+import { filesAtHand } from '../change/change';
 import { mapToPresent, type Anchor, type Mapped } from '../change/mapping';
 import type { Snapshot } from '../change/snapshot';
 import type { Context } from '../context/gather';
@@ -28,7 +29,7 @@ export class Present {
     /** The files that differ from the last commit before the change. */
     readonly uncommitted: Set<string>,
   ) {
-    this.sources = new Sources([...context.change.files, ...context.change.withheld]);
+    this.sources = new Sources(filesAtHand(context.change));
   }
 
   static async of(snapshot: Snapshot, context: Context): Promise<Present> {
@@ -54,7 +55,8 @@ export class Present {
   textOf(path: string, side: 'head' | 'committed' = 'head'): Promise<string[] | undefined> {
     return remember(this.read, `${side}:${path}`, async () => {
       const changed = side === 'head' ? this.sources.changeOf(path) : undefined;
-      if (changed) return changed.status === 'deleted' ? undefined : changed.newLines;
+      if (changed && !this.context.change.unread.includes(changed))
+        return changed.status === 'deleted' ? undefined : changed.newLines;
       const text = await this.snapshot[side].read(path);
       return text === undefined ? undefined : splitLines(await this.context.redactor.redactFile(path, text));
     });

@@ -67,7 +67,7 @@ function questionOf(models: ModelAccess, lens: Lens, material: Material, task: T
     ...sharedQuestion(models, materialFor(lens, material), lens.tier),
     ...(lens.light && { effort: 'low' }),
     task: `lens:${lens.id}`,
-    ...task,
+    ...{ instruction: task.instruction, images: task.images, cacheUpTo: task.cacheUpTo },
   };
 }
 
@@ -107,7 +107,9 @@ function askLens(
       // A reply whose findings are all unreadable must not pass for one with none.
       return reply?.malformed.length && reply.findings.length === 0 ? undefined : reply;
     },
-    isFinal: ({ malformed }) => malformed.length === 0,
+    // An answer with something missing is not kept, so that a retry asks again.
+    isFinal: ({ malformed, plan_clauses: judged }) =>
+      malformed.length === 0 && judged.length >= (task.clauses ?? 0),
   });
 }
 

@@ -35,7 +35,10 @@ const NO_LOOK_UPS =
 const UNVERIFIED_NITS =
   'In this review no verifier checks Nits, so raise only those that you have traced and would insist on.';
 
-export type Task = Pick<Asked, 'instruction' | 'images' | 'cacheUpTo'>;
+export interface Task extends Pick<Asked, 'instruction' | 'images' | 'cacheUpTo'> {
+  /** How many plan clauses it must judge. */
+  clauses?: number;
+}
 
 /** A lens's own instructions, which follow the shared material. They never hold another lens's findings. */
 export function tasksOf(
@@ -65,7 +68,12 @@ export function tasksOf(
     ),
     images: evidence.exhibits?.[lens.id]?.images,
     cacheUpTo,
+    clauses: clausesFor(lens, evidence).length,
   }));
+}
+
+function clausesFor({ id }: Lens, { plan }: LocalEvidence): string[] {
+  return id === 'plan-conformance' ? (plan?.step?.doneWhen ?? []) : [];
 }
 
 function unitList(units: Unit[], isShared: boolean): string {
@@ -91,7 +99,6 @@ function instructionOf(
   const rowsOf = (strength: LocalClaim['strength']): string[] =>
     claims.filter((claim) => claim.strength === strength).map(describeLocal);
   const lint = evidence.lint.filter((result) => files.has(result.file) && SEES_LINT[lens.lint](result));
-  const clauses = lens.id === 'plan-conformance' ? (evidence.plan?.step?.doneWhen ?? []) : [];
   const exhibit = evidence.exhibits?.[lens.id];
 
   return joinSections(
@@ -111,7 +118,7 @@ function instructionOf(
     listed(
       'clauses',
       'Give one entry in `plan_clauses` for each of these Done-when clauses, in order.',
-      clauses,
+      clausesFor(lens, evidence),
     ),
     closing,
     '</task>',

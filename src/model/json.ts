@@ -1,4 +1,5 @@
 import '../base/zod';
+import { parseTree } from 'jsonc-parser';
 import * as z from 'zod';
 import type { JsonSchema } from './model';
 
@@ -23,23 +24,34 @@ export function looseEnum<const Values extends readonly string[]>(values: Values
   return z.preprocess(canonical, z.enum(values));
 }
 
-/** The JSON objects in a text, outermost only, since a model may write around its reply. */
-export function jsonObjectsIn(text: string): Record<string, unknown>[] {
+const REASONING = /^\s*<(think|thinking|reasoning|thought)>[^]*?(?:<\/\1>|$)/i;
+
+/**
+ * The JSON objects in a reply, outermost only, since a model may write around its answer. There are none if one of `keys`
+ * is also given outside them, or twice in one: then the real answer may be the one that cannot be read.
+ */
+export function jsonObjectsIn(reply: string, keys: string[] = []): Record<string, unknown>[] {
+  const text = reply.replace(REASONING, '');
   const objects: Record<string, unknown>[] = [];
-  let resumeAt = 0;
+  let [resumeAt, around] = [0, ''];
   // The bound keeps a text full of unclosed braces from costing quadratic time.
   let triesLeft = 50;
   for (const { index } of text.matchAll(/\{\s*"/g)) {
     if (index < resumeAt) continue;
-    const end = endOfObject(text, index);
+    const source = text.slice(index, endOfObject(text, index));
     try {
-      objects.push(JSON.parse(text.slice(index, end)) as Record<string, unknown>);
-      resumeAt = end;
+      objects.push(JSON.parse(source) as Record<string, unknown>);
     } catch {
       if (--triesLeft === 0) break;
+      continue;
     }
+    const given = parseTree(source)?.children?.map(({ children }) => children?.[0]?.value as unknown) ?? [];
+    if (keys.some((key) => given.indexOf(key) !== given.lastIndexOf(key))) return [];
+    around += `${text.slice(resumeAt, index)}\n`;
+    resumeAt = index + source.length;
   }
-  return objects;
+  around += text.slice(resumeAt);
+  return keys.some((key) => new RegExp(`\\b${key}["'\\\\]*\\s*:\\s*[[{"']`).test(around)) ? [] : objects;
 }
 
 function endOfObject(text: string, start: number): number {

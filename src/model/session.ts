@@ -99,13 +99,14 @@ export class ModelSession {
     const remembered = await this.recall(key, question);
     if (remembered !== undefined) return remembered;
 
+    const keys = Object.keys(replySchema.properties ?? {});
     let reminder = '';
     for (let attempt = 1; ; attempt++) {
       const { reply, lookups } = await this.converse(
         { ...request, instruction: request.instruction + reminder },
         toolbox,
       );
-      const objects = reply.stop === 'done' ? jsonObjectsIn(reply.text).map(this.options.redact) : [];
+      const objects = reply.stop === 'done' ? jsonObjectsIn(reply.text, keys).map(this.options.redact) : [];
       const [output, ...others] = objects.filter((json) => question.read(json) !== undefined);
       // Of two different answers in one reply, either could be the real one.
       if (output && others.every((other) => isDeepStrictEqual(other, output))) {

@@ -9,7 +9,7 @@ import type { Deferral } from '../findings/deferrals';
 import { isOpen, type Finding } from '../findings/finding';
 import { bySeverity } from '../findings/order';
 import type { Gap } from '../findings/verdict';
-import type { Catalog } from '../lenses/catalog';
+import type { Catalog, Lens } from '../lenses/catalog';
 import type { Spent } from '../model/spend';
 import type { Lane } from '../runtime/lane/lane';
 import { CODE_ONLY, type RunFacts } from './audit';
@@ -52,7 +52,7 @@ export function assembleReview(stages: Stages): Review {
     lens.kind !== 'specialist' ||
     account.result !== 'SKIPPED' ||
     findings.some((finding) => finding.finder.lens === lens.id && isListed(finding, { findings }));
-  const files = fileCoverage(context, found.coverage);
+  const files = fileCoverage(context, found.coverage, neededLenses(stages));
   return withVerdict({
     timestamp: timestampOf(stages.startedAt),
     invocation: { ...invocationOf(lane), model_overrides: settings.modelOverrides },
@@ -97,6 +97,14 @@ export function assembleReview(stages: Stages): Review {
     ...{ findings, deferrals, comparison },
     lenses: accounts.filter(isShown).map(({ account }) => account),
   });
+}
+
+/** The lenses that look for defects: those that even a quick review runs, unless the user asked for others alone. */
+function neededLenses({ settings: { onlyLens }, catalog, lane }: Stages): string[] {
+  if (onlyLens) return [onlyLens];
+  const isNeeded = ({ kind, quick }: Lens): boolean =>
+    lane?.reviewers === 'runtime' ? kind === 'runtime' : quick;
+  return catalog.lenses.filter(isNeeded).map(({ id }) => id);
 }
 
 function invocationOf(lane?: Lane): RunFacts['invocation'] {

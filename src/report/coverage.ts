@@ -67,23 +67,35 @@ export function accountForLens(
   };
 }
 
-export function fileCoverage({ change, partitions }: Context, coverage: Covered[]): FileCoverage[] {
-  const answered = coverage.filter(({ outcome }) => outcome === 'read');
-  const read = new Set(answered.map(({ part }) => part));
-  const unread = new Set(partitions.flatMap(({ index, files }) => (read.has(index) ? [] : files)));
-  const seen = new Set(partitions.flatMap(({ files }) => files));
-  const files = change.files.map((file) => {
-    const { path } = file;
-    const missedBy = answered.filter(({ missed }) => missed?.includes(path)).map(({ lens }) => lens);
-    if (unread.has(file) || !seen.has(file))
-      return { path, status: 'unreviewed' as const, reason: 'no model read it', isUnread: true as const };
+/** A file is reviewed once every lens of `needed` that was due has read it. */
+export function fileCoverage(
+  { change, partitions }: Context,
+  coverage: Covered[],
+  needed: string[],
+): FileCoverage[] {
+  const byPart = groupBy(
+    coverage.filter(({ outcome }) => outcome !== 'skipped'),
+    ({ part }) => part,
+  );
+  const partsOf = groupBy(
+    partitions.flatMap(({ index, files }) => files.map((file) => ({ file, index }))),
+    ({ file }) => file,
+  );
+  const files = change.files.map((file): FileCoverage => {
+    const { path, partly } = file;
+    const rows = (partsOf.get(file) ?? []).flatMap(({ index }) => byPart.get(index) ?? []);
+    const due = rows.filter(({ lens }) => needed.includes(lens));
+    const lensesOf = (some: Covered[]): string => listNames(unique(some.map(({ lens }) => lens)));
+    const failed = due.filter(({ outcome }) => outcome !== 'read');
+    const missedBy = rows.filter(({ missed }) => missed?.includes(path));
+    if (rows.every(({ outcome }) => outcome !== 'read'))
+      return { path, status: 'unreviewed', reason: 'no model read it', isUnread: true };
+    if (failed.length > 0)
+      return { path, status: 'unreviewed', reason: `${lensesOf(failed)} did not read it`, isUnread: true };
     if (missedBy.length > 0)
-      return {
-        path,
-        status: 'unreviewed' as const,
-        reason: `left out of a narrower retry of ${listNames(unique(missedBy))}`,
-      };
-    return { path, status: 'reviewed' as const, reason: '' };
+      return { path, status: 'unreviewed', reason: `left out of a narrower retry of ${lensesOf(missedBy)}` };
+    if (due.length === 0) return { path, status: 'excluded', reason: 'no lens that looks for defects is on' };
+    return { path, status: 'reviewed', reason: partly ? `without ${partly}` : '' };
   });
   return [...files, ...change.leftOut].sort((a, b) => compareText(a.path, b.path));
 }

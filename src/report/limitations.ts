@@ -18,6 +18,5 @@ export function limitationsOf({ context, found, settings, findings }: Stages): s
     !settings.depth.verifies.includes('Nit') &&
       unchecked > 0 &&
       `Quick mode verifies Blocks only, so ${plural(unchecked, 'Nit')} went unchecked.`,
-    found.conformance?.done_when.some(({ met }) => met === null) && 'Some Done-when clauses were not judged.',
   ].filter((limitation) => typeof limitation === 'string');
 }

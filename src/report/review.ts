@@ -1,5 +1,6 @@
 import { formatPlace } from '../base/place';
 import type { Severity } from '../base/severity';
+import { listNames } from '../base/text';
 import type { Deferral } from '../findings/deferrals';
 import { isOpen, reasonOf, type Finding, type Status } from '../findings/finding';
 import { bySeverity } from '../findings/order';
@@ -56,14 +57,29 @@ export function withVerdict(review: Omit<Review, 'verdict'>): Review {
     ...findings.flatMap((finding) => undecidedBlock(finding, review) ?? []),
     ...uncheckedNits(findings, threshold),
   ];
+  const verdict = reachVerdict(findings, gaps, deferrals.length, threshold);
   return {
     ...review,
     gaps,
     lenses: lenses.map((lens) =>
       gaveVerdict(lens.result) ? { ...lens, result: lensResult(lens.id, findings) } : lens,
     ),
-    verdict: reachVerdict(findings, gaps, deferrals.length, threshold),
+    verdict: { ...verdict, rationale: [verdict.rationale, ...leftOutOf(review)].join(' ') },
   };
+}
+
+/** What nobody read by design. What went unread by mishap is a gap. */
+function leftOutOf({ coverage }: Pick<Review, 'coverage'>): string[] {
+  const named = (status: string): string[] =>
+    coverage.files
+      .filter((file) => file.status === status && file.reason)
+      .map(({ path, reason }) => `${path} (${reason})`);
+  const [whole, partly] = [named('excluded'), named('reviewed')];
+  const opening = whole.length === coverage.files.length ? 'No model read any of this change' : 'Not read';
+  return [
+    ...(whole.length > 0 ? [`${opening}: ${listNames(whole, 3)}.`] : []),
+    ...(partly.length > 0 ? [`Read in part: ${listNames(partly, 3)}.`] : []),
+  ];
 }
 
 /** The verifier rejects an earlier finding that has been fixed, which is not to disprove it. */

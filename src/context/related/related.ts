@@ -1,6 +1,7 @@
 import { groupBy, remember, unique } from '../../base/collections';
 import { compareText, showControls, splitLines, truncate } from '../../base/text';
 import type { Change } from '../../change/change';
+import { NOT_A_CELL } from '../../change/notebook';
 import type { Tree } from '../../change/tree';
 import type { Structure } from '../code/map-code';
 import type { Piece } from '../partition';
@@ -67,6 +68,7 @@ export async function renderRelated(
     const rows = new Map<number, string>();
     for (const { start, end } of ranges) {
       for (let line = Math.max(1, start); line <= Math.min(end, lines.length); line++) {
+        if (lines[line - 1] === NOT_A_CELL) continue;
         if (inDiff.has(`${line} ${path}`) || shown.get(path)?.rows.has(line)) continue;
         rows.set(line, `${String(line).padStart(4)}   ${truncate(lines[line - 1] ?? '', MAX_LINE_LENGTH)}`);
       }

@@ -3,6 +3,7 @@ import type { Severity } from '../../base/severity';
 import { showControls } from '../../base/text';
 import type { FixState } from '../../webview/messages';
 import { rangeIn, workingUri } from '../documents';
+import { cellOf } from './cells';
 import { fixStateOf, Follower, followerOf, type LineEdit } from './follower';
 import type { ReviewedTexts } from './reviewed-text';
 import { textOf, type Target } from './target';
@@ -44,6 +45,8 @@ export function inWorkingTree(target: Target): Marker | undefined {
   const [uri, text] = [workingUri(target.root, place.file), textOf(target, place.file)];
   // With no code, it was not found in the reviewed text either.
   if (!uri || (quote.code === '' && quote.side === 'new' && kind === 'code')) return undefined;
+  const cell = cellOf(target, { place, excerpt: quote.excerpt });
+  if (cell) return { target, uri: cell.uri, follower: new Follower(cell.anchor) };
   const ownFix = fix.edit?.place.file === place.file ? { follower: followerOf(fix.edit, text) } : undefined;
   return { target, uri, fix: ownFix, follower: new Follower({ ...quote, place, text }) };
 }

@@ -38,6 +38,7 @@ export class Markers implements vscode.Disposable {
     reviews: Reviews,
     private readonly texts: ReviewedTexts,
   ) {
+    const showAll = (): void => reviews.all().forEach((review) => this.show(review));
     this.listeners = [
       reviews.onDidChange((review) => this.show(review)),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
@@ -46,10 +47,16 @@ export class Markers implements vscode.Disposable {
       }),
       vscode.workspace.onDidOpenTextDocument(({ uri }) => this.refresh(uri)),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => this.refresh(uri)),
+      // A notebook's findings are marked in its cells while it is open.
+      vscode.workspace.onDidOpenNotebookDocument(showAll),
+      vscode.workspace.onDidCloseNotebookDocument(showAll),
+      vscode.workspace.onDidChangeNotebookDocument(
+        ({ contentChanges }) => contentChanges.length > 0 && showAll(),
+      ),
       vscode.window.tabGroups.onDidChangeTabs(() => {
         const before = this.tabs.join();
         this.tabs = reviewedTabs();
-        if (this.tabs.join() !== before) for (const review of reviews.all()) this.show(review);
+        if (this.tabs.join() !== before) showAll();
       }),
     ];
   }
@@ -107,7 +114,9 @@ export class Markers implements vscode.Disposable {
   }
 
   private async refresh(uri: vscode.Uri, markers = this.markersIn(uri)): Promise<void> {
-    if (markers[0]) this.place(uri, markers[0].reviewed ?? (await presentLines(uri)), [], markers);
+    const open = openDocument(uri);
+    if (markers[0])
+      this.place(uri, markers[0].reviewed ?? (open ? linesOf(open) : await presentLines(uri)), [], markers);
   }
 
   private place(uri: vscode.Uri, lines: string[], edits: LineEdit[], markers = this.markersIn(uri)): void {

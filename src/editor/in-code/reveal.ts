@@ -3,6 +3,7 @@ import type { Evidence } from '../../findings/claim';
 import { isOpen } from '../../findings/finding';
 import { PANEL_VIEW_TYPE } from '../panel/panel-html';
 import { plain } from '../plain-text';
+import { loadNotebook } from './cells';
 import type { Markers } from './markers';
 import type { ReviewedTexts } from './reviewed-text';
 import { textOf, type Origin, type Target } from './target';
@@ -31,6 +32,7 @@ export async function revealFinding(
   threads: Threads,
 ): Promise<void> {
   const { id, place, quote } = target.finding;
+  await loadNotebook(target, place.file);
   const live = markers.of(target);
   const isElsewhere =
     target.isElsewhere ||
@@ -53,6 +55,7 @@ export async function reveal(
   texts: ReviewedTexts,
   code?: string,
 ): Promise<vscode.Uri | undefined> {
+  await loadNotebook(origin, evidence.place.file);
   const location = await texts.locate(origin, evidence, code);
   if (location) return showLocation(location);
   const message = `The reviewed text of ${evidence.place.file} is not kept. Review again to see this place.`;

@@ -2,10 +2,12 @@ import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { hashOf } from '../../base/hash';
 import { splitLines } from '../../base/text';
+import { isNotebook } from '../../change/file-kinds';
 import { mapToPresent } from '../../change/mapping';
 import type { Evidence } from '../../findings/claim';
 import { presentLines, rangeIn, workingUri } from '../documents';
 import { openTabs } from '../running/scratch-files';
+import { cellOf } from './cells';
 import { textOf, type Origin } from './target';
 
 export const REVIEWED_SCHEME = 'review-deep-reviewed';
@@ -45,7 +47,7 @@ export class ReviewedTexts implements vscode.Disposable {
       lines,
       uri: vscode.Uri.from({
         scheme: REVIEWED_SCHEME,
-        path: posix.join(dir, `${name} (reviewed)${ext}`),
+        path: posix.join(dir, `${name} (reviewed)${isNotebook(ext) ? '.txt' : ext}`),
         query,
       }),
     };
@@ -59,9 +61,11 @@ export class ReviewedTexts implements vscode.Disposable {
   ): Promise<vscode.Location | undefined> {
     const { place, excerpt } = evidence;
     const size = place.end - place.start + 1;
-    const uri = origin.isElsewhere ? undefined : workingUri(origin.root, place.file);
+    const cell = cellOf(origin, evidence);
+    const uri = cell?.uri ?? (origin.isElsewhere ? undefined : workingUri(origin.root, place.file));
     const lines = uri ? await presentLines(uri) : [];
-    const mapped = uri && mapToPresent({ place, code, text: textOf(origin, place.file) }, lines);
+    const mapped =
+      uri && mapToPresent(cell?.anchor ?? { place, code, text: textOf(origin, place.file) }, lines);
     if (uri && mapped?.lines === 'same')
       return new vscode.Location(uri, rangeIn(lines, mapped.place.start, size, excerpt));
     const reviewed = this.of(origin, { place, excerpt: code });

@@ -1,0 +1,67 @@
+import { sum } from '../base/collections';
+import { ELIDED } from '../base/text';
+import { addedLines, removedLines, type Change, type FileChange, type LeftOut } from './change';
+import { compareLines } from './compare-lines';
+import { isBulk, isMinified, isNotebook, isSecretBearing } from './file-kinds';
+import { excluded } from './left-out';
+import { MAX_DATA_DIFF_BYTES, MAX_FILE_DIFF_BYTES } from './limits';
+import { NOT_A_CELL } from './notebook';
+import { MINIFIED, readableLines } from './readable';
+
+/** Puts a file where it belongs in the change, and returns the bytes that it adds to the reviewed diff. */
+export function sortFile(raw: FileChange, change: Change, reasonByName?: string): number {
+  const { path } = raw;
+  const leaveOut = (leftOut: LeftOut): number => {
+    change.leftOut.push(leftOut);
+    if (raw.hunks.length > 0) change.unread.push(changedOnly(raw));
+    return 0;
+  };
+  if (isSecretBearing(path) || isSecretBearing(raw.oldPath)) {
+    change.withheld.push(raw);
+    change.leftOut.push(excluded(path, 'may hold secrets, so it is never sent'));
+    return 0;
+  }
+  if (reasonByName) return leaveOut(excluded(path, reasonByName));
+  if (raw.hunks.length === 0)
+    return leaveOut(
+      excluded(path, raw.newLines.length > 0 ? 'only its line ends or encoding changed' : 'an empty file'),
+    );
+
+  const file = asRead(raw);
+  const changed = [...addedLines(file), ...removedLines(file)].map(({ text }) => text);
+  if (changed.every((text) => text === NOT_A_CELL))
+    return leaveOut(excluded(path, 'only its outputs or metadata changed'));
+  if (changed.every((text) => text === MINIFIED) || isMinified(path, file.newLines))
+    return leaveOut(excluded(path, 'minified'));
+  const bytes = sum(changed.map((text) => (text === NOT_A_CELL ? 0 : Buffer.byteLength(text) + 2)));
+  if (isBulk(path) && bytes > MAX_DATA_DIFF_BYTES) return leaveOut(excluded(path, 'oversized data'));
+  if (bytes > MAX_FILE_DIFF_BYTES)
+    return leaveOut({ path, status: 'unreviewed', reason: 'its diff is larger than 1 MB' });
+
+  const isElided = (line: number): boolean =>
+    ELIDED.test(file.newLines[line - 1] ?? '') && file.newLines[line - 1] !== raw.newLines[line - 1];
+  if (addedLines(raw).some(({ line }) => isElided(line))) {
+    file.partly = isNotebook(path) ? 'its outputs and metadata' : 'its encoded or minified parts';
+    change.unread.push(changedOnly(raw, isElided));
+  }
+  change.files.push(file);
+  return bytes;
+}
+
+function asRead(raw: FileChange): FileChange {
+  const [oldLines, newLines] = [
+    readableLines(raw.oldPath, raw.oldLines),
+    readableLines(raw.path, raw.newLines),
+  ];
+  // Git's hunks hold for the cells only if both sides are notebooks.
+  const isLopsided = isNotebook(raw.path) && (oldLines === raw.oldLines) !== (newLines === raw.newLines);
+  return { ...raw, oldLines, newLines, hunks: isLopsided ? compareLines(oldLines, newLines) : raw.hunks };
+}
+
+/** With every other line blank, since the local checks look only at what is added, and a lockfile is long. */
+function changedOnly(file: FileChange, isWanted: (line: number) => boolean = () => true): FileChange {
+  const [oldLines, newLines] = [file.oldLines.map(() => ''), file.newLines.map(() => '')];
+  for (const { line, text } of removedLines(file)) oldLines[line - 1] = text;
+  for (const { line, text } of addedLines(file)) if (isWanted(line)) newLines[line - 1] = text;
+  return { ...file, oldLines, newLines };
+}
