@@ -20,7 +20,16 @@ export function codeColumn(): vscode.ViewColumn {
 }
 
 export async function showLocation({ uri, range }: vscode.Location): Promise<vscode.Uri> {
-  await vscode.window.showTextDocument(uri, { viewColumn: codeColumn(), selection: range });
+  const notebook = vscode.workspace.notebookDocuments.find((one) =>
+    one.getCells().some(({ document }) => document.uri.toString() === uri.toString()),
+  );
+  // Opened through a cell, a notebook's tab would bear that cell's name.
+  const shown =
+    notebook && (await vscode.window.showNotebookDocument(notebook, { viewColumn: codeColumn() }));
+  await vscode.window.showTextDocument(uri, {
+    viewColumn: shown?.viewColumn ?? codeColumn(),
+    selection: range,
+  });
   return uri;
 }
 
