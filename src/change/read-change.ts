@@ -1,4 +1,4 @@
-import { chunks } from '../base/collections';
+import { chunks, sum } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { splitLines } from '../base/text';
 import type { Change, FileChange, Hunk, LeftOut } from './change';
@@ -44,8 +44,12 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
     throw reviewError('too_large', `${count} files, over the limit of ${MAX_CHANGED_FILES}`);
 
   const generated = await generatedPaths(snapshot, entries);
+  const unread = entries.filter((entry) => !isExcluded(entry.path) && whyUnread(entry, generated));
+  const sizes = await snapshot.blobs.sizes(unread.flatMap(({ newId }) => newId ?? []));
+  const tooMuch = pastTheLimit(unread, ({ newId = '' }) => sizes.get(newId) ?? 0);
   const readable = entries.filter((entry) => {
-    const reason = isExcluded(entry.path) ? EXCLUDE_GLOB : whyNoText(entry);
+    const unchecked = tooMuch.has(entry) ? whyUnread(entry, generated) + UNCHECKED : undefined;
+    const reason = isExcluded(entry.path) ? EXCLUDE_GLOB : (whyNoText(entry) ?? unchecked);
     const onlyMoved = entry.status === 'renamed' && entry.oldId === entry.newId;
     if (reason)
       change.leftOut.push({ ...excluded(entry.path, reason), ...(onlyMoved && { oldPath: entry.oldPath }) });
@@ -67,7 +71,20 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
     if (bytes > MAX_DIFF_BYTES)
       throw reviewError('too_large', `its diff is over the limit of ${MAX_DIFF_BYTES / MEGABYTE} MB`);
   }
-  return change;
+  const unchecked = pastTheLimit(change.unread, ({ newLines }) => sum(newLines.map(({ length }) => length)));
+  const paths = new Set([...unchecked].map(({ path }) => path));
+  for (const file of change.files) if (paths.has(file.path)) file.partly += UNCHECKED;
+  for (const file of change.leftOut) if (paths.has(file.path)) file.reason += UNCHECKED;
+  return { ...change, unread: change.unread.filter((file) => !unchecked.has(file)) };
+}
+
+const UNCHECKED = ', and too much to check for secrets';
+
+/** The largest items, without which the rest is no more than a change may hold. */
+function pastTheLimit<T>(items: T[], sizeOf: (item: T) => number): Set<T> {
+  let room = MAX_DIFF_BYTES;
+  const sized = items.map((item) => ({ item, size: sizeOf(item) })).sort((a, b) => a.size - b.size);
+  return new Set(sized.filter(({ size }) => (room -= size) < 0).map(({ item }) => item));
 }
 
 const EXCLUDE_GLOB = 'matches an exclude glob';

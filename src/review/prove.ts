@@ -2,6 +2,7 @@ import { cancellable } from '../base/cancellable';
 import { reviewError } from '../base/errors';
 import { splitLines } from '../base/text';
 import { mapToPresent } from '../change/mapping';
+import { readableLines } from '../change/readable';
 import { isForeign } from '../change/scope';
 import { withProof, type Proof } from '../findings/finding';
 import { updateLedger } from '../ledger/ledger';
@@ -38,7 +39,10 @@ export function prove(request: ProofRequest, host: ProofHost): Promise<Proof> {
     return withPreparedAgain(request, signal, async (prepared) => {
       const { context, snapshot } = prepared;
       // The rest of the change may have moved on, such as by the test of another proof.
-      const present = splitLines((await snapshot.head.read(finding.place.file)) ?? '');
+      const present = readableLines(
+        finding.place.file,
+        splitLines((await snapshot.head.read(finding.place.file)) ?? ''),
+      );
       const { lines, place } = mapToPresent({ ...finding.quote, place: finding.place, text }, present);
       if (lines !== 'same' && finding.quote.code !== '') throw reviewError('stale_review');
 

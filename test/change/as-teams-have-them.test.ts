@@ -192,6 +192,17 @@ describe('a file that no model reads', () => {
     assert.equal(back.verdict.result, 'PASS');
   });
 
+  it('is said to be unchecked past 20 MB of its kind', async () => {
+    const files = Object.fromEntries(
+      [1, 2, 3, 4].map((n) => [`${n}.min.js`, `${n}`.repeat(n === 1 ? 10 : 7_900_000 + n)]),
+    );
+    const { audit } = await reviewed(stagedChange({}, files));
+    assert.deepEqual(
+      audit.coverage.files.map(({ reason }) => reason.includes('too much to check')),
+      [false, false, false, true],
+    );
+  });
+
   it('is not blamed for a secret that was there before', async () => {
     const repository = stagedChange(
       { 'app.min.js': bundle(`t="${TOKEN}";`) },

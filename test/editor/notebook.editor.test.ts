@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { blob, code, notebook, plot } from '../change/notebooks';
 import { finding } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
@@ -36,7 +37,7 @@ describe('A finding in a notebook', function () {
       .locator('.notebookOverlay .monaco-editor', { hasText: 'def mean' })
       .locator('.squiggly-error');
     await marked.waitFor();
-    await editor.status(/17 selected/).waitFor();
+    await editor.status(/Cell 13 of 13/).waitFor();
     await editor.screenshot('notebook');
 
     await editor.page.keyboard.type('0');
@@ -46,6 +47,7 @@ describe('A finding in a notebook', function () {
     await editor.command('Notebook: Insert Code Cell Above');
     await editor.status(/Cell 13 of 14/).waitFor();
     await marked.waitFor();
+    assert.equal(await editor.notification('Review Deep failed').count(), 0);
     await editor.command('File: Revert File');
   });
 });

@@ -23,13 +23,11 @@ export async function showLocation({ uri, range }: vscode.Location): Promise<vsc
   const notebook = vscode.workspace.notebookDocuments.find((one) =>
     one.getCells().some(({ document }) => document.uri.toString() === uri.toString()),
   );
-  // Opened through a cell, a notebook's tab would bear that cell's name.
-  const shown =
-    notebook && (await vscode.window.showNotebookDocument(notebook, { viewColumn: codeColumn() }));
-  await vscode.window.showTextDocument(uri, {
-    viewColumn: shown?.viewColumn ?? codeColumn(),
-    selection: range,
-  });
+  if (notebook) {
+    // Opened through a cell, its tab would bear that cell's name. A cell has no editor until it is scrolled to.
+    const { viewColumn } = await vscode.window.showNotebookDocument(notebook, { viewColumn: codeColumn() });
+    await vscode.commands.executeCommand('vscode.open', uri, { viewColumn, selection: range });
+  } else await vscode.window.showTextDocument(uri, { viewColumn: codeColumn(), selection: range });
   return uri;
 }
 
