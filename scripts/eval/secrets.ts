@@ -2,7 +2,6 @@
 // npx tsx scripts/eval/secrets.ts COUNT CLONE...
 // Prints how many made-up secrets are hidden and reported, or every hit on the last commits of each clone, for reading.
 import { execFileSync } from 'node:child_process';
-import { basename } from 'node:path';
 import { splitLines } from '../../src/base/text';
 import { Redactor } from '../../src/context/redaction';
 import { addedSecret } from '../../src/detectors/added-secret';
@@ -67,7 +66,7 @@ async function survey(clone: string, count: number): Promise<void> {
       });
     });
   }
-  console.log(`${basename(clone)}: ${JSON.stringify(totals)}\n`);
+  console.log(`${clone}: ${JSON.stringify(totals)}\n`);
 }
 
 /** The answers of `git cat-file --batch`. A missing object is an empty text. */

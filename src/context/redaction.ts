@@ -5,7 +5,9 @@ import type { Change, FileChange } from '../change/change';
 import { isSecretBearing } from '../change/file-kinds';
 import { aroundSecrets, readableText } from '../change/readable';
 import type { Tree } from '../change/tree';
-import { matchSecrets, scanFile, type Secret } from './secret-patterns';
+import { matchSecrets, scanFile } from './secrets/scan';
+import { GRADES, type Secret } from './secrets/secret';
+import { isIdentifier } from './secrets/values';
 
 /** A secret on the new side of a change that is nowhere on its old side. */
 export interface AddedSecret {
@@ -25,8 +27,6 @@ const LOCAL_DEFAULTS = /\.(dev|development|test|testing|ci)$/;
 const MAX_KNOWN = 300;
 
 const LONG_TEXT = 30_000;
-
-const GRADES: Secret['grade'][] = ['certain', 'likely', 'possible'];
 
 /** The one redaction point: prompts, tool results, logs, the cache and reports all pass through it. */
 export class Redactor {
@@ -65,6 +65,9 @@ export class Redactor {
         )
           this.known.set(value, kind);
       }
+    }
+    for (const [value, kind] of [...this.known]) {
+      for (const encoded of encodingsOf(value)) if (this.known.size < MAX_KNOWN) this.known.set(encoded, kind);
     }
     this.lastLong = undefined;
     const linesOf = ({ text, secrets }: Scanned): string[] =>
@@ -127,7 +130,9 @@ export class Redactor {
     const secrets: Secret[] = [];
     for (const [value, kind] of this.known) {
       for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
-        secrets.push({ kind, start, end: start + value.length, grade: 'possible' });
+        // A password can be spelt like a variable. It is then hidden only in quotes.
+        if (!isIdentifier(value) || /["'`]/.test(text.charAt(start - 1)))
+          secrets.push({ kind, start, end: start + value.length, grade: 'possible' });
       }
     }
     return secrets;
@@ -148,6 +153,10 @@ interface ScannedFile {
 async function scan(path: string, lines: string[]): Promise<Scanned> {
   const text = lines.map((line) => `${line}\n`).join('');
   return { text, secrets: text ? await scanFile(path, text) : [] };
+}
+
+function encodingsOf(value: string): string[] {
+  return [Buffer.from(value).toString('base64').replace(/=+$/, ''), encodeURIComponent(value.toWellFormed())];
 }
 
 /** Overlapping secrets become one, named after the surest. */
@@ -191,7 +200,7 @@ function addedSecrets(scanned: ScannedFile[], unread: Set<FileChange>): AddedSec
           file: file.path,
           line,
           kind,
-          certain: (grade === 'certain' || (isSecretBearing(file.path) && !isLocal)) && !madeUp,
+          certain: (grade === 'certain' || (grade === 'likely' && isSecretBearing(file.path) && !isLocal)) && !madeUp,
           digest: grade === 'certain' ? hashOf(value).slice(0, 6) : undefined,
         },
       ];
