@@ -40,7 +40,16 @@ async function recall(seed?: string): Promise<void> {
 async function survey(clone: string, count: number): Promise<void> {
   const git = (args: string[], input?: string): Buffer =>
     execFileSync('git', args, { cwd: clone, input, maxBuffer: Infinity });
-  const log = git(['log', '--no-merges', '--min-parents=1', `-n${count}`, '--raw', '--no-renames', '--no-abbrev', '--format=@%h']);
+  const log = git([
+    'log',
+    '--no-merges',
+    '--min-parents=1',
+    `-n${count}`,
+    '--raw',
+    '--no-renames',
+    '--no-abbrev',
+    '--format=@%h',
+  ]);
   const totals = { commits: 0, lines: 0, redacted: 0, certain: 0, lead: 0 };
   for (const entry of log.toString().split(/^@/m).slice(1)) {
     const commit = entry.split('\n', 1)[0];
@@ -72,7 +81,7 @@ async function survey(clone: string, count: number): Promise<void> {
 /** The answers of `git cat-file --batch`. A missing object is an empty text. */
 function textsOf(batch: Buffer): string[] {
   const texts: string[] = [];
-  for (let at = 0; at < batch.length; ) {
+  for (let at = 0; at < batch.length;) {
     const start = batch.indexOf('\n', at) + 1;
     const size = batch.toString('utf8', at, start).split(' ')[2];
     texts.push(batch.toString('utf8', start, start + Number(size ?? 0)));

@@ -67,7 +67,8 @@ export class Redactor {
       }
     }
     for (const [value, kind] of [...this.known]) {
-      for (const encoded of encodingsOf(value)) if (this.known.size < MAX_KNOWN) this.known.set(encoded, kind);
+      for (const encoded of encodingsOf(value))
+        if (this.known.size < MAX_KNOWN) this.known.set(encoded, kind);
     }
     this.lastLong = undefined;
     const linesOf = ({ text, secrets }: Scanned): string[] =>
@@ -200,7 +201,9 @@ function addedSecrets(scanned: ScannedFile[], unread: Set<FileChange>): AddedSec
           file: file.path,
           line,
           kind,
-          certain: (grade === 'certain' || (grade === 'likely' && isSecretBearing(file.path) && !isLocal)) && !madeUp,
+          certain:
+            (grade === 'certain' || (grade === 'likely' && isSecretBearing(file.path) && !isLocal)) &&
+            !madeUp,
           digest: grade === 'certain' ? hashOf(value).slice(0, 6) : undefined,
         },
       ];

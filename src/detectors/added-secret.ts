@@ -1,10 +1,13 @@
 import { isProse, isTest } from '../change/file-kinds';
 import type { Detector } from './detector';
 
+/** Where `password` is followed by the word for it in another language. */
+const TRANSLATIONS = /(^|\/)(_?locales?|i18n|l10n|lang|translations)\//i;
+
 export const addedSecret: Detector = ({ secrets }) =>
   secrets
     // Tests and docs are full of made-up passwords; only a provider's own token format means anything there.
-    .filter(({ file, certain }) => certain || !(isTest(file) || isProse(file)))
+    .filter(({ file, certain }) => certain || !(isTest(file) || isProse(file) || TRANSLATIONS.test(file)))
     .map(({ file, line, kind, certain, digest }) => ({
       strength: certain && !isTest(file) ? 'certain' : 'lead',
       lens: 'security',

@@ -57,6 +57,14 @@ describe('redaction', () => {
   for (const [path, text, secret] of [
     ['a.py', 'password = "MyPassword123!"', 'MyPassword123!'],
     ['a.py', 'DB_PASS = "tr0ub4dor"', 'tr0ub4dor'],
+    ['a.py', 'password = "this is my Passw0rd!"', 'Passw0rd'],
+    ['a.sh', "PASSWORD='$uperSecret'", 'uperSecret'],
+    ['a.ini', 'password=$uperSecret', 'uperSecret'],
+    ['a.cs', 'Open("Server=db;Pwd=$uperSecret;");', 'uperSecret'],
+    ['a.c', '#define DB_PASSWORD "tr0ub4dor"', 'tr0ub4dor'],
+    ['a.yml', "password: 'it''s2good'", 's2good'],
+    ['a.yml', 'db:\n  password:\n    tr0ub4dor', 'tr0ub4dor'],
+    ['a.yml', '- value: tr0ub4dor\n  name: DB_PASSWORD', 'tr0ub4dor'],
     ['a.js', `secret: '/${BODY}'`, BODY],
     ['a.js', 'connect("postgres://app:tr0ub4dor@db/app")', 'tr0ub4dor'],
     ['a.yml', `api_key: ${BODY}\r\n`, BODY],
@@ -111,7 +119,8 @@ describe('redaction', () => {
   });
 
   it('finishes on long repetitive text', async () => {
-    for (const unit of ['a', ' ', '\n', 'eyJ', '://a', 'xoxb', marker('BEGIN')]) {
+    const units = ['a', ' ', '\n', 'eyJ', '://a', 'xoxb', 'password', 'key>', 'curl ', '\\', '%41', 'YWFh'];
+    for (const unit of [...units, marker('BEGIN')]) {
       const text = unit.repeat(200_000 / unit.length);
       assert.ok((await new Redactor().redactFile('a.yml', text)) === text, unit);
     }

@@ -8,7 +8,10 @@ const { raw } = String;
 
 const FIELD = '(?:server|data source|host|user(?: id|name)?|uid|database|driver|dsn|accountname|endpoint)';
 /** Code can have `a = b; c = d;` too, so with spaces the field must open a string. */
-const OTHER_FIELD = new RegExp(raw`(?:(?:^|[^\w.])${FIELD}=[^;,]{1,200}|["']${FIELD} =[^;]{1,200});|jdbc:|:\d{4},`, 'i');
+const OTHER_FIELD = new RegExp(
+  raw`(?:(?:^|[^\w.])${FIELD}=[^;,]{1,200}|["']${FIELD} =[^;]{1,200});|jdbc:|:\d{4},`,
+  'i',
+);
 
 function isInConnectionString(value: string, { input, index, 0: match }: RegExpExecArray): boolean {
   const after = input.slice(index + match.length, index + match.length + 100).split('\n', 1)[0];
@@ -24,17 +27,21 @@ const isArgument = (value: string): boolean =>
 
 export const connectionSecrets = anyOf(
   // Up to the last `@`, since people do not encode one in a password.
-  password(/:\/\/[^\s:/@"'`]{0,100}:(?<value>[^\s/"'`]{3,200})@[\w[]/, 'url-password'),
+  password(/:\/\/[^\s:/@"'`]{0,100}:(?!\d{2,5}\?)(?<value>[^\s/"'`]{3,200})@[\w[]/, 'url-password'),
   password(/["'`=\s][\w.-]{1,40}:(?<value>[^\s/"'`]{3,200})@(?:tcp|unix)\(/, 'url-password'),
   password(/jdbc:oracle:\w{1,8}:\w{1,40}\/(?<value>[^\s@"']{3,200})@/, 'url-password'),
-  unquoted(raw`${NAME}(?<=(?:\w[?&]|&amp;)[\w.-]{1,60})=(?<value>[^\s&#"'\x60<>\\;,)]{6,2000})`),
+  unquoted(raw`${NAME}(?<=(?:\w[?&]|&amp;)[\w.-]{1,60})=(?<value>[^\s&#"'\x60<>\\;,)]{4,2000})`),
   rule(/[?&](?:sig|key|X-Amz-Signature)=(?<value>[\w%+/=-]{24,500})/, (value) => isToken(value) && 'token'),
 
-  named(raw`${NAME} ?= ?(?<value>[^\s;"'\x60{][^;"'\x60\r\n]{5,500})(?=[;"'\x60]|$)`, isInConnectionString),
+  named(
+    raw`${NAME} ?= ?(?<value>[^\s;"'\x60{](?:(?!<\/)[^;"'\x60\r\n]){3,500})(?=[;"'\x60]|<\/|$)`,
+    isInConnectionString,
+  ),
   // ODBC's braces also look like a template's.
   named(
     raw`${NAME}=\{(?<value>[^}\r\n]{6,200})\}`,
-    (value, match) => !/^[a-z_.]+\d?$/i.test(value) && !isIdentifier(value) && isInConnectionString(value, match),
+    (value, match) =>
+      !/^[a-z_.]+\d?$/i.test(value) && !isIdentifier(value) && isInConnectionString(value, match),
   ),
   unquoted(raw`${NAME}(?<=\b(?:host|port|user|dbname)=[^\s,;]{1,100} password)=(?<value>[^\s"'\x60]{6,200})`),
   rule(
@@ -52,7 +59,7 @@ export const connectionSecrets = anyOf(
   ),
   unquoted(raw`${NAME}(?<=["'][\w-]{1,60}): (?<value>[\w+/.~=-]{16,2000})["']`),
 
-  named(raw`${NAME}(?<=(?:^|\s)--?[\w.-]{1,60})[ =](?<value>[^\s"'\x60]{6,2000})`, isArgument),
+  named(raw`${NAME}(?<=(?:^|\s)--?[\w.-]{1,60})[ =](?<value>[^\s"'\x60]{4,2000})`, isArgument),
   named(raw`${NAME}(?<=--[\w-]{1,60})(?:["'],)? ${QUOTED}`, (value) => !/^-| /.test(value)),
   rule(
     /\b(?:(?:mysql|mariadb)\w{0,5} (?:[^\r\n]{0,200}? )?-p|(?:docker login|sshpass) (?:[^\r\n]{0,200}? )??-p ?|redis-cli (?:[^\r\n]{0,200}? )?-a )["']?(?<value>[^\s"'`]{4,200})/,

@@ -41,7 +41,9 @@ const MEANINGS: Record<string, string> = { '\\n': '\n', '\\r': '\r', '\\t': '\t'
 
 function unescaped(escape: string): string {
   const meaning = MEANINGS[escape.toLowerCase()];
-  return meaning ?? (escape.length === 2 ? escape.slice(1) : String.fromCharCode(parseInt(escape.slice(-2), 16)));
+  return (
+    meaning ?? (escape.length === 2 ? escape.slice(1) : String.fromCharCode(parseInt(escape.slice(-2), 16)))
+  );
 }
 
 /** For each offset in a line's unescaped form, the offset in the line. */

@@ -31,7 +31,12 @@ export async function librarySecrets(path: string, text: string): Promise<Secret
       // A range can stop halfway through its secret.
       const rest = /^[\w+/=.-]*/.exec(text.slice(end, end + 500))?.[0] ?? '';
       const kind = ruleId.replace('@secretlint/secretlint-rule-', '');
-      secrets.push({ kind: `${kind}-secret`, start, end: end + rest.length, grade: kind === 'npm' ? 'likely' : 'certain' });
+      secrets.push({
+        kind: `${kind}-secret`,
+        start,
+        end: end + rest.length,
+        grade: kind === 'npm' ? 'likely' : 'certain',
+      });
     }
   }
   return secrets;

@@ -1,7 +1,8 @@
 // Keys that every visitor's browser or app receives by design.
 import { lineBefore, type Secret } from './secret';
 
-const PUBLIC_NAME = /(?:\b(?:VITE|REACT_APP|VUE_APP|GATSBY)_|public_?|publishable|anon_?key|site_?key)\w{0,60}\W{1,8}$/i;
+const PUBLIC_NAME =
+  /(?:\b(?:VITE|REACT_APP|VUE_APP|GATSBY)_|public_?|publishable|anon_?key|site_?key)\w{0,60}\W{1,8}$/i;
 const PUBLIC_VALUE = /^(pk_(live|test)_|pk\.|phc_|sb_publishable_|pubkey-|NRJS-)/;
 const GOOGLE_CLIENT = /firebase|maps|current_key|google_api_key"|geo\.API_KEY/i;
 const FIREBASE_CONFIG = /firebase|auth_?Domain|messaging_?Sender_?Id|storage_?Bucket|GCM_SENDER_ID/i;

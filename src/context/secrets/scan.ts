@@ -1,7 +1,9 @@
 import { isSecretBearing, isSource } from '../../change/file-kinds';
 import {
   assignedSecrets,
-  dollarPasswords,
+  dollarsInSettings,
+  dollarsInSingleQuotes,
+  dollarsInStrings,
   everyValue,
   settingSecrets,
   shellSecrets,
@@ -23,7 +25,9 @@ const BY_PATH: [RegExp, Rule][] = [
   [/\.ya?ml$/i, yamlSecrets],
   [/\.((ba|z)?sh|bat|cmd|ya?ml)$|(^|\/)(Dockerfile[^/]*|Makefile)$/i, shellSecrets],
   [/\.(tf|hcl)$/i, terraformDefaults],
-  [/\.([cm]?[jt]sx?|py|ipynb|go|java|cs|rs|rb|json|toml|xml)$/i, dollarPasswords],
+  [/\.([cm]?[jt]sx?|py|ipynb|go|java|cs|rs|rb|json|toml|xml|config)$/i, dollarsInStrings],
+  [/\.((ba|z)?sh|ps1|ya?ml)$/i, dollarsInSingleQuotes],
+  [/\.(ini|cfg|cnf|properties)$/i, dollarsInSettings],
 ];
 
 const inPlainText = anyOf(providerSecrets, assignedSecrets, connectionSecrets);

@@ -3,7 +3,7 @@
 const MADE_UP =
   /^(.)\1+$|change[-_ ]?(me|this)|replace[-_ ]?(me|with)|example|placeholder|your[-_ ]|[-_]here$|REDACTED|\*{3}|\.{3}|…/i;
 const KEYWORD =
-  /^(pass|null|none|true|false|required|optional|string|boolean|hidden|undefined|unknown|secret|(dis|en)abled)[!?]?[,;]?$/i;
+  /^(pass|null|none|true|false|required|optional|string|boolean|hidden|undefined|unknown|(dis|en)abled)[!?]?[,;]?$/i;
 const TEMPLATE =
   /\$\{|\{\{|[#$][{(][\w ]|\{[\w.]*\}|\\\(|<%|^%([A-Za-z_]\w*%$|\(|[sdvq]\b)|^<.*>$|^\{.*\}$|^\(.*\)$|^\[.*\]$|^__\w+__$|^@[\w.]+@$|^ENC[[(]/;
 const VARIABLE = /^\\?\$(\d|[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?|env:\w+|[A-Za-z_]\w*(\.|->|\[)[a-z_'"].*)$/;
@@ -14,8 +14,8 @@ const BETWEEN_STRINGS = /^[\s,;)]|\s$|^[+.].*[+.(]$/;
 const CALL = /^[A-Za-z_][\w.:>-]*(\(.*[(),]|\(|\[.*\])[,;]?$/;
 const MEMBER =
   /^(var|local|data|module|self|this|process|os|env|config|settings|secrets|req|request|args|opts|options)\.[a-z_]/i;
-/** The name or the caption of a field, where its content might have been. */
-const PASSWORD_LABEL = /^\D*pass(word|wd|wort|phrase)\D*$|^(?=.*[^ -~])[\p{L}\p{M} ]+$/iu;
+/** The caption of a field, or a selector for it, where its content might have been. */
+const CAPTION = /^[#.:@]?(new|old)?pass(word|wd|wort|phrase)s?[:*?,;]?$|^(?=.*[^ -~])[\p{L}\p{M} ]+$/iu;
 const SENTENCE_WORD =
   /\b(an?|the|is|are|be|must|should|not?|to|of|for|in|or|and|too|with|de|enter|required|invalid|wrong|missing)\b/;
 
@@ -43,14 +43,17 @@ export const isExpression = (value: string): boolean =>
 
 export function isLiteral(value: string): boolean {
   if (value.startsWith('$') && isJoinedWords(value.slice(1))) return false;
-  return ![MADE_UP, KEYWORD, TEMPLATE, VARIABLE, LOCATION, BETWEEN_STRINGS].some((not) => not.test(value));
+  const start = value.slice(0, 2000);
+  return ![MADE_UP, KEYWORD, TEMPLATE, VARIABLE, LOCATION, BETWEEN_STRINGS].some((not) => not.test(start));
 }
 
-export function isPassword(value: string, shortest = 6): boolean {
-  if (value.length < shortest || !isLiteral(value) || PASSWORD_LABEL.test(value)) return false;
-  if (isIdentifier(value) && /pass(word|wd)$/i.test(value)) return false;
+export function isPassword(value: string, shortest = /\d/.test(value) ? 4 : 6): boolean {
+  if (value.length < shortest || !isLiteral(value) || CAPTION.test(value)) return false;
+  const speaksOfOne = /pass(word|wd|phrase)/i.test(value) && !/\d\W*$/.test(value);
+  if (speaksOfOne && (/[ =]/.test(value) || isIdentifier(value.replace(/^[#.]|[,;:]$/g, '')))) return false;
   if (!value.includes(' ')) return true;
   // With spaces it is usually a message, unless a word is none or the words make no sentence.
+  if (/[a-z]\d{1,3}[a-z]{2}/i.test(value) && /[A-Z]/.test(value)) return true;
   if (SENTENCE_WORD.test(value)) return false;
   return value.split(' ').some(hasDigitAndLetter) || /^[a-z]+( [a-z\d]+){2,}!?$/.test(value);
 }
@@ -68,7 +71,8 @@ const NAME = new RegExp(`${NAME_END}$`, 'i');
 const PASSWORD_NAME = /(pass_?(word|wd|phrase)|pwd|(db|smtp|mail|mysql|redis|admin|user|require)_?pass)$/;
 const TOKEN_NAME =
   /(token|cred(ential)?s?|(^|_)auth|bearer|(api|access|private|signing|auth|account|app|encryption|master)_?key)$/;
-const LOOKUP_KEY = /(^|(pub|public|cache|idempotency|partition|row|sort|primary|foreign|object|storage)_)key$/;
+const LOOKUP_KEY =
+  /(^|(pub|public|cache|idempotency|partition|row|sort|primary|foreign|object|storage)_)key$/;
 
 /** The kind of secret that a value is under this name, if it is one. */
 export function kindUnder(name: string, value: string): string | false {
@@ -83,9 +87,16 @@ export function kindUnder(name: string, value: string): string | false {
   if (/(^|_)(pass|pw)$/.test(words)) return isPassword(value) && isToken(value, 6) && 'password';
   if (/secret(_?key)?$/.test(words)) {
     // People choose these, so words count, unless they name the secret.
-    const isChosen = value.length >= 12 && /^\S+\d\W?$/.test(value) && !/v\d$/i.test(value) && isLiteral(value);
+    const isChosen =
+      value.length >= 12 && /^\S+\d\W?$/.test(value) && !/v\d$/i.test(value) && isLiteral(value);
     return (isToken(value, 8) || isChosen) && 'token';
   }
   if (TOKEN_NAME.test(words)) return isToken(value) && 'token';
-  return words.endsWith('_key') && !LOOKUP_KEY.test(words) && /^[\w+/=-]+$/.test(value) && isToken(value, 20) && 'token';
+  return (
+    words.endsWith('_key') &&
+    !LOOKUP_KEY.test(words) &&
+    /^[\w+/=-]+$/.test(value) &&
+    isToken(value, 20) &&
+    'token'
+  );
 }

@@ -35,23 +35,30 @@ function secretsIn(document: string, offset: number): Secret[] {
   for (const line of linesOf(document, offset)) {
     const { indent, key = '', value } = line;
     if (data && indent <= data.indent) data = undefined;
-    if (block && indent <= block.indent) block = undefined;
+    // A key on the first line starts a mapping, not a value.
+    if (block && (indent <= block.indent || (key && !block.kind))) block = undefined;
     if (data) {
       // A Secret also holds hosts and user names, which are hidden but not reported.
       if (value && !BLOCK.test(value) && isLiteral(value))
-        add(line, 'kubernetes-secret', /user|name|host|port|crt|cert/i.test(key) || !key ? 'possible' : 'likely');
+        add(
+          line,
+          'kubernetes-secret',
+          /user|name|host|port|crt|cert/i.test(key) || !key ? 'possible' : 'likely',
+        );
     } else if (block) {
       // The first line decides for the block, and stands for it in the report.
       const grade = block.kind ? 'possible' : 'likely';
-      block.kind ??= !key && kindUnder(block.name, value);
+      block.kind ??= kindUnder(block.name, value);
       if (block.kind) add(line, block.kind, grade);
     } else if (isKubernetesSecret && /^(data|stringData)$/.test(key)) data = line;
-    else if (BLOCK.test(value)) block = { indent, name: key };
+    else if (BLOCK.test(value) || value === '') block = { indent, name: key };
   }
   return secrets;
 }
 
 export const yamlSecrets: Rule = (text) => {
   let end = 0;
-  return text.split(/^(?=---)/m).flatMap((document) => secretsIn(document, (end += document.length) - document.length));
+  return text
+    .split(/^(?=---)/m)
+    .flatMap((document) => secretsIn(document, (end += document.length) - document.length));
 };

@@ -1,0 +1,139 @@
+import assert from 'node:assert/strict';
+import { base64, draw, formSamples, leaks } from '../../scripts/eval/secrets-set';
+import { Redactor } from '../../src/context/redaction';
+import { stagedChange } from '../support/repository';
+import { reviewed } from '../support/review';
+
+const redacted = (path, text) => new Redactor().redactFile(path, text);
+const sent = async (files) => JSON.stringify((await reviewed(stagedChange({}, files))).api.requests);
+const secretsIn = async (files) =>
+  (await reviewed(stagedChange({}, files), null)).all
+    .filter(({ title }) => /secret is added/.test(title))
+    .map(({ file_line, severity }) => `${file_line} ${severity}`)
+    .sort();
+
+describe('the forms of a secret', () => {
+  for (const sample of formSamples()) {
+    it(`hides it and keeps the lines: ${sample.kind}`, async () => {
+      for (const text of [sample.text, sample.text.replaceAll('\n', '\r\n')]) {
+        const shown = await redacted(sample.path, text);
+        assert.ok(!leaks(sample, shown), shown);
+        assert.equal(shown.split('\n').length, text.split('\n').length);
+      }
+    });
+  }
+
+  it('sends no password from a connection string, XML or a notebook, nor one that starts with $', async () => {
+    const chosen = formSamples().filter(({ kind }) =>
+      /^(ADO|XML element|notebook|leading dollar)$/.test(kind),
+    );
+    const requests = await sent(Object.fromEntries(chosen.map(({ path, text }) => [path, text])));
+    assert.match(requests, /Server=db;User Id=app;Password=\[REDACTED:password\];/);
+    assert.deepEqual(
+      chosen.filter((sample) => leaks(sample, requests)),
+      [],
+    );
+  });
+
+  it('hides a secret of the change where it recurs encoded', async () => {
+    const secret = draw('k7<l9>&<l6>');
+    const text = `use('${base64(secret)}', '${encodeURIComponent(secret)}');\n`;
+    const requests = await sent({ '.env': `DB_PASSWORD=${secret}\n`, 'a.js': text });
+    assert.match(requests, /use\('\[REDACTED:\w+\]=*', '\[REDACTED:\w+\]'\)/);
+  });
+
+  it('hides every line of a wrapped, encoded private key', async () => {
+    const key = base64(`-----BEGIN${' '}PRIVATE KEY-----\n${draw('<b64>\n<b64>\n<b64>')}\n`);
+    const shown = await redacted('a.yml', `tls: |\n${key.replace(/.{1,64}/g, '  $&\n')}port: 1\n`);
+    assert.match(shown, /^tls: \|\n(\s*\[REDACTED:private-key\]\n)+port: 1\n$/);
+  });
+
+  it('hides each of thousands of tokens on one line', async () => {
+    const tokens = Array.from({ length: 5000 }, (_, i) => draw('ghp_<a36>', String(i)));
+    assert.equal(
+      await redacted('a.txt', tokens.join(' ')),
+      tokens.map(() => '[REDACTED:github-token]').join(' '),
+    );
+  });
+});
+
+describe('what only looks like a secret', () => {
+  it('leaves an identifier alone that is also the value of `token`', async () => {
+    const code = "const field = { token: 'oauth2_access_token' };\nuse(body.oauth2_access_token);\n";
+    const requests = await sent({ 'a.js': code });
+    assert.match(requests, /token: 'oauth2_access_token'/);
+    assert.match(requests, /body\.oauth2_access_token/);
+  });
+
+  it('hides a password that is spelt like a variable, and not the variable', async () => {
+    const requests = await sent({
+      'a.js': "const password = 'adminUser2';\nlogin(adminUser2, 'adminUser2');\n",
+    });
+    assert.match(requests, /login\(adminUser2, '\[REDACTED:password\]'\)/);
+  });
+
+  for (const [path, ...lines] of [
+    [
+      'a.js',
+      "const names = { apiKey: 'X-Api-Key-V2', token: 'getOAuth2AccessToken', secret: 'oauth2_client_secret' };",
+      "const type = hidden ? 'password' : 'visible';",
+      "log('password: ' + masked + ' for ' + user);",
+      "const url = base + '?password=' + password + '&user=' + user;",
+      "const errors = { password: 'Must be 8 characters long', newPassword: 'Repeat new password' };",
+      "const query = { password: '$password', renderPass: 'shadows', cacheKey: 'a81f0c2d9e7b4a6c8d0e1f23' };",
+      'this.user=user;this.password=hashed1;',
+    ],
+    [
+      'a.sh',
+      'mysql -u app -p"$DB_PASS" app',
+      'deploy --password "$1" --token=$TOKEN',
+      'PASSWORD=$(cat file)',
+    ],
+    ['a.cs', 'Open($"Server={host};Password={password};");', 'Open("Server=db;Password=" + password + ";");'],
+    ['a.tf', 'password = random_password.db.result', 'token = var.token_2024_a'],
+    ['a.xml', '<password>${env.DB_PASSWORD}</password>', '<string name="password">Password</string>'],
+    [
+      'a.yml',
+      'password: ${{ secrets.DB }}',
+      'db_password: !Ref DbLogin',
+      'password: *default',
+      'token: |',
+      '  {{ x }}',
+    ],
+    ['a.yml', 'kind: Secret', 'type: Opaque', '---', 'kind: ConfigMap', 'data:', '  level: verbose1'],
+    ['a.md', 'Give the --password option.', 'password = getpass()'],
+  ]) {
+    it(`leaves it alone in ${path}: ${lines[0].slice(0, 24)}`, async () => {
+      assert.equal(await redacted(path, lines.join('\n')), lines.join('\n'));
+    });
+  }
+
+  const googleKey = (seed) => draw('AIza<a35>', seed);
+
+  it("makes a lead of Firebase's web key, and a Block of a Google key beside it", async () => {
+    const config = `const config = {\n  apiKey: '${googleKey('a')}',\n  authDomain: 'shop.firebaseapp.com',\n};\n`;
+    const found = await secretsIn({ 'a.js': `${config}const geminiKey = '${googleKey('b')}';\n` });
+    assert.deepEqual(found, ['a.js:2 Nit', 'a.js:5 Block']);
+  });
+
+  it('makes a lead of other public keys, even in an env file', async () => {
+    const env = [
+      `NEXT_PUBLIC_FIREBASE_API_KEY=${googleKey('a')}`,
+      draw('STRIPE_KEY=pk_live_<a24>'),
+      draw('SUPABASE_ANON_KEY=eyJ<a20>.eyJ<a20>.<a20>'),
+      draw('NEXT_PUBLIC_STRIPE_KEY=sk_live_<a24>'),
+    ];
+    const found = await secretsIn({
+      '.env': `${env.join('\n')}\n`,
+      'google-services.json': `{ "current_key": "${googleKey('b')}" }\n`,
+      'locales/fi.json': '{ "password": "Salasana" }\n',
+    });
+    assert.deepEqual(found, [
+      '.env:1 Nit',
+      '.env:2 Nit',
+      '.env:3 Nit',
+      '.env:4 Block',
+      'google-services.json:1 Nit',
+    ]);
+  });
+});
