@@ -48,6 +48,13 @@ describe('the forms of a secret', () => {
     assert.match(shown, /^tls: \|\n(\s*\[REDACTED:private-key\]\n)+port: 1\n$/);
   });
 
+  it('hides a token of megabytes', () => {
+    assert.equal(
+      new Redactor().redact(`Bearer ${'aB'.repeat(10_000_000)}`),
+      'Bearer [REDACTED:authorization]',
+    );
+  });
+
   it('hides each of thousands of tokens on one line', async () => {
     const tokens = Array.from({ length: 5000 }, (_, i) => draw('ghp_<a36>', String(i)));
     assert.equal(
@@ -101,6 +108,7 @@ describe('what only looks like a secret', () => {
       '  {{ x }}',
     ],
     ['a.yml', 'kind: Secret', 'type: Opaque', '---', 'kind: ConfigMap', 'data:', '  level: verbose1'],
+    ['package.json', '"@inquirer/password": "^4.0.1",', '"registry-auth-token": "5.0.2-beta.10"'],
     ['a.md', 'Give the --password option.', 'password = getpass()'],
   ]) {
     it(`leaves it alone in ${path}: ${lines[0].slice(0, 24)}`, async () => {

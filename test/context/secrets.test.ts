@@ -61,6 +61,7 @@ describe('redaction', () => {
     ['a.sh', "PASSWORD='$uperSecret'", 'uperSecret'],
     ['a.ini', 'password=$uperSecret', 'uperSecret'],
     ['a.cs', 'Open("Server=db;Pwd=$uperSecret;");', 'uperSecret'],
+    ['a.yml', 'kind: Secret\nstringData:\n  app.conf: |\n    login: tr0ub4dor', 'tr0ub4dor'],
     ['a.c', '#define DB_PASSWORD "tr0ub4dor"', 'tr0ub4dor'],
     ['a.yml', "password: 'it''s2good'", 's2good'],
     ['a.yml', 'db:\n  password:\n    tr0ub4dor', 'tr0ub4dor'],

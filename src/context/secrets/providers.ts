@@ -16,7 +16,7 @@ const CERTAIN: Formats = {
   'artifactory-token': raw`AKCp¤{69}|cmVmdGtu¤{56}`,
   'atlassian-token': raw`ATATT3[\w=-]{100,400}`,
   'aws-key-id': raw`(?:AKIA|ASIA|ABIA)[A-Z\d]{16}\b`,
-  'bedrock-key': raw`(?:ABSK|bedrock-api-key-)[\w+/]{100,4000}={0,2}`,
+  'bedrock-key': raw`(?<![+/])(?:ABSK|bedrock-api-key-)[\w+/]{100,4000}={0,2}`,
   'brevo-key': raw`xkeysib-[\da-f]{64}`,
   'clojars-token': raw`CLOJARS_¤{60}`,
   'cloudflare-key': raw`v1\.0-[\da-f]{24}-[\da-f]{100}`,
@@ -70,7 +70,7 @@ const CERTAIN: Formats = {
 /** Keys for a sandbox, and shapes that other things have too. */
 const LIKELY: Formats = {
   'azure-secret': raw`[\w~.]{3}\dQ~[\w~.-]{31,34}`,
-  'facebook-token': raw`EAA[CM]¤{100,500}(?![+/=\w])|\d{15,16}\|[\w-]{27}`,
+  'facebook-token': raw`(?<![+/])EAA[CM]¤{100,500}(?![+/=\w])|\d{15,16}\|[\w-]{27}`,
   jwt: raw`(?<!-)eyJ[\w-]{8,2000}\.eyJ[\w-]{8,20000}\.[\w-]{8}`,
   'npm-secret': raw`npm_¤{36}`,
   'openshift-token': raw`sha256~[\w-]{43}`,

@@ -9,6 +9,8 @@ const TEMPLATE =
 const VARIABLE = /^\\?\$(\d|[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?|env:\w+|[A-Za-z_]\w*(\.|->|\[)[a-z_'"].*)$/;
 const LOCATION =
   /^([a-z]{2,10}:\/\/|arn:|[.~]{0,2}\/[a-z_./-]*$|[.~]{1,2}\/|\/[a-z]+\/[a-z\d_./-]*$|[A-Z]:\\|#\/)/;
+/** A package can be called `password`. */
+const VERSION = /^(workspace:|npm:|catalog:|[\^~<>=v]{0,2}\d{1,4}\.\d{1,4}\.[\dx])/;
 /** What lies between two strings that are joined. */
 const BETWEEN_STRINGS = /^[\s,;)]|\s$|^[+.].*[+.(]$/;
 const CALL = /^[A-Za-z_][\w.:>-]*(\(.*[(),]|\(|\[.*\])[,;]?$/;
@@ -19,12 +21,16 @@ const CAPTION = /^[#.:@]?(new|old)?pass(word|wd|wort|phrase)s?[:*?,;]?$|^(?=.*[^
 const SENTENCE_WORD =
   /\b(an?|the|is|are|be|must|should|not?|to|of|for|in|or|and|too|with|de|enter|required|invalid|wrong|missing)\b/;
 
+/** A longer value is judged by its start. */
+const JUDGED_LENGTH = 2000;
+
 const hasDigitAndLetter = (value: string): boolean => /\d/.test(value) && /[a-z]/i.test(value);
 
 /** Words in one case, joined by marks: `oauth2_access_token`, `X-V2`. */
 export function isJoinedWords(value: string): boolean {
   const words = value.split(/[_.:/-]+/).filter(Boolean);
-  const isWord = /^(\d{0,3}([a-z]{1,16}|[A-Z]{1,16}|[A-Z][a-z]{1,15})\d{0,4}|[a-z]\d{1,2}[a-z]|\d{1,4})$/;
+  const isWord =
+    /^(\d{0,3}([a-z]{1,16}|[A-Z]{1,16}|[A-Z][a-z]{1,15})\d{0,4}|[a-z]\d{1,2}[a-z]|[A-Z]\d{1,2}[A-Z]|\d{1,4})$/;
   return words.length > 1 && words.every((word) => isWord.test(word));
 }
 
@@ -43,11 +49,14 @@ export const isExpression = (value: string): boolean =>
 
 export function isLiteral(value: string): boolean {
   if (value.startsWith('$') && isJoinedWords(value.slice(1))) return false;
-  const start = value.slice(0, 2000);
-  return ![MADE_UP, KEYWORD, TEMPLATE, VARIABLE, LOCATION, BETWEEN_STRINGS].some((not) => not.test(start));
+  const start = value.slice(0, JUDGED_LENGTH);
+  return ![MADE_UP, KEYWORD, TEMPLATE, VARIABLE, LOCATION, VERSION, BETWEEN_STRINGS].some((not) =>
+    not.test(start),
+  );
 }
 
 export function isPassword(value: string, shortest = /\d/.test(value) ? 4 : 6): boolean {
+  if (value.length > JUDGED_LENGTH) return isPassword(value.slice(0, JUDGED_LENGTH));
   if (value.length < shortest || !isLiteral(value) || CAPTION.test(value)) return false;
   const speaksOfOne = /pass(word|wd|phrase)/i.test(value) && !/\d\W*$/.test(value);
   if (speaksOfOne && (/[ =]/.test(value) || isIdentifier(value.replace(/^[#.]|[,;:]$/g, '')))) return false;
@@ -60,6 +69,7 @@ export function isPassword(value: string, shortest = /\d/.test(value) ? 4 : 6): 
 
 /** Made by a machine. */
 export function isToken(value: string, shortest = 12): boolean {
+  if (value.length > JUDGED_LENGTH) return isToken(value.slice(0, JUDGED_LENGTH));
   if (value.length < shortest || /\s/.test(value) || !isLiteral(value) || isIdentifier(value)) return false;
   return hasDigitAndLetter(value) || (/^[\w+/=-]{16,}$/.test(value) && /([a-z][A-Z].*?){4}/.test(value));
 }

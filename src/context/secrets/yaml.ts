@@ -4,6 +4,7 @@ import { isLiteral, kindUnder } from './values';
 
 const ENTRY = /^(?:- )?["']?(?<key>[\w.-]{1,100})["']?:(?:[ \t]+|$)/;
 const BLOCK = /^[|>][+\d-]{0,2}$/;
+const KUBERNETES = 'kubernetes-secret';
 
 interface Line {
   indent: number;
@@ -34,24 +35,22 @@ function secretsIn(document: string, offset: number): Secret[] {
   let block: { indent: number; name: string; kind?: string | false } | undefined;
   for (const line of linesOf(document, offset)) {
     const { indent, key = '', value } = line;
+    const opensBlock = BLOCK.test(value) || value === '';
     if (data && indent <= data.indent) data = undefined;
     // A key on the first line starts a mapping, not a value.
     if (block && (indent <= block.indent || (key && !block.kind))) block = undefined;
-    if (data) {
-      // A Secret also holds hosts and user names, which are hidden but not reported.
-      if (value && !BLOCK.test(value) && isLiteral(value))
-        add(
-          line,
-          'kubernetes-secret',
-          /user|name|host|port|crt|cert/i.test(key) || !key ? 'possible' : 'likely',
-        );
-    } else if (block) {
+    if (block) {
       // The first line decides for the block, and stands for it in the report.
       const grade = block.kind ? 'possible' : 'likely';
       block.kind ??= kindUnder(block.name, value);
       if (block.kind) add(line, block.kind, grade);
+    } else if (data && key) {
+      // A Secret also holds hosts and user names, which are hidden but not reported.
+      const isPlain = /user|name|host|port|crt|cert/i.test(key) || value.includes(' ');
+      if (opensBlock) block = { indent, name: key, kind: KUBERNETES };
+      else if (isLiteral(value)) add(line, KUBERNETES, isPlain ? 'possible' : 'likely');
     } else if (isKubernetesSecret && /^(data|stringData)$/.test(key)) data = line;
-    else if (BLOCK.test(value) || value === '') block = { indent, name: key };
+    else if (opensBlock) block = { indent, name: key };
   }
   return secrets;
 }
