@@ -7,6 +7,14 @@ const MESSAGES = {
     `${folder} is not in a git working tree. Open one, or run \`git init\` there.`,
   git_failed: (command: string, detail: string) =>
     `\`git ${command}\` failed: ${detail}\nMend what git reports, then review again.`,
+  git_hung: (command: string, seconds: number) =>
+    `\`git ${command}\` did not finish in ${seconds} s, so it was stopped. Run \`git status\` to see what git waits for, such as a filter, a network drive or a password, then review again.`,
+  temporary_folder: (folder: string, fault: string) =>
+    `The temporary folder ${folder} ${fault}. Mend that, or set ${process.platform === 'win32' ? 'TEMP' : 'TMPDIR'} to a folder with room that you can write to.`,
+  rules_not_downloaded: (files: string[]) =>
+    `This partial clone lacks the team's rules (${listNames(files)}), and they could not be downloaded. They may exclude files, so review once while the remote can be reached.`,
+  in_submodule: (path: string, submodule: string) =>
+    `${path} is inside the submodule ${submodule}, which is a repository of its own. Start a review from that folder.`,
   merge_conflicts: (files: string[]) =>
     `A merge is in progress with unresolved conflicts in ${listNames(files)}. Resolve and stage them, then review again.`,
   empty_change: (label: string, hint: string = '') =>
@@ -26,6 +34,8 @@ const MESSAGES = {
     'Reviewing a pull request needs the GitHub CLI. Install `gh` and run `gh auth login`, or review its patch.',
   gh_failed: (number: number, detail: string) =>
     `\`gh\` could not read pull request ${number}: ${detail}\nCheck the number, the remote and \`gh auth status\`.`,
+  large_pull_request: (number: number, lacking: string, remedy: string) =>
+    `GitHub gives no diff of pull request ${number}, which is over its limit of 300 files or 20,000 lines, and this clone lacks its ${lacking}. Run \`${remedy}\`, then review again.`,
   too_large: (what: string, remedy: string = 'add `exclude` globs') =>
     `The change is too large to review: ${what}. Stage a part of it and review that, or ${remedy}.`,
   bad_option: (option: string, value: string, valid: string) =>

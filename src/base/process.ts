@@ -31,6 +31,8 @@ export interface ProgramRun {
 
 const WINDOWS = process.platform === 'win32';
 const WITHHELD = /^(ANTHROPIC_.*|GIT_INDEX_FILE)$/i;
+/** With these, a project's test that runs git in a folder of its own would write to the user's repository. */
+const NOT_INHERITED = /^GIT_(DIR|WORK_TREE|COMMON_DIR|OBJECT_DIRECTORY)$/i;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
 /** How long a descendant that got away may hold the output open. */
@@ -46,7 +48,8 @@ export async function findProgram(name: string, folders: string[] = []): Promise
 
 /** This process's environment without the API key. */
 export function childEnvironment(added?: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const variables = Object.entries({ ...process.env, ...added });
+  const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
+  const variables = Object.entries({ ...Object.fromEntries(inherited), ...added });
   return Object.fromEntries(variables.filter(([name]) => !WITHHELD.test(name)));
 }
 

@@ -1,7 +1,8 @@
-import { remember, unique } from '../base/collections';
+import { remember } from '../base/collections';
 import { decodeText } from '../base/decode';
 import type { Git } from './git';
 import { MAX_FILE_BYTES } from './limits';
+import { asLines, type PartialClone } from './partial-clone';
 
 export type Blob = { text: string } | { text?: undefined; why: 'binary' | 'oversized' | 'missing' };
 
@@ -10,7 +11,10 @@ export class Blobs {
   private readonly known = new Map<string, Promise<Blob>>();
   private batch?: { ids: string[]; blobs: Promise<Map<string, Blob>> };
 
-  constructor(private readonly git: Git) {}
+  constructor(
+    private readonly git: Git,
+    private readonly partialClone?: PartialClone,
+  ) {}
 
   read(id: string): Promise<Blob> {
     return remember(this.known, id, async (): Promise<Blob> => {
@@ -22,7 +26,8 @@ export class Blobs {
 
   /** In bytes. Objects that the repository lacks are left out. */
   async sizes(ids: string[]): Promise<Map<string, number>> {
-    const answer = await this.git.text(['cat-file', '--batch-check'], { input: asLines(unique(ids)) });
+    const asked = (await this.partialClone?.present(ids)) ?? ids;
+    const answer = await this.git.text(['cat-file', '--batch-check'], { input: asLines([...asked]) });
     return new Map(
       [...answer.matchAll(/^(\w+) blob (\d+)/gm)].map(([, id = '', size]) => [id, Number(size)]),
     );
@@ -38,6 +43,7 @@ export class Blobs {
   }
 
   private async load(ids: string[]): Promise<Map<string, Blob>> {
+    await this.partialClone?.obtain(ids);
     const sizes = [...(await this.sizes(ids))];
     const blobs = new Map<string, Blob>(sizes.map(([id]) => [id, { why: 'oversized' }]));
     const wanted = sizes.filter(([, size]) => size <= MAX_FILE_BYTES);
@@ -53,8 +59,4 @@ export class Blobs {
     }
     return blobs;
   }
-}
-
-function asLines(ids: string[]): string {
-  return ids.map((id) => `${id}\n`).join('');
 }

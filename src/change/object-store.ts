@@ -1,5 +1,4 @@
-import { copyFile, lstat, mkdir, mkdtemp, rm, stat, utimes, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { copyFile, lstat, mkdir, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chunks, remember, unique } from '../base/collections';
 import { reviewError } from '../base/errors';
@@ -8,7 +7,9 @@ import type { LeftOut } from './change';
 import type { Git } from './git';
 import { excluded, oversized } from './left-out';
 import { MAX_CHANGED_FILES, MAX_FILE_BYTES } from './limits';
+import { OFFLINE, PartialClone } from './partial-clone';
 import type { Repository } from './repository';
+import { editedSubmodules, SUBMODULE } from './submodules';
 
 /**
  * A temporary git object folder that borrows the repository's objects. The index and the working tree are
@@ -16,15 +17,18 @@ import type { Repository } from './repository';
  */
 export class ObjectStore {
   readonly git: Git;
+  readonly partialClone?: PartialClone;
   private readonly commitTrees = new Map<string | null, Promise<string>>();
-  private indexes = 0;
+  private readonly downloadedParts = new Map<string, Promise<string>>();
+  private files = 0;
 
   private constructor(
     readonly repository: Repository,
     private readonly folder: string,
   ) {
-    this.git = repository.git.with({
-      env: { GIT_OBJECT_DIRECTORY: join(folder, 'objects') },
+    const { git, promisor } = repository;
+    this.git = git.with({
+      env: { GIT_OBJECT_DIRECTORY: join(folder, 'objects'), ...(promisor && OFFLINE) },
       config: {
         'core.hooksPath': join(folder, 'no-hooks'),
         'core.splitIndex': 'false',
@@ -32,10 +36,11 @@ export class ObjectStore {
         'core.looseCompression': '0',
       },
     });
+    if (promisor) this.partialClone = new PartialClone(promisor, git, this.git);
   }
 
-  static async open(repository: Repository): Promise<ObjectStore> {
-    const folder = await mkdtemp(join(tmpdir(), 'review-deep-'));
+  /** In an empty folder, which the caller removes. */
+  static async open(repository: Repository, folder: string): Promise<ObjectStore> {
     await mkdir(join(folder, 'objects', 'info'), { recursive: true });
     await writeFile(join(folder, 'objects', 'info', 'alternates'), `${repository.objectsDir}\n`);
     return new ObjectStore(repository, folder);
@@ -44,13 +49,18 @@ export class ObjectStore {
   /** Git with an index of its own, holding the given tree or nothing. */
   async indexOf(tree?: string): Promise<Git> {
     const { git } = this.newIndex();
-    if (tree) await git.text(['read-tree', tree]);
+    if (tree && this.partialClone) {
+      // Some versions of read-tree ask for the content of every file.
+      const input = await git.bytes(['ls-tree', '-r', '-z', '--full-tree', tree]);
+      await git.text(['update-index', '-z', '--index-info'], { input });
+    } else if (tree) await git.text(['read-tree', tree]);
     return git;
   }
 
   async commitTree(commit: string | null): Promise<string> {
     return remember(this.commitTrees, commit, async () =>
-      commit ? this.git.text(['rev-parse', `${commit}^{tree}`]) : writeTree(await this.indexOf()),
+      // The repository's git, since a treeless clone may have to download it.
+      commit ? this.repository.git.text(['rev-parse', `${commit}^{tree}`]) : writeTree(await this.indexOf()),
     );
   }
 
@@ -61,8 +71,9 @@ export class ObjectStore {
   /** Untracked files included, ignored ones not. With `only`, other paths are as in the index. */
   async workingTree(only: string[] = []): Promise<{ tree: string; uncopied: LeftOut[] }> {
     const git = await this.copyOfIndex();
-    const [listing] = await Promise.all([
+    const [listing, submodules] = await Promise.all([
       git.bytes(['ls-files', '-z', '--modified', '--others', '--exclude-standard', '--', ...only]),
+      editedSubmodules(git, only),
       refuseConflicts(git),
     ]);
     // latin1 keeps each byte of a name, valid UTF-8 or not. Sorted, a file goes before the folder that replaced it.
@@ -82,8 +93,33 @@ export class ObjectStore {
     await git.bytes(['update-index', '--verbose', '--add', '--remove', '--replace', '-z', '--stdin'], {
       input,
     });
-    const uncopied = dirty.flatMap(({ leftOut }) => leftOut ?? []);
+    const uncopied = [...dirty.flatMap(({ leftOut }) => leftOut ?? []), ...submodules];
     return { tree: await writeTree(git), uncopied };
+  }
+
+  async editedSubmodules(): Promise<LeftOut[]> {
+    return editedSubmodules(await this.copyOfIndex());
+  }
+
+  /** The tree without the files whose content a partial clone lacks. */
+  async downloadedPart(tree: string): Promise<string> {
+    return remember(this.downloadedParts, tree, async () => {
+      const absent = await this.partialClone?.absentFrom(tree);
+      if (!absent?.size) return tree;
+      const here = [...(await this.entriesOf(tree))].filter(([, entry]) => !absent.has(idOf(entry)));
+      return this.treeWith(undefined, new Map(here));
+    });
+  }
+
+  /** Has a partial clone download these files of each tree. Returns the paths that it still lacks. */
+  async download(trees: string[], isWanted: (path: string) => boolean): Promise<string[]> {
+    if (!this.partialClone) return [];
+    const listings = await Promise.all(trees.map((tree) => this.entriesOf(tree)));
+    const wanted = listings
+      .flatMap((listing) => [...listing])
+      .filter(([path, entry]) => isWanted(path) && !entry.startsWith(SUBMODULE));
+    const present = await this.partialClone.obtain(wanted.map(([, entry]) => idOf(entry)));
+    return unique(wanted.filter(([, entry]) => !present.has(idOf(entry))).map(([path]) => path));
   }
 
   /** A tree's files, each as `<mode> <id>`. */
@@ -114,15 +150,17 @@ export class ObjectStore {
   }
 
   /** Stores a text, and returns its entry. */
-  async addFile(text: string, mode = '100644'): Promise<string> {
+  async addFile(text: string | Buffer, mode = '100644'): Promise<string> {
     // Git cannot be given an empty input, so it reads an empty file.
-    const source = text ? '--stdin' : join(this.folder, 'empty');
-    if (!text) await writeFile(source, '');
-    return `${mode} ${await this.git.text(['hash-object', '-w', '--no-filters', source], { input: text || undefined })}`;
+    const [source, input] = text.length > 0 ? ['--stdin', text] : [await this.scratchFile('')];
+    return `${mode} ${await this.git.text(['hash-object', '-w', '--no-filters', source], { input })}`;
   }
 
-  async dispose(): Promise<void> {
-    await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
+  /** The path of a new file with this content, which lasts as long as the store. */
+  async scratchFile(content: string | Buffer): Promise<string> {
+    const file = join(this.folder, `file-${++this.files}`);
+    await writeFile(file, content);
+    return file;
   }
 
   private async inspect(name: Buffer): Promise<{ name: Buffer; isLink?: boolean; leftOut?: LeftOut }> {
@@ -139,7 +177,7 @@ export class ObjectStore {
   }
 
   private newIndex(): { git: Git; file: string } {
-    const file = join(this.folder, `index-${++this.indexes}`);
+    const file = join(this.folder, `index-${++this.files}`);
     return { git: this.git.with({ env: { GIT_INDEX_FILE: file } }), file };
   }
 
@@ -155,6 +193,11 @@ export class ObjectStore {
     }
     return git;
   }
+}
+
+/** The object id in an entry. */
+export function idOf(entry: string): string {
+  return entry.slice(entry.indexOf(' ') + 1);
 }
 
 export async function writeTree(git: Git): Promise<string> {

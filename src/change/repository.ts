@@ -1,17 +1,25 @@
 import { setMaxListeners } from 'node:events';
+import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { messageOf, reviewError } from '../base/errors';
+import { isInside } from '../base/locations';
 import { findProgram } from '../base/process';
-import { Git } from './git';
+import { Git, ifRefused, type GitOptions } from './git';
 
 export interface Repository {
   root: string;
   git: Git;
   objectsDir: string;
   indexFile: string;
+  /** Git's folder for this worktree. */
+  gitDir: string;
   /** Git's own folder, which worktrees share. */
   commonDir: string;
+  /** The variables that lead git here, where the root alone does not. */
+  location: Record<string, string>;
+  /** In a partial clone, the remote that has what it lacks. */
+  promisor?: string;
   /** Null before the first commit. */
   head: string | null;
   /** Null on a detached HEAD. */
@@ -31,36 +39,73 @@ export async function findRepository(
   // Windows would look for a bare `git` in the repository first.
   const gitPath = givenGit ?? (process.platform === 'win32' ? await findProgram('git') : 'git');
   if (!gitPath) throw reviewError('no_git');
-  const git = new Git(real, { gitPath, signal });
-  const [places, head, branch] = await Promise.all([
-    git.text([
-      'rev-parse',
-      '--show-toplevel',
-      '--git-path',
-      'objects',
-      '--git-path',
-      'index',
-      '--git-common-dir',
-    ]),
-    git.text(['rev-parse', '--verify', '--quiet', 'HEAD'], { allowExit: [1] }),
-    git.text(['symbolic-ref', '--quiet', '--short', 'HEAD'], { allowExit: [1] }),
-  ]).catch((error: unknown) => {
+  const repository = await chooseRepository(real, { gitPath, signal }).catch((error: unknown) => {
     throw /not a git repository|must be run in a work tree/.test(messageOf(error))
       ? reviewError('not_a_repository', folder)
       : error;
   });
-  const [root = '', objectsDir = '', index = '', commonDir = ''] = places
+  return { ...repository, indexFile: (await namedIndex(repository)) ?? repository.indexFile };
+}
+
+/**
+ * GIT_DIR and GIT_WORK_TREE speak for the folder that this process started in. Git also hands GIT_DIR to hooks unasked,
+ * and so to whatever they start, so that variable alone never takes a folder away from its own repository.
+ */
+async function chooseRepository(folder: string, options: GitOptions): Promise<Repository> {
+  const { GIT_DIR, GIT_WORK_TREE } = process.env;
+  if (!GIT_DIR && !GIT_WORK_TREE) return repositoryAt(folder, options);
+  const start = await realpath('.');
+  const env = { ...(GIT_DIR && { GIT_DIR }), ...(GIT_WORK_TREE && { GIT_WORK_TREE }) };
+  if (GIT_WORK_TREE && folder === start) return repositoryAt(start, { ...options, env });
+
+  const named = await repositoryAt(start, { ...options, env }).catch(ifRefused);
+  if (GIT_WORK_TREE && folder === named?.root) return named;
+  return repositoryAt(folder, options).catch((error: unknown) => {
+    ifRefused(error);
+    if (named && (folder === start || isInside(named.root, folder))) return named;
+    throw error;
+  });
+}
+
+async function repositoryAt(folder: string, options: GitOptions): Promise<Repository> {
+  const git = new Git(folder, options);
+  const [places, head, branch, settings] = await Promise.all([
+    git.text([
+      'rev-parse',
+      '--show-toplevel',
+      ...['--git-path', 'objects', '--git-path', 'index'],
+      ...['--absolute-git-dir', '--git-common-dir'],
+    ]),
+    git.text(['rev-parse', '--verify', '--quiet', 'HEAD'], { allowExit: [1] }),
+    git.text(['symbolic-ref', '--quiet', '--short', 'HEAD'], { allowExit: [1] }),
+    // With core.bare there is always some output. simple-git waits 50 ms when there is none.
+    git.text(['config', '--get-regexp', '^(core\\.bare|extensions\\.partialclone|remote\\..*\\.promisor)$'], {
+      allowExit: [1],
+    }),
+  ]);
+  const [root = '', objectsDir = '', indexFile = '', gitDir = '', commonDir = ''] = places
     .split(/\r?\n/)
-    .map((place) => resolve(real, place));
-  // `git commit -a` and `git commit FILE` show their hooks a temporary index.
-  const indexFile = process.env.GIT_INDEX_FILE ? resolve(root, process.env.GIT_INDEX_FILE) : index;
+    .map((place) => resolve(folder, place));
+  const location: Repository['location'] =
+    options.env || !existsSync(join(root, '.git')) ? { GIT_DIR: gitDir, GIT_WORK_TREE: root } : {};
+  const promisor = /^remote\.(.+)\.promisor true|^extensions\.partialclone (.+)/m.exec(settings);
   return {
-    root,
-    git: new Git(root, { gitPath, signal }),
-    objectsDir,
-    indexFile,
-    commonDir,
+    ...{ root, objectsDir, indexFile, gitDir, commonDir, location },
+    git: new Git(root, { ...options, env: location }),
+    promisor: promisor?.[1] ?? promisor?.[2],
     head: head || null,
     branch: branch || null,
   };
+}
+
+/** `git commit -a` and `git commit FILE` show their hooks a temporary index. It is of no use to another repository. */
+async function namedIndex({ root, gitDir }: Repository): Promise<string | undefined> {
+  const { GIT_INDEX_FILE } = process.env;
+  if (!GIT_INDEX_FILE) return undefined;
+  const file = resolve(root, GIT_INDEX_FILE);
+  const folder = await realpath(dirname(file)).catch(() => undefined);
+  if (!folder || !existsSync(file)) return undefined;
+  if (folder === gitDir) return file;
+  const isInGitFolder = existsSync(join(folder, 'HEAD'));
+  return !isInGitFolder && isInside(root, await realpath('.')) ? file : undefined;
 }

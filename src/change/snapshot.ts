@@ -1,5 +1,7 @@
 import { hashOf } from '../base/hash';
+import { withTemporaryFolder } from '../base/temporary';
 import { Blobs } from './blobs';
+import { withDownloads } from './downloads';
 import { ObjectStore } from './object-store';
 import { findRepository, type Repository } from './repository';
 import { isForeign, type Comparison, type ReviewedContent, type Scope } from './scope';
@@ -25,19 +27,17 @@ export async function withSnapshot<T>(
   scope: Scope,
   job: (snapshot: Snapshot) => Promise<T> | T,
 ): Promise<T> {
-  const store = await ObjectStore.open(repository);
-  try {
-    const comparison = await resolveScope(scope, store);
-    const blobs = new Blobs(store.git);
-    const treeOf = (id: string): GitTree => new GitTree(id, store.git, blobs);
+  return withTemporaryFolder('objects', async (folder) => {
+    const store = await ObjectStore.open(repository, folder);
+    const comparison = await withDownloads(await resolveScope(scope, store), store);
+    const blobs = new Blobs(store.git, store.partialClone);
+    const treeOf = (id: string): GitTree => new GitTree(id, store.git, blobs, () => store.downloadedPart(id));
     const [base, head] = [treeOf(comparison.baseTree), treeOf(comparison.headTree)];
     const committedId = await store.commitTree(comparison.rulesCommit ?? comparison.baseCommit);
     const committed = committedId === base.id ? base : treeOf(committedId);
     const fingerprint = await fingerprintFor(scope, comparison, store);
     return await job({ ...comparison, scope, repository, store, blobs, base, head, committed, fingerprint });
-  } finally {
-    await store.dispose();
-  }
+  });
 }
 
 /** Equal to an audit record's `scope.fingerprint` while the reviewed content is unchanged. */
@@ -50,7 +50,12 @@ export async function fingerprintOf(folder: string, scope: Scope, gitPath?: stri
 }
 
 export async function isEmpty(folder: string, scope: Scope, gitPath?: string): Promise<boolean> {
-  return withSnapshot(await findRepository(folder, gitPath), scope, ({ base, head }) => base.id === head.id);
+  return withSnapshot(
+    await findRepository(folder, gitPath),
+    scope,
+    ({ base, head, uncopied = [] }) =>
+      base.id === head.id && uncopied.every(({ status }) => status === 'excluded'),
+  );
 }
 
 async function fingerprintFor(

@@ -1,5 +1,5 @@
 import type { Blobs } from './blobs';
-import type { Git } from './git';
+import { ifRefused, type Git } from './git';
 
 export interface Match {
   path: string;
@@ -34,6 +34,8 @@ export class GitTree implements Tree {
     readonly id: string,
     private readonly git: Git,
     private readonly blobs: Blobs,
+    /** The part of the tree that can be searched without a download. */
+    private readonly searchable = (): Promise<string> => Promise.resolve(id),
   ) {}
 
   async paths(): Promise<string[]> {
@@ -60,7 +62,7 @@ export class GitTree implements Tree {
         ...syntax,
         '-f',
         '-',
-        this.id,
+        await this.searchable(),
         '--',
         ...unsearched,
       ];
@@ -68,9 +70,9 @@ export class GitTree implements Tree {
     };
     // Git tries a list of fixed strings one by one, ten times slower than one pattern. Not every git has -P.
     const anyOf = literals.map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')).join('|');
-    const output = await grep(['-P'], wholeWord && anyOf ? `\\b(?:${anyOf})\\b` : anyOf).catch(() =>
-      grep(wholeWord ? ['-E', '-w'] : ['-E'], anyOf),
-    );
+    const output =
+      (await grep(['-P'], wholeWord && anyOf ? `\\b(?:${anyOf})\\b` : anyOf).catch(ifRefused)) ??
+      (await grep(wholeWord ? ['-E', '-w'] : ['-E'], anyOf));
     return [...output.matchAll(/\w+:([^\0]+)\0(\d+)\0([^\n]*)\n/gy)].map(
       ([, path = '', line, text = '']) => ({
         path,

@@ -64,6 +64,26 @@ describe('a pull request, through the real gh', () => {
     assert.doesNotMatch(api.asked('lens:bugs')[1].toolResults[0], /at the head/);
   });
 
+  it('is compared in the clone when GitHub refuses its diff, also once it is merged', async () => {
+    const repository = new Repository().commit({ 'a.js': 'a\n' });
+    repository.git('remote', 'add', 'origin', GITHUB_REMOTE);
+    repository.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+    const baseSha = repository.commit({ 'theirs.js': 'b\n' }).git('rev-parse', 'HEAD');
+    const files = Object.fromEntries(Array.from({ length: 301 }, (_, i) => [`f${i}.txt`, `${i}\n`]));
+    const headRefOid = repository.commit(files).git('rev-parse', 'HEAD');
+    github.pulls[14] = { title: 'Many', baseRefName: 'main', headRefOid, baseSha, tooLarge: true };
+    const request = { scope: { kind: 'pr', number: 14 } };
+    for (const tip of ['HEAD~2', 'HEAD']) {
+      repository.git('update-ref', 'refs/remotes/origin/main', tip);
+      const { audit } = await review(repository, null, request);
+      assert.deepEqual([audit.scope.changed_files.length, audit.scope.base], [301, baseSha]);
+    }
+    await assert.rejects(review(stranger, null, request), ({ message }) => {
+      assert.match(message, /300 files.*gh pr checkout 14/);
+      return !message.includes('auth');
+    });
+  });
+
   it('is never linted', async () => {
     const outputDir = scratchFolder();
     await review(author, null, { lint: true, outputDir });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { withEnv } from '../support/environment';
 import { Repository, scratchFolder, stagedChange } from '../support/repository';
 import { cartChange, reviewed } from '../support/review';
 
@@ -13,19 +14,6 @@ function contentsOf(folder) {
   return readdirSync(folder, { recursive: true })
     .sort()
     .map((name) => [name, statSync(join(folder, name)).isFile() && readFileSync(join(folder, name), 'hex')]);
-}
-
-async function withEnv(variables, job) {
-  const before = Object.keys(variables).map((name) => [name, process.env[name]]);
-  Object.assign(process.env, variables);
-  try {
-    return await job();
-  } finally {
-    for (const [name, value] of before) {
-      if (value === undefined) delete process.env[name];
-      else process.env[name] = value;
-    }
-  }
 }
 
 describe('scopes and the snapshot', () => {

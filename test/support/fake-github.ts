@@ -6,10 +6,16 @@ import { scratchFolder } from './repository';
 
 export const GITHUB_REMOTE = 'https://github.com/example/shop.git';
 
+const TOO_LARGE = {
+  message: 'Sorry, the diff exceeded the maximum number of files (300).',
+  errors: [{ resource: 'PullRequest', field: 'diff', code: 'too_large' }],
+};
+
 /**
- * As much of GitHub's API as `gh pr view` and `gh pr diff` use. With `env`, the real `gh` sends every request to
+ * As much of GitHub's API as a review uses. With `env`, the real `gh` sends every request to
  * this server's socket. `pulls` maps a number to `{ title, body, headRefOid, baseRefName, diff }`. One
- * with `onHold` is never answered: that function is given the response.
+ * with `onHold` is never answered: that function is given the response. One with `tooLarge` has no diff, as
+ * over 300 files, and `baseSha` is where it began.
  */
 export async function startFakeGitHub(pulls = {}) {
   const folder = scratchFolder();
@@ -22,6 +28,10 @@ export async function startFakeGitHub(pulls = {}) {
     requests.push({ url: request.url, authorization: request.headers.authorization });
     if (request.url !== '/graphql') {
       const pull = pulls[/\/pulls\/(\d+)/.exec(request.url)?.[1]];
+      const json = { 'content-type': 'application/json' };
+      if (pull && !request.headers.accept?.includes('diff'))
+        return response.writeHead(200, json).end(JSON.stringify({ base: { sha: pull.baseSha } }));
+      if (pull?.tooLarge) return response.writeHead(406, json).end(JSON.stringify(TOO_LARGE));
       return response.writeHead(pull ? 200 : 404).end(pull?.diff);
     }
     const number = JSON.parse(body).variables?.pr_number;

@@ -6,6 +6,7 @@ import { isInside } from '../../base/locations';
 import { listNames } from '../../base/text';
 import type { ObjectStore } from '../object-store';
 import type { Comparison } from '../scope';
+import { SUBMODULE } from '../submodules';
 
 /** Each named file's uncommitted change, or all of its text when it has none. */
 export async function fileChanges(given: string[], store: ObjectStore): Promise<Comparison> {
@@ -27,7 +28,13 @@ export async function fileChanges(given: string[], store: ObjectStore): Promise<
   const known = [...new Set([...committed.keys(), ...working.keys()])];
   const everyPath = [...known, ...uncopied.map(({ path }) => path)];
   const missing = names.find((name) => !everyPath.some((path) => isNamed(path, [name])));
-  if (missing !== undefined) throw reviewError('no_such_file', missing, existsSync(join(root, missing)));
+  if (missing !== undefined) {
+    const submodule = known.find(
+      (path) => working.get(path)?.startsWith(SUBMODULE) && isNamed(missing, [path]),
+    );
+    if (submodule) throw reviewError('in_submodule', missing, submodule);
+    throw reviewError('no_such_file', missing, existsSync(join(root, missing)));
+  }
 
   const before = known
     .filter((path) => isNamed(path))

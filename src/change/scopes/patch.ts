@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import { unique } from '../../base/collections';
-import { reviewError, ReviewError } from '../../base/errors';
+import { reviewError } from '../../base/errors';
 import type { LeftOut } from '../change';
+import { ifRefused } from '../git';
 import { MAX_CHANGED_FILES } from '../limits';
 import { writeTree, type ObjectStore } from '../object-store';
 import type { Comparison } from '../scope';
@@ -74,13 +75,15 @@ async function apply(
   if (lacksContext) args.push('--unidiff-zero');
   // Git does not overlook the spaces that a copy from a terminal adds to lines.
   const unpadded = text.replace(/^.+$/gm, (line) => line.trimEnd() || ' ');
+  const patched = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+  await store.download([tree], (path) => patched.has(path));
   const git = await store.indexOf(tree);
   for (const input of unique([text, unpadded])) {
     try {
       await git.text([...args, '-'], { input });
       return await writeTree(git);
     } catch (error) {
-      if (!(error instanceof ReviewError)) throw error;
+      ifRefused(error);
     }
   }
   return undefined;

@@ -4,7 +4,7 @@ import { Blobs } from '../blobs';
 import type { ObjectStore } from '../object-store';
 import type { Comparison, Scope } from '../scope';
 import { GitTree } from '../tree';
-import { findCommit } from './commits';
+import { findCommit } from './revisions';
 
 /** From what the last complete review saw, to the working tree. */
 export async function changesSince(
@@ -19,7 +19,7 @@ export async function changesSince(
     store.workingTree(),
   ]);
 
-  const blobs = new Blobs(store.git);
+  const blobs = new Blobs(store.git, store.partialClone);
   const committed = new GitTree(committedTree, store.git, blobs);
   const entries = new Map(Object.entries(last.files));
   const inGit = await blobs.sizes([...entries.values()].flatMap((entry) => entry?.split(' ')[1] ?? []));

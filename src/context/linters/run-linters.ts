@@ -1,10 +1,10 @@
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { groupBy } from '../../base/collections';
 import { messageOf } from '../../base/errors';
 import { readText } from '../../base/files';
 import { runProgram } from '../../base/process';
+import { withTemporaryFolder } from '../../base/temporary';
 import { compareText, listNames } from '../../base/text';
 import type { Change } from '../../change/change';
 import { eslint } from './eslint';
@@ -106,16 +106,15 @@ async function runJob(
   if (!config)
     return skipped(`no ${linter.name} config was found. Add one, such as ${linter.configs[0]?.[0]}.`);
   const folder = dirname(config);
-  const scratch = await mkdtemp(join(tmpdir(), 'review-deep-lint-'));
   try {
     const run = runnerIn(folder, limits);
-    const { results, skips } = await linter.lint({ workspace, config, folder, files, scratch, run });
+    const { results, skips } = await withTemporaryFolder('lint', (scratch) =>
+      linter.lint({ workspace, config, folder, files, scratch, run }),
+    );
     return { results: results.filter(({ file }) => files.includes(file)), skips };
   } catch (error) {
     limits.signal?.throwIfAborted();
     return skipped(error instanceof Skipped ? error.message : failed(messageOf(error)));
-  } finally {
-    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

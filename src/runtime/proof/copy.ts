@@ -18,7 +18,9 @@ export async function copyTree(
   tree: GitTree,
   folder: string,
 ): Promise<void> {
-  const git = (await store.indexOf(tree.id)).with({ env: { GIT_LFS_SKIP_SMUDGE: '1' } });
+  const git = (await store.indexOf(await store.downloadedPart(tree.id))).with({
+    env: { GIT_LFS_SKIP_SMUDGE: '1' },
+  });
   await mkdir(folder, { recursive: true });
   await git.text(['checkout-index', '--all', `--prefix=${folder.replaceAll(sep, '/')}/`]);
 

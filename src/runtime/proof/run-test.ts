@@ -1,11 +1,11 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join, posix, sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { pathToFileURL } from 'node:url';
 import { reviewError } from '../../base/errors';
 import { existingAncestor, isWithin } from '../../base/locations';
 import { runProgram } from '../../base/process';
+import { withTemporaryFolder } from '../../base/temporary';
 import type { Snapshot } from '../../change/snapshot';
 import type { GitTree } from '../../change/tree';
 import type { Proof, TestRun } from '../../findings/finding';
@@ -38,8 +38,7 @@ export async function runOnBothSides(
   command: string,
   signal: AbortSignal,
 ): Promise<Proof> {
-  const scratch = await realpath(await mkdtemp(join(tmpdir(), 'review-deep-proof-')));
-  try {
+  return withTemporaryFolder('proof', async (scratch) => {
     const run = (tree: GitTree, name: string): Promise<TestRun> =>
       runIn(join(scratch, name), snapshot, tree, draft, command, signal);
     // One after the other, since tests may share a port or a database.
@@ -52,9 +51,7 @@ export async function runOnBothSides(
       change,
       base,
     };
-  } finally {
-    await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
-  }
+  });
 }
 
 async function runIn(
