@@ -32,6 +32,8 @@ export class ObjectStore {
       config: {
         'core.hooksPath': join(folder, 'no-hooks'),
         'core.splitIndex': 'false',
+        // To make an index sparse, git wants the content of every file.
+        'index.sparse': 'false',
         'core.safecrlf': 'false',
         'core.looseCompression': '0',
       },

@@ -74,6 +74,7 @@ describe('a sparse, blobless clone', () => {
     origin.git('config', 'uploadpack.allowFilter', 'true');
     const clone = cloneOf(origin, `--filter=${filter}`, '--sparse');
     clone.git('sparse-checkout', 'set', 'app');
+    clone.git('config', 'index.sparse', 'true');
     const log = join(scratchFolder(), 'downloads');
     clone.git(
       'config',

@@ -118,6 +118,18 @@ describe('a merge, and the like', () => {
     assert.deepEqual((await read(repository, request)).files, ['ours.js', 'shared.js']);
   });
 
+  it("keeps a local check's Block in the resolution, and resolves it once it is mended", async () => {
+    const repository = resolved('merge', 'main');
+    const request = { outputDir: scratchFolder() };
+    const blocksWith = async (value) => {
+      repository.stage({ 'shared.js': RESOLVED.replace('both();', `const token = ${value};`) });
+      return (await reviewed(repository, null, request)).open.length;
+    };
+    const token = `'${['ghp', 'k3Jd8Qm2Zx7Lp0Wv5Tn9Rb4Yc6Hs1Fg8AeUi'].join('_')}'`;
+    const counts = [await blocksWith(token), await blocksWith(token), await blocksWith('process.env.TOKEN')];
+    assert.deepEqual(counts, [1, 1, 0]);
+  });
+
   it('keeps a Block in the resolution until it is mended, and for the branch once it is committed', async () => {
     const repository = resolved('merge', 'main');
     const blocks = async (answers, kind = 'staged') =>
