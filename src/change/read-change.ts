@@ -9,8 +9,8 @@ import { excluded, oversized } from './left-out';
 import { MAX_CHANGED_FILES, MAX_DIFF_BYTES, MEGABYTE } from './limits';
 import type { Snapshot } from './snapshot';
 import { sortFile } from './sort-file';
+import { SUBMODULE } from './submodules';
 
-const SUBMODULE = '160000';
 const LINK = '120000';
 
 /** Bounds memory, and lets a change over the size limit be refused before all of it is read. */
@@ -37,7 +37,9 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
     ...uncopied.map((file) => (isExcluded(file.path) ? excluded(file.path, EXCLUDE_GLOB) : file)),
   );
   // What stood at the last review still stands, so the review decides whether there is anything to say.
-  if (entries.length + change.leftOut.length === 0 && snapshot.scope.kind !== 'since-last')
+  const { kind } = snapshot.scope;
+  const isMerging = snapshot.base !== snapshot.committed && (kind === 'staged' || kind === 'uncommitted');
+  if (entries.length + change.leftOut.length === 0 && kind !== 'since-last' && !isMerging)
     throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
   const count = entries.filter(({ path }) => !isExcluded(path)).length;
   if (count > MAX_CHANGED_FILES)
@@ -48,12 +50,13 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
   const sizes = await snapshot.blobs.sizes(unread.flatMap(({ newId }) => newId ?? []));
   const tooMuch = pastTheLimit(unread, ({ newId = '' }) => sizes.get(newId) ?? 0);
   const readable = entries.filter((entry) => {
+    if (uncopied.some(({ path }) => path === entry.path)) return false;
     const unchecked = tooMuch.has(entry) ? whyUnread(entry, generated) + UNCHECKED : undefined;
     const reason = isExcluded(entry.path) ? EXCLUDE_GLOB : (whyNoText(entry) ?? unchecked);
     const onlyMoved = entry.status === 'renamed' && entry.oldId === entry.newId;
     if (reason)
       change.leftOut.push({ ...excluded(entry.path, reason), ...(onlyMoved && { oldPath: entry.oldPath }) });
-    return !reason && !uncopied.some(({ path }) => path === entry.path);
+    return !reason;
   });
 
   let bytes = 0;

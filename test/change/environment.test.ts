@@ -102,9 +102,9 @@ describe('faults of the machine', () => {
   });
 
   it('names one that is read-only', async function () {
-    if (process.platform === 'win32' || process.getuid() === 0) this.skip();
-    const folder = join(scratchFolder(), 'locked');
-    mkdirSync(folder, { mode: 0o500 });
+    // Not even root may make a folder there.
+    const folder = '/sys/kernel';
+    if (!existsSync(folder)) this.skip();
     await assert.rejects(
       inTemp(folder, () => filesOf(staging('b.js'))),
       fault('is read-only'),

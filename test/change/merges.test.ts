@@ -36,7 +36,6 @@ async function read(repository, request = {}) {
 describe('a merge, and the like', () => {
   for (const [name, ...command] of [
     ['merge', 'merge', 'main'],
-    ['squash merge', 'merge', '--squash', 'main'],
     ['cherry-pick', 'cherry-pick', 'main'],
     ['rebase', 'rebase', 'main'],
   ]) {

@@ -9,38 +9,26 @@ import { findCommit, findMergeBase, parentsOf } from './revisions';
 
 /** Commits that git is bringing into the next one. Nobody is writing their lines now. */
 export interface Incoming {
-  operation: 'merge' | 'squash merge' | 'cherry-pick' | 'rebase' | 'revert';
+  operation: 'merge' | 'cherry-pick' | 'rebase' | 'revert';
   commits: string[];
 }
 
-/** The operation that waits for a commit, by the files in which git notes it. */
-export async function findIncoming({ git, gitDir }: Repository): Promise<Incoming | undefined> {
+/** The operation that waits for a commit, by git's notes. Not a squash merge, which is how people stage a whole branch. */
+export async function findIncoming({ gitDir }: Repository): Promise<Incoming | undefined> {
   const has = (name: string): boolean => existsSync(join(gitDir, name));
-  const noted = async (
-    operation: Incoming['operation'],
-    name: string,
-    id = /^[0-9a-f]{40,64}$/gm,
-  ): Promise<Incoming | undefined> => {
-    const commits = (await readText(join(gitDir, name)))?.match(id) ?? [];
+  const noted = async (operation: Incoming['operation'], name: string): Promise<Incoming | undefined> => {
+    const commits = (await readText(join(gitDir, name)))?.match(/^[0-9a-f]{40,64}$/gm) ?? [];
     return commits.length > 0 ? { operation, commits } : undefined;
   };
   // REBASE_HEAD is also there at a stop to edit, and stays once the commit is made.
   const isReplaying =
     has('rebase-apply') || (has('rebase-merge') && has('MERGE_MSG') && !has('rebase-merge/amend'));
-  const found =
+  return (
     (await noted('merge', 'MERGE_HEAD')) ??
     (isReplaying ? await noted('rebase', 'REBASE_HEAD') : undefined) ??
     (await noted('cherry-pick', 'CHERRY_PICK_HEAD')) ??
-    (await noted('revert', 'REVERT_HEAD')) ??
-    (await noted('squash merge', 'SQUASH_MSG', /(?<=^commit )[0-9a-f]{40,64}(?=\n(?:Author|Merge):)/gm));
-  if (found?.operation !== 'squash merge') return found;
-  // Its note lists every commit. Git reduces them to the tips.
-  const input = found.commits.map((id) => `${id}\n`).join('');
-  const rows = await git.text(['rev-list', '--no-walk', '--parents', '--ignore-missing', '--stdin'], {
-    input,
-  });
-  const parents = new Set(rows.match(/(?<= )\w+/g));
-  return { ...found, commits: found.commits.filter((id) => !parents.has(id)) };
+    (await noted('revert', 'REVERT_HEAD'))
+  );
 }
 
 /** The tree that git makes of the operation by itself. Undefined where this clone cannot repeat it. */
@@ -67,7 +55,7 @@ async function stepOf(
   git: Git,
 ): Promise<Record<'from' | 'to', string | null> | undefined> {
   if (!(await findCommit(git, commit))) return undefined;
-  if (operation === 'merge' || operation === 'squash merge')
+  if (operation === 'merge')
     return { from: (await findMergeBase(git, commit, ...merged)) ?? null, to: commit };
   // Git does not note which parent of a merge commit was chosen.
   const [parent = null, second] = await parentsOf(git, commit);
