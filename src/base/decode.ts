@@ -1,4 +1,4 @@
-import { analyse } from 'chardet';
+import { legacyEncodings } from './legacy-encoding';
 
 /** A file's text whatever its encoding, without a byte order mark. Undefined for a binary file. */
 export function decodeText(bytes: Buffer): string | undefined {
@@ -10,8 +10,8 @@ export function decodeText(bytes: Buffer): string | undefined {
   // One stray NUL must not hide a source file from review.
   if (utf8 !== undefined) return zeros > 1 + head.length / 200 ? undefined : utf8;
   if (zeros > 0) return undefined;
-  for (const { name } of analyse(bytes.subarray(0, 32_000))) {
-    const text = name.startsWith('UTF') ? undefined : decodeStrictly(bytes, name);
+  for (const name of legacyEncodings(bytes)) {
+    const text = decodeStrictly(bytes, name);
     if (text !== undefined) return text;
   }
   return bytes.toString('latin1');

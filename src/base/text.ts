@@ -33,10 +33,21 @@ export function estimateTokens(text: string): number {
 
 /** Makes terminal escapes and text-direction overrides visible, so that they cannot act. */
 export function showControls(text: string): string {
-  return text.replace(
-    /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return text.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, escaped);
+}
+
+/**
+ * Text that neither a terminal nor a CI log will obey: `::name::` and `##[name]` of GitHub Actions, `##vso[…]` of
+ * Azure Pipelines, `##teamcity[…]`. The escapes are JSON's own, so JSON keeps its values.
+ */
+export function inert(text: string): string {
+  return showControls(text)
+    .replace(/^([^\S\n]*):(?=:)/gm, `$1${escaped(':')}`)
+    .replace(/(?<=#)#(?=[a-z]*\[)/gi, escaped);
+}
+
+function escaped(char: string): string {
+  return `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** What stands where a secret was, or something that is not text for reading. */

@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { ReviewError, reviewError } from '../base/errors';
 import { formatPlace } from '../base/place';
-import { showControls } from '../base/text';
 import { dismiss, findingById, undoDismissal } from '../review';
 import { TEAM_DISMISSALS } from '../settings/choices';
 
@@ -21,7 +20,7 @@ export function dismissCommand(print: (text: string) => void): Command {
     .option('--team', `also write ${TEAM_DISMISSALS}, which counts for everyone once it is committed`)
     .addOption(new Option('--undo', "bring it back, from the team's file too").conflicts('reason'))
     .option('--output-dir <dir>', 'where its audit file is, if the review was given another folder')
-    .action(async (id: string, options: Options) => print(`${showControls(await run(id, options))}\n`))
+    .action(async (id: string, options: Options) => print(`${await run(id, options)}\n`))
     .showHelpAfterError('Run review-deep dismiss --help for the options.')
     .exitOverride();
 }

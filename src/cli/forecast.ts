@@ -1,4 +1,4 @@
-import { listNames, plural, showControls } from '../base/text';
+import { listNames, plural } from '../base/text';
 import { formatCost } from '../report/review';
 import type { Forecast } from '../review';
 
@@ -35,7 +35,7 @@ export function renderForecast(forecast: Forecast): string {
       ? [`The spend limit will probably leave these unread: ${listNames(unread, 20)}`]
       : []),
   ];
-  return `${lines.map(showControls).join('\n')}\n`;
+  return `${lines.join('\n')}\n`;
 }
 
 function table(rows: string[][]): string[] {

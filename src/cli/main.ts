@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
-import { reviewError, ReviewError } from '../base/errors';
+import { messageOf, reviewError, ReviewError } from '../base/errors';
+import { inert } from '../base/text';
 import { DEFAULT_MODEL_IDS } from '../model/tiers';
 import { headline } from '../report/review';
 import {
@@ -22,6 +23,7 @@ import { renderForecast } from './forecast';
 import { HINTS } from './hints';
 import { modelsFor } from './models';
 import { commandLine, requestOf, type Options } from './options';
+import { outputTo } from './output';
 import { Progress } from './progress';
 import { proveFinding } from './prove-command';
 
@@ -29,14 +31,16 @@ import { proveFinding } from './prove-command';
 setFlagsFromString('--liftoff-only');
 
 // Standard output is the report alone.
-const progress = new Progress(process.stderr);
+const stdout = outputTo(process.stdout, (error) => lose('standard output', error));
+const progress = new Progress(outputTo(process.stderr, (error) => lose('standard error', error)));
+const usageOutput = { writeOut: print, writeErr: (text: string) => progress.write(text) };
 
 async function main(): Promise<number> {
   if (process.argv[2] === 'dismiss') {
-    await dismissCommand(print).parseAsync(process.argv.slice(3), { from: 'user' });
+    await dismissCommand(print).configureOutput(usageOutput).parseAsync(process.argv.slice(3), { from: 'user' });
     return EXIT.pass;
   }
-  const options = commandLine().parse().opts<Options>();
+  const options = commandLine().configureOutput(usageOutput).parse().opts<Options>();
   const request = await requestOf(options);
   // Until here there is nothing to clean up, so Ctrl-C simply ends the process, as does a second one.
   const interrupt = new AbortController();
@@ -86,6 +90,7 @@ async function printProof(request: ReviewRequest, options: Options, signal: Abor
     options.prove ?? '',
     options.testCmd ?? '',
     await hostFor(options, signal),
+    (text) => progress.write(text),
   );
   print(options.format === 'json' ? asJson(proof) : renderProof(proof));
   return { reproduced: EXIT.findings, not_reproduced: EXIT.pass, inconclusive: EXIT.incomplete }[
@@ -109,7 +114,13 @@ function asJson(value: unknown): string {
 
 function print(text: string): void {
   progress.clear();
-  process.stdout.write(text);
+  stdout.write(inert(text));
+}
+
+/** Output that is missing or cut short must not be taken for a result. */
+function lose(name: string, error: unknown): void {
+  progress.say(`${name} could not be written (${messageOf(error)}). Free some space, or send it elsewhere.`);
+  if (process.exitCode !== EXIT.interrupted) process.exitCode = EXIT.badInput;
 }
 
 function exitCodeOfError(error: unknown): number {
@@ -125,8 +136,6 @@ function exitCodeOfError(error: unknown): number {
   return error.code === 'cancelled' ? EXIT.interrupted : EXIT.badInput;
 }
 
-// A reader that closes the pipe early, such as `head`, must not change the exit code.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 void main()
   .catch(exitCodeOfError)
-  .then((code) => (process.exitCode = code));
+  .then((code) => (process.exitCode = code === EXIT.interrupted ? code : (process.exitCode ?? code)));

@@ -1,6 +1,6 @@
-import type { WriteStream } from 'node:tty';
-import { plural, showControls, truncate } from '../base/text';
+import { inert, plural, truncate } from '../base/text';
 import type { LensState, ReviewEvent } from '../review';
+import type { Output } from './output';
 
 const ERASE_LINE = '\r\x1b[2K';
 
@@ -11,7 +11,7 @@ export class Progress {
   private line = '';
 
   constructor(
-    private readonly stream: Pick<WriteStream, 'write' | 'isTTY' | 'columns'>,
+    private readonly stream: Output,
     terminalType = process.env.TERM,
   ) {
     this.isLive = stream.isTTY && terminalType !== 'dumb';
@@ -19,7 +19,13 @@ export class Progress {
 
   /** A line that stays. */
   say(message: string): void {
-    this.stream.write(`${this.line && ERASE_LINE}review-deep: ${showControls(message)}\n${this.line}`);
+    this.stream.write(`${this.line && ERASE_LINE}review-deep: ${inert(message)}\n${this.line}`);
+  }
+
+  /** Text that stays, with no name before it and no line end after it. */
+  write(text: string): void {
+    this.clear();
+    this.stream.write(inert(text));
   }
 
   show(event: ReviewEvent): void {
@@ -54,7 +60,7 @@ export class Progress {
 
   private draw(status: string): void {
     // A line that wrapped could not be erased.
-    this.line = truncate(`review-deep: ${showControls(status)}`, (this.stream.columns || 80) - 1);
+    this.line = truncate(`review-deep: ${inert(status)}`, (this.stream.columns || 80) - 1);
     this.stream.write(ERASE_LINE + this.line);
   }
 }

@@ -1,5 +1,4 @@
 import { createInterface } from 'node:readline/promises';
-import { showControls } from '../base/text';
 import type { Proof } from '../findings/finding';
 import { findingById, prove, type ProofHost, type ReviewHost, type ReviewRequest } from '../review';
 
@@ -9,18 +8,18 @@ export async function proveFinding(
   id: string,
   testCommand: string,
   host: ReviewHost,
+  show: (text: string) => void,
 ): Promise<Proof> {
   const reviewed = await findingById({ ...request.environment, folder: request.target.folder }, id);
   const approveTest: ProofHost['approveTest'] = async ({ path, content, explanation, command }) => {
     const question = `${explanation}\n\n${path}:\n\n${content}\n\nOn copies of both sides, this will run: ${command}\n`;
-    process.stderr.write(showControls(question));
-    return (await agrees('Run it? [y/N] ', host.signal)) ? content : undefined;
+    show(`${question}Run it? [y/N] `);
+    return (await agrees(host.signal)) ? content : undefined;
   };
   return prove({ ...request, reviewed, testCommand }, { ...host, approveTest });
 }
 
-async function agrees(question: string, signal: AbortSignal): Promise<boolean> {
-  process.stderr.write(question);
+async function agrees(signal: AbortSignal): Promise<boolean> {
   const lines = createInterface({ input: process.stdin, signal });
   try {
     for await (const line of lines) return /^y(es)?$/i.test(line.trim());

@@ -146,7 +146,7 @@ function placeAbsence(finding: Finding, near: Place, sources: Sources): Finding 
   );
 }
 
-/** A replacement is for the cited lines. It is kept only where those can be told for sure. */
+/** A replacement is for the cited lines. It is kept only where those can be told for sure. `withFittedFix` checks its text. */
 function editOf(
   replacement: string | undefined,
   cited: Place,

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { messageOf, reviewError } from '../base/errors';
 import { errorCode, readText, writeAtomically } from '../base/files';
 import { firstIssue } from '../base/jsonc';
+import { inert } from '../base/text';
 import type { LintReport } from '../context/linters/lint-report';
 import { withProof, type Proof } from '../findings/finding';
 import type { RuntimeEvidence } from '../runtime/lane/evidence';
@@ -46,10 +47,10 @@ export async function saveReview(
       const review = { ...draft, timestamp };
       if (draft.runtime)
         review.runtime = await saveEvidence(draft.runtime, pictures, folder, `${timestamp}.evidence`);
-      await writeAtomically(json, `${JSON.stringify(auditOf(review), null, 2)}\n`);
-      await writeAtomically(markdown, renderMarkdown(review, json));
+      await writeReport(json, `${JSON.stringify(auditOf(review), null, 2)}\n`);
+      await writeReport(markdown, renderMarkdown(review, json));
       if (lint)
-        await writeAtomically(
+        await writeReport(
           join(folder, 'lint-findings.json'),
           `${JSON.stringify(lintFileOf(lint, timestamp), null, 2)}\n`,
         );
@@ -87,8 +88,8 @@ export async function recordProof(path: string, findingId: string, proof: Proof)
   const stored = JSON.parse((await readText(path)) ?? '') as Audit;
   const record = stored.lens_verdicts.flatMap(({ findings }) => findings).find(({ id }) => id === findingId);
   if (record) Object.assign(record, { proof: proved?.proof, evidence_grade: proved?.grade ?? null });
-  await writeAtomically(path, `${JSON.stringify(stored, null, 2)}\n`);
-  await writeAtomically(path.replace(/(\.json)?$/, '.md'), renderMarkdown(await readReview(path), path));
+  await writeReport(path, `${JSON.stringify(stored, null, 2)}\n`);
+  await writeReport(path.replace(/(\.json)?$/, '.md'), renderMarkdown(await readReview(path), path));
 }
 
 /** Reads an audit file of this or any earlier format. */
@@ -122,6 +123,11 @@ export async function readReview(path: string): Promise<Review> {
 /** The names of a folder's audit files, oldest first. */
 export async function auditNames(folder: string): Promise<string[]> {
   return (await readdir(folder).catch(() => [])).filter((name) => AUDIT_NAME.test(name)).sort();
+}
+
+/** A job may print these files into its log. */
+function writeReport(path: string, text: string): Promise<void> {
+  return writeAtomically(path, inert(text));
 }
 
 async function createIfAbsent(path: string, text: string): Promise<boolean> {

@@ -3,6 +3,7 @@ import type { Found } from '../finders/finder';
 import type { Claim } from '../findings/claim';
 import { withPersistentDisagreement } from '../findings/disagreement';
 import { isOpen, type Finding } from '../findings/finding';
+import { withFittedFix } from '../findings/fix/fit';
 import { Ids } from '../findings/ids';
 import { withLinterOverlap } from '../findings/linter-overlap';
 import { gatherAlike, merge } from '../findings/merge';
@@ -119,8 +120,8 @@ async function mergedClaims({ prepared, found }: Job): Promise<Finding[]> {
     requirements: [intent, plan?.step?.text].join('\n'),
     isKnownTag: (tag: string) => ownerOf(tag) !== undefined,
   };
-  const gated = [...claims.map((claim) => quoteGate(claim, facts)), ...missingStepBlock(plan)];
-  return gatherAlike(gated).map((members) =>
+  const gated = await Promise.all(claims.map((claim) => withFittedFix(quoteGate(claim, facts), sources)));
+  return gatherAlike([...gated, ...missingStepBlock(plan)]).map((members) =>
     withLinterOverlap(atBreakage(merge(members, ownerOf), sources), lint),
   );
 }

@@ -102,6 +102,9 @@ describe('review and fix', () => {
     ],
     ['leaves the repository', fixes(['a', 'b', '../cart.js']), /does not cite/],
     ['would not parse', fixes(['+ discount;', '- (discount;']), /would no longer parse/],
+    ['has a placeholder', fixes(['const net = amount + discount;', '// ... as before']), /placeholder/],
+    ['writes an elision', fixes(['+ discount', '- "[ELIDED:base64]"']), /left out/],
+    ['repeats the next line', fixes(['+ discount;', '- discount;\n  return round(net + fee);']), /repeats/],
     ['is ambiguous', fixes(['discount', 'rebate']), /exactly once/],
   ]) {
     it(`refuses the whole of a fix that ${name}`, async () => {
@@ -167,6 +170,36 @@ describe('review and fix', () => {
       onDisk(`${AFTER.replace('+ discount', '- discount')}// unstaged\n`),
     );
   });
+
+  it('refuses a fix that breaks the indentation of Python', async () => {
+    const repository = shop({}, { 'a.py': 'def f(a):\n    a += 1\n    return a\n' });
+    const { fixes: made, left } = await looped(
+      {
+        'lens:bugs': { findings: [finding({ file: 'a.py', start_line: 2, excerpt: 'a += 1' })] },
+        fix: fixes(['a += 1', 'if a:\n    a -= 1', 'a.py']),
+      },
+      repository,
+    );
+    assert.deepEqual(made, []);
+    assert.match(left[0].reason, /indentation/);
+  });
+
+  for (const [name, present, after, expected, encoding = 'utf8'] of [
+    ['the end of each line', 'a\r\nb\nc\r\n', 'A\nB\nc\n', 'A\r\nB\nc\r\n'],
+    ['the end of the line above an added one', 'a\nb\r\nc\n', 'a\nx\nb\ny\nc\n', 'a\nx\nb\r\ny\r\nc\n'],
+    ['the lack of a final line end', 'a\r\nb', 'a\nb\nc\n', 'a\r\nb\r\nc'],
+    ['that lack when the last line goes', 'a\r\nb', 'a', 'a'],
+    ['a byte order mark', '\ufeffa\nb\r\n', 'A\nb\n', '\ufeffA\nb\r\n'],
+    ['UTF-16', '\ufeffa\nb\r\n', 'A\nb\n', '\ufeffA\nb\r\n', 'utf16le'],
+    ['the encoding of one word', '// 合計\na\n', '// 合計\n// 税\n', '// 合計\n// 税\n', 'shift_jis'],
+  ]) {
+    it(`keeps ${name}`, async () => {
+      const repository = shop().write({ 'a.txt': iconv.encode(present, encoding) });
+      const before = present.replace(/\r|\ufeff/g, '');
+      assert.deepEqual(await writeFixes(repository.root, [{ path: 'a.txt', before, after }]), []);
+      assert.deepEqual(readFileSync(repository.path('a.txt')), iconv.encode(expected, encoding));
+    });
+  }
 
   it('edits the working tree from the command line, and stages nothing', async () => {
     const [repository, api] = [

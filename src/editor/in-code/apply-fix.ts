@@ -6,12 +6,13 @@ import { linesOf, workingUri } from '../documents';
 import { plain } from '../plain-text';
 import { fixStateOf, followerOf } from './follower';
 import type { Markers } from './markers';
+import { fixOnDisk, hasMixedLineEnds } from './mixed-line-ends';
 import { codeColumn } from './reveal';
 import { textOf, type Target } from './target';
 
 let lastFix: Promise<unknown> = Promise.resolve();
 
-/** Makes one undoable edit in the file's editor, which keeps its line ends and encoding. Nothing is saved or staged. */
+/** Makes one undoable edit in the file's editor, which keeps its line ends and encoding. Only a file with mixed line ends is saved. */
 export function applyFix(target: Target, markers: Markers): Promise<void> {
   // One at a time, so that the second click of a double click finds the fix made.
   const fixing = lastFix.then(() => apply(target, markers));
@@ -29,6 +30,8 @@ async function apply(target: Target, markers: Markers): Promise<void> {
   const { document } = editor;
   if (await isMisread(document)) return offerEncoding();
 
+  const isMixed = await hasMixedLineEnds(document);
+
   const lines = linesOf(document);
   const follower = markers.of(target)?.fix?.follower ?? followerOf(edit, textOf(target, edit.place.file));
   if (follower.line === undefined) follower.update(lines);
@@ -43,7 +46,12 @@ async function apply(target: Target, markers: Markers): Promise<void> {
   const range = document
     .lineAt(follower.line - 1)
     .range.union(document.lineAt(follower.line + follower.size - 2).range);
-  if (!(await editor.edit((builder) => builder.replace(range, edit.replacement))))
+  if (isMixed) {
+    const fixed = lines.toSpliced(follower.line - 1, follower.size, edit.replacement).join('\n');
+    const refusal = await fixOnDisk(target.root, [{ path: edit.place.file, document, fixed }]);
+    if (refusal) return refuse(`The fix was not applied: ${refusal}`);
+    vscode.window.setStatusBarMessage('The fix was saved, to keep the mixed line ends of this file', 8000);
+  } else if (!(await editor.edit((builder) => builder.replace(range, edit.replacement))))
     return refuse('The fix was not applied: the file is read-only, or changed just now.');
   editor.selection = new vscode.Selection(range.start, range.start);
   editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);

@@ -6,13 +6,16 @@ import type { Finding } from '../../findings/finding';
 import { describeStop } from '../../review/fix-summary';
 import type { FixLoopSummary } from '../../webview/messages';
 import { isMisread, offerEncoding } from '../in-code/apply-fix';
+import { fixOnDisk, hasMixedLineEnds } from '../in-code/mixed-line-ends';
 import { loadEngine } from '../load-engine';
 import { pathInRepository } from '../paths';
+import { plain } from '../plain-text';
 import { codeColumn } from '../in-code/reveal';
 import type { LatestReport, Reviews } from '../reviews';
 import { openTabs, type ScratchFiles } from './scratch-files';
 
 const TITLE = 'Proposed fixes';
+const CHANGED = 'a file is read-only, or changed just now.';
 
 /** A document's text now, and with the fixes. */
 interface Change {
@@ -22,7 +25,7 @@ interface Change {
   fixed: string;
 }
 
-/** Shows the edits of review and fix, and makes them as one undoable edit. Nothing is saved or staged. */
+/** Shows the edits of review and fix, and makes them as one undoable edit. Only a file with mixed line ends is saved. */
 export class FixPreview implements vscode.Disposable {
   private previews: vscode.Uri[] = [];
   /** The files that have had their fixes, each as it was before and after. */
@@ -71,14 +74,21 @@ export class FixPreview implements vscode.Disposable {
     // Left to the editor, they would open in the active group, which may be the report's.
     for (const { document } of changes.toReversed())
       await vscode.window.showTextDocument(document, { viewColumn: codeColumn(), preview: false });
+    const mixed: Change[] = [];
+    for (const change of changes) if (await hasMixedLineEnds(change.document)) mixed.push(change);
+    const others = changes.filter((change) => !mixed.includes(change));
+    const isCurrent = ({ document, present }: Change): boolean => document.getText() === present;
+    const refusal = changes.every(isCurrent) ? await fixOnDisk(root, mixed) : CHANGED;
+    if (refusal) return void vscode.window.showWarningMessage(plain(`The fixes were not applied: ${refusal}`));
+
     const edit = new vscode.WorkspaceEdit();
-    for (const change of changes) edit.set(change.document.uri, editsOf(change));
-    const isCurrent = changes.every(({ document, present }) => document.getText() === present);
-    if (!isCurrent || !(await vscode.workspace.applyEdit(edit)))
+    for (const change of others) edit.set(change.document.uri, editsOf(change));
+    const isMade = others.length === 0 || (others.every(isCurrent) && (await vscode.workspace.applyEdit(edit)));
+    this.followUndo(root, report, isMade ? changes : mixed);
+    if (!isMade)
       return void vscode.window.showWarningMessage(
-        'The fixes were not applied: a file is read-only, or changed just now.',
+        `${mixed.length > 0 ? 'Some' : 'The'} fixes were not applied: ${CHANGED}`,
       );
-    this.followUndo(root, report, changes);
     await this.close();
   }
 

@@ -1,11 +1,12 @@
 import { groupBy, unique } from '../../base/collections';
 import { linesAt } from '../../base/place';
-import { REDACTED } from '../../base/text';
 import { isSecretBearing } from '../../change/file-kinds';
 import { compareLines } from '../../change/compare-lines';
 import { mapToPresent } from '../../change/mapping';
-import { withSyntax } from '../../context/code/syntax';
 import { isOpen, type Finding } from '../../findings/finding';
+import { damageOf } from '../../findings/fix/damage';
+import { flawOf, whyUnseen } from '../../findings/fix/flaws';
+import { siteAt } from '../../findings/fix/site';
 
 /** One replacement, as the fixer proposes it. */
 export interface Replacement {
@@ -70,44 +71,52 @@ async function tryEdits(
 ): Promise<Map<string, string> | string> {
   if (!finding || !isFixable(finding)) return 'it is not an open, verified auto-fix finding';
   const texts = new Map(before);
-  for (const { file, old_text: old, new_text: replacement } of edits) {
+  for (const { file, old_text, new_text } of edits) {
+    const [old, replacement] = [old_text.replaceAll('\r\n', '\n'), new_text.replaceAll('\r\n', '\n')];
     const text = texts.get(file);
     if (text === undefined || !filesCitedBy(finding).includes(file))
       return `it edits ${file}, which the finding does not cite`;
-    if (REDACTED.test(old + replacement)) return 'it touches a redacted secret';
+    const unseen = whyUnseen(file, old + replacement);
+    if (unseen) return unseen;
     if (!old || text.split(old).length !== 2)
       return `the text that it replaces is not in ${file} exactly once`;
     if (old === replacement) return 'it changes nothing';
+    const flaw = flawInLines(file, text, old, replacement);
+    if (flaw) return flaw;
     texts.set(
       file,
       text.replace(old, () => replacement),
     );
   }
   for (const file of unique(edits.map((edit) => edit.file))) {
-    // A file that the grammar could not read before proves nothing by failing now.
-    if (!(await parses(file, texts.get(file) ?? '')) && (await parses(file, before.get(file) ?? '')))
-      return `${file} would no longer parse`;
+    const damage = await damageOf(file, before.get(file) ?? '', texts.get(file) ?? '');
+    if (damage) return damage;
   }
   return texts;
 }
 
-async function parses(path: string, text: string): Promise<boolean> {
-  if (/\.ya?ml$/.test(path))
-    return (await import('yaml')).parseAllDocuments(text).every(({ errors }) => errors.length === 0);
-  if (!path.endsWith('.json')) return (await withSyntax(path, text, (root) => !root.hasError)) ?? true;
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
+/** The fixer may replace a part of a line, so its edit is judged by the whole lines that it touches. */
+function flawInLines(file: string, text: string, old: string, replacement: string): string | undefined {
+  const start = text.slice(0, text.indexOf(old)).split('\n').length;
+  const site = siteAt({ file, start, end: start + old.split('\n').length - 1 }, text.split('\n'));
+  const rows = site.original.join('\n').replace(old, () => replacement).split('\n');
+  // An edit that ends with a line end leaves the next line as it is.
+  if (old.endsWith('\n') && rows.at(-1) === site.original.at(-1)) {
+    rows.pop();
+    site.below.unshift(...site.original.splice(-1));
   }
+  return flawOf(rows, site);
 }
 
 /** The fix, made in a file's present text, which may differ from the reviewed one. Undefined when it no longer fits. */
 export function fixedText({ path, before, after }: FileFix, present: string): string | undefined {
-  const [reviewed, fixed, lines] = [before.split('\n'), after.split('\n'), present.split('\n')];
-  const plain = lines.map((line) => line.replace(/\r$/, ''));
-  const cr = present.includes('\r\n') ? '\r' : '';
+  // A file keeps its final line end, or its lack of one.
+  const ending = before.endsWith('\n') ? '\n' : '';
+  const [reviewed, fixed] = [before.split('\n'), (after.replace(/\n$/, '') + ending).split('\n')];
+  const plain = present.split(/\r?\n/);
+  const ends: string[] = present.match(/\r?\n/g) ?? [];
+  const endAt = (index: number): string => ends[Math.max(0, index)] ?? ends.at(-1) ?? '\n';
+  const lines = plain.map((text, i) => ({ text, end: endAt(i) }));
   const edits = [];
   for (const { oldStart, oldCount, newStart, newCount } of compareLines(reviewed, fixed)) {
     // Added lines replace nothing, so the lines on both sides of them must still be neighbours.
@@ -116,13 +125,15 @@ export function fixedText({ path, before, after }: FileFix, present: string): st
     const now = mapToPresent({ place, text: reviewed }, plain);
     if (now.lines !== 'same' || linesAt(plain, now.place).join('\n') !== linesAt(reviewed, place).join('\n'))
       return undefined;
+    const at = now.place.start - 1 + oldStart - start;
+    // Each line ends as the one that it replaces, and a further one as the line above it.
     const added = fixed
       .slice(newStart - 1, newStart - 1 + newCount)
-      .map((line, i) => (newStart + i < fixed.length ? line + cr : line));
-    edits.push({ at: now.place.start - 1 + oldStart - start, oldCount, added });
+      .map((text, i) => ({ text, end: endAt(at + Math.min(i, oldCount - 1)) }));
+    edits.push({ at, oldCount, added });
   }
   // From the end, so that one edit does not move the next.
   for (const { at, oldCount, added } of edits.sort((a, b) => b.at - a.at))
     lines.splice(at, oldCount, ...added);
-  return lines.join('\n');
+  return lines.map(({ text, end }, i) => (i < lines.length - 1 ? text + end : text)).join('');
 }

@@ -1,7 +1,7 @@
 import { lstat, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { analyse } from 'chardet';
 import { decodeText } from '../../base/decode';
+import { legacyEncodings } from '../../base/legacy-encoding';
 import { isWithin } from '../../base/locations';
 import { fixedText, type FileFix } from './edits';
 
@@ -32,7 +32,7 @@ async function fixedBytes(root: string, fix: FileFix): Promise<Buffer | undefine
     'utf8',
     'utf16le',
     'utf16be',
-    ...analyse(bytes).map(({ name }) => name),
+    ...legacyEncodings(bytes),
     'latin1',
   ].filter((name) => iconv.encodingExists(name));
   for (const encoding of encodings) {

@@ -1,0 +1,144 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { fitted } from '../../src/findings/fix/fit';
+import { siteAt } from '../../src/findings/fix/site';
+import { finding } from '../support/fake-api';
+import { stagedChange } from '../support/repository';
+import { reviewed } from '../support/review';
+
+const PYTHON = `def total(items, discount):
+    net = 0
+    for item in items:
+        check(item)
+        net += item.price
+    net = net + discount
+    log.info("paid", net)
+    return net
+`;
+const RUST = 'fn total(a: i32) -> i32 {\n    if a > 0 {\n        pay(a + 1);\n    }\n    a\n}\n';
+const FILES = {
+  'a.py': PYTHON,
+  'a.rs': RUST,
+  'a.go': 'package a\n\nfunc f() {\n\tpay(1)\n}\n',
+  'a.yml': 'jobs:\n  test:\n    os: linux\n  steps:\n    - lint\n',
+  'a.js': 'function f(a) {\n  pay(a);\n}\n',
+  'a.ipynb': 'x = 1\n',
+  'blob.js': 'const logo = "[ELIDED:base64]";\n',
+};
+
+/** What is offered for some lines, or why nothing is. The finding quotes the first of them. */
+async function offered(file, start, end, replacement, text = FILES[file]) {
+  const site = siteAt({ file, start, end }, text.trimEnd().split('\n'));
+  const fit = await fitted(replacement, site, site.original[0]);
+  return fit.rows?.join('\n') ?? fit;
+}
+
+describe('a ready-made fix', () => {
+  it('is mended or withheld in a review, and a withheld one keeps its description', async () => {
+    const at = (start_line, end_line, title, replacement) =>
+      finding({
+        ...{ file: 'a.py', start_line, end_line, title, replacement, fix: 'Do it right.' },
+        excerpt: PYTHON.split('\n')[start_line - 1].trim(),
+      });
+    const findings = [
+      at(2, 2, 'Starts from an integer', 'net = 0.0'),
+      at(6, 8, 'The discount is added', '    net = net - discount'),
+    ];
+    const { all } = await reviewed(stagedChange({}, { 'a.py': PYTHON }), { 'lens:bugs': { findings } });
+    const [mended, withheld] = findings.map(({ title }) => all.find((one) => one.title === title));
+    assert.equal(mended.fix.edit.replacement, '    net = 0.0');
+    assert.deepEqual([withheld.fix.edit, withheld.fix.description], [undefined, 'Do it right.']);
+    assert.match(withheld.notes.join(), /covers only a part/);
+  });
+
+  const SIGN = '    net = net - discount';
+  for (const [name, file, start, end, replacement, expected = replacement] of [
+    ['mends the last line of a function', 'a.py', 8, 8, 'return -net', '    return -net'],
+    ['mends a flattened block', 'a.py', 5, 6, 'net += item.cost\nnet = net - discount', `        net += item.cost\n${SIGN}`],
+    ['mends spaces among tabs', 'a.go', 4, 4, '  if ok {\n    pay(1)\n  }', '\tif ok {\n\t\tpay(1)\n\t}'],
+    ['mends a diff', 'a.py', 6, 6, `-    net = net + discount\n+${SIGN}`, SIGN],
+    ['mends the rows of the prompt', 'a.py', 6, 6, `    6 + ${SIGN}`, SIGN],
+    ['mends a repeated brace', 'a.rs', 3, 3, '        pay(a);\n    }', '        pay(a);'],
+    ['mends an item of a list', 'a.yml', 5, 5, '- test', '    - test'],
+    ['keeps a change of indentation alone', 'a.py', 6, 6, '        net = net + discount'],
+    ['keeps a brace of its own', 'a.js', 2, 2, '  if (a) {\n    pay(a);\n  }'],
+    ['keeps a spread', 'a.js', 2, 2, '  pay(\n    ...a,\n  );'],
+    ['keeps the removal of the quoted line', 'a.py', 7, 8, '    return net'],
+    ['withholds what fits two blocks', 'a.py', 5, 5, '    net += item.cost', /in doubt/],
+    ['withholds a block with no body', 'a.py', 6, 6, '    if discount:\n    net -= discount', /indentation/],
+    ['withholds a line that falls out', 'a.py', 8, 8, '    save(net)\nsend(net)', /lost its indentation/],
+    ['withholds a shift of a string', 'a.js', 2, 2, 'pay(`a\nb`);', /in doubt/],
+    ['withholds a guard that drops a line', 'a.py', 6, 7, `    assert ok\n${SIGN}`, /only a part/],
+    ['withholds more than its lines', 'a.py', 6, 6, `${SIGN}\n    log.debug(net)\n    return net`, /outside/],
+    ['withholds an ellipsis', 'a.py', 6, 8, `${SIGN}\n    ...\n    return net`, /placeholder/],
+    ['withholds a comment for code', 'a.js', 2, 2, '  check(a);\n  // rest of the function', /placeholder/],
+    ['withholds an open bracket', 'a.rs', 3, 3, '        pay((a + 1);', /brackets/],
+    ['withholds what does not parse', 'a.js', 2, 2, '  pay(a) a;', /no longer parse/],
+    ['withholds in a notebook', 'a.ipynb', 1, 1, 'x = 2', /notebook/],
+    ['withholds on an elided line', 'blob.js', 1, 1, 'const logo = "";', /left out/],
+    ['withholds an elision', 'a.js', 2, 2, '  pay("[ELIDED:base64]");', /left out/],
+  ]) {
+    it(name, async () => {
+      const result = await offered(file, start, end, replacement);
+      if (expected instanceof RegExp) assert.match(result.withheld ?? result, expected);
+      else assert.deepEqual(result, expected);
+    });
+  }
+
+  it('is the intended code or nothing, however a model garbles it', async () => {
+    const body = fc.letrec((tie) => ({
+      block: fc.array(fc.oneof({ maxDepth: 3 }, fc.constant(null), tie('block')), { minLength: 1, maxLength: 3 }),
+    })).block;
+    const garbles = {
+      none: (rows) => rows,
+      dedented: (rows) => {
+        const least = Math.min(...rows.map((row) => row.search(/\S/)));
+        return rows.map((row) => row.slice(least));
+      },
+      trimmed: (rows) => rows.with(0, rows[0].trimStart()),
+      flattened: (rows) => rows.map((row) => row.trimStart()),
+      shifted: (rows, step) => rows.map((row) => step + row),
+      retabbed: (rows, step) => rows.map((row) => row.replaceAll(step, step === '\t' ? '    ' : '\t')),
+    };
+    const wrappers = {
+      none: (rows) => rows,
+      fenced: (rows) => ['```python', ...rows, '```'],
+      numbered: (rows, start) => rows.map((row, i) => `${start + i}: ${row}`),
+      marked: (rows) => rows.map((row) => `+${row}`),
+    };
+    const cases = fc.record({
+      body,
+      step: fc.constantFrom('  ', '    ', '\t'),
+      at: fc.nat(),
+      size: fc.nat(2),
+      margins: fc.tuple(fc.nat(1), fc.nat(1)),
+      garble: fc.constantFrom(...Object.keys(garbles)),
+      wrapper: fc.constantFrom(...Object.keys(wrappers)),
+    });
+    const runs = 600;
+    let offers = 0;
+    await fc.assert(
+      fc.asyncProperty(cases, async ({ body, step, at, size, margins, garble, wrapper }) => {
+        let n = 0;
+        const linesOf = (block, indent) =>
+          block.flatMap((inner) =>
+            inner
+              ? [`${indent}if ok${++n}(old, a${n}):`, ...linesOf(inner, indent + step)]
+              : [`${indent}run${++n}(old, a${n})`],
+          );
+        const lines = ['def f(old, new):', ...linesOf(body, step)];
+        const start = 2 + (at % (lines.length - 1));
+        const end = Math.min(lines.length, start + size);
+        const fixed = lines.map((line, i) => (i >= start - 1 && i < end ? line.replace('old', 'new') : line));
+        const said = garbles[garble](fixed.slice(start - 1 - margins[0], end + margins[1]), step);
+        const replacement = wrappers[wrapper](said, start - margins[0]).join('\n');
+        const result = await offered('a.py', start, end, replacement, lines.join('\n'));
+        if (result.withheld) return assert.notEqual(garble, 'none', result.withheld);
+        offers++;
+        assert.equal(result, fixed.slice(start - 1, end).join('\n'));
+      }),
+      { seed: 7, numRuns: runs },
+    );
+    assert.ok(offers > 0.8 * runs, `Only ${offers} were offered.`);
+  });
+});
