@@ -37,7 +37,9 @@ const usageOutput = { writeOut: print, writeErr: (text: string) => progress.writ
 
 async function main(): Promise<number> {
   if (process.argv[2] === 'dismiss') {
-    await dismissCommand(print).configureOutput(usageOutput).parseAsync(process.argv.slice(3), { from: 'user' });
+    await dismissCommand(print)
+      .configureOutput(usageOutput)
+      .parseAsync(process.argv.slice(3), { from: 'user' });
     return EXIT.pass;
   }
   const options = commandLine().configureOutput(usageOutput).parse().opts<Options>();

@@ -57,7 +57,9 @@ function markersAt(index: number, lines: string[], path: string): Marker[] {
   if (!run) return [];
   const role = run.startsWith('<') ? 'opens' : run.startsWith('>') ? 'closes' : 'divides';
   if (role === 'opens' && !label && isProse(path) && adornsTitle(index, lines)) return [];
-  return [{ line, role, style: run.length, isUsual: role !== 'divides' && run.length === 7 && Boolean(label) }];
+  return [
+    { line, role, style: run.length, isUsual: role !== 'divides' && run.length === 7 && Boolean(label) },
+  ];
 }
 
 /** reStructuredText underlines a title with any punctuation, and may put the same line over it. */
@@ -91,7 +93,8 @@ function quotedLines(path: string, lines: string[]): (line: number) => boolean {
   return (line) => {
     for (; read < line - 1; read++)
       for (const delimiter of delimiters)
-        if ((lines[read] ?? '').split(delimiter).length % 2 === 0 && !open.delete(delimiter)) open.add(delimiter);
+        if ((lines[read] ?? '').split(delimiter).length % 2 === 0 && !open.delete(delimiter))
+          open.add(delimiter);
     return open.size > 0;
   };
 }

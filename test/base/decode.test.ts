@@ -11,8 +11,12 @@ const COMMENTS = {
   'windows-1251': ['Итого', 'сумма', 'цена с налогом', 'Привет, мир', 'ОШИБКА'],
   'koi8-r': ['сумма заказа'],
   latin1: ['café', 'Größe', 'año', 'déjà payé', 'ação', '© 2020', 'für', 'Über', '20 °C', 'à faire'],
-  'iso-8859-7': ['Υπολογίζει το συνολικό ποσό της παραγγελίας και την έκπτωση για τον πελάτη του καταστήματος'],
-  'iso-8859-2': ['Oblicza całkowitą wartość zamówienia, które nie zostało jeszcze opłacone przez użytkownika'],
+  'iso-8859-7': [
+    'Υπολογίζει το συνολικό ποσό της παραγγελίας και την έκπτωση για τον πελάτη του καταστήματος',
+  ],
+  'iso-8859-2': [
+    'Oblicza całkowitą wartość zamówienia, które nie zostało jeszcze opłacone przez użytkownika',
+  ],
 };
 
 describe('a comment in a legacy encoding', () => {

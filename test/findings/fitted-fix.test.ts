@@ -54,7 +54,14 @@ describe('a ready-made fix', () => {
   const SIGN = '    net = net - discount';
   for (const [name, file, start, end, replacement, expected = replacement] of [
     ['mends the last line of a function', 'a.py', 8, 8, 'return -net', '    return -net'],
-    ['mends a flattened block', 'a.py', 5, 6, 'net += item.cost\nnet = net - discount', `        net += item.cost\n${SIGN}`],
+    [
+      'mends a flattened block',
+      'a.py',
+      5,
+      6,
+      'net += item.cost\nnet = net - discount',
+      `        net += item.cost\n${SIGN}`,
+    ],
     ['mends spaces among tabs', 'a.go', 4, 4, '  if ok {\n    pay(1)\n  }', '\tif ok {\n\t\tpay(1)\n\t}'],
     ['mends a diff', 'a.py', 6, 6, `-    net = net + discount\n+${SIGN}`, SIGN],
     ['mends the rows of the prompt', 'a.py', 6, 6, `    6 + ${SIGN}`, SIGN],
@@ -87,7 +94,10 @@ describe('a ready-made fix', () => {
 
   it('is the intended code or nothing, however a model garbles it', async () => {
     const body = fc.letrec((tie) => ({
-      block: fc.array(fc.oneof({ maxDepth: 3 }, fc.constant(null), tie('block')), { minLength: 1, maxLength: 3 }),
+      block: fc.array(fc.oneof({ maxDepth: 3 }, fc.constant(null), tie('block')), {
+        minLength: 1,
+        maxLength: 3,
+      }),
     })).block;
     const garbles = {
       none: (rows) => rows,

@@ -37,7 +37,9 @@ function reloadOf(document: vscode.TextDocument): Promise<void> {
       listener.dispose();
       resolve();
     };
-    const listener = vscode.workspace.onDidChangeTextDocument((event) => event.document === document && done());
+    const listener = vscode.workspace.onDidChangeTextDocument(
+      (event) => event.document === document && done(),
+    );
     setTimeout(done, RELOAD_MS);
   });
 }

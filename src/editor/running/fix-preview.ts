@@ -79,11 +79,13 @@ export class FixPreview implements vscode.Disposable {
     const others = changes.filter((change) => !mixed.includes(change));
     const isCurrent = ({ document, present }: Change): boolean => document.getText() === present;
     const refusal = changes.every(isCurrent) ? await fixOnDisk(root, mixed) : CHANGED;
-    if (refusal) return void vscode.window.showWarningMessage(plain(`The fixes were not applied: ${refusal}`));
+    if (refusal)
+      return void vscode.window.showWarningMessage(plain(`The fixes were not applied: ${refusal}`));
 
     const edit = new vscode.WorkspaceEdit();
     for (const change of others) edit.set(change.document.uri, editsOf(change));
-    const isMade = others.length === 0 || (others.every(isCurrent) && (await vscode.workspace.applyEdit(edit)));
+    const isMade =
+      others.length === 0 || (others.every(isCurrent) && (await vscode.workspace.applyEdit(edit)));
     this.followUndo(root, report, isMade ? changes : mixed);
     if (!isMade)
       return void vscode.window.showWarningMessage(

@@ -32,5 +32,7 @@ async function parses(path: string, text: string): Promise<boolean | undefined> 
 
 function openBrackets(text: string): number[] {
   const code = text.replace(STRING_OR_COMMENT, '');
-  return ['()', '[]', '{}'].map(([open = '', close = '']) => code.split(open).length - code.split(close).length);
+  return ['()', '[]', '{}'].map(
+    ([open = '', close = '']) => code.split(open).length - code.split(close).length,
+  );
 }

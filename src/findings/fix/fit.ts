@@ -3,7 +3,15 @@ import type { Sources } from '../quotes';
 import { damageOf } from './damage';
 import { coversOnlyPart, flawOf, whyUnseen } from './flaws';
 import { alignments, inFileStyle } from './indentation';
-import { hasText, indentOf, isIndentSensitive, repeatedAbove, repeatedBelow, siteAt, type Site } from './site';
+import {
+  hasText,
+  indentOf,
+  isIndentSensitive,
+  repeatedAbove,
+  repeatedBelow,
+  siteAt,
+  type Site,
+} from './site';
 import { unwrapped } from './unwrap';
 
 type Fit = { rows: string[] } | { withheld: string };
@@ -16,8 +24,12 @@ export async function withFittedFix(finding: Finding, sources: Sources): Promise
   if (!fix.edit) return finding;
   const { place, replacement } = fix.edit;
   const fit = await fitted(replacement, siteAt(place, sources.linesOf(place.file)), quote.code);
-  if ('rows' in fit) return { ...finding, fix: { ...fix, edit: { ...fix.edit, replacement: fit.rows.join('\n') } } };
-  return noted({ ...finding, fix: { ...fix, edit: undefined } }, `No ready-made fix is offered: ${fit.withheld}.`);
+  if ('rows' in fit)
+    return { ...finding, fix: { ...fix, edit: { ...fix.edit, replacement: fit.rows.join('\n') } } };
+  return noted(
+    { ...finding, fix: { ...fix, edit: undefined } },
+    `No ready-made fix is offered: ${fit.withheld}.`,
+  );
 }
 
 /** The lines to write at a site, or why there are none. `quoted` is the code that the finding is about. */

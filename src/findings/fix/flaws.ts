@@ -28,7 +28,8 @@ export function flawOf(rows: string[], site: Site): string | undefined {
   const gains = (pattern: RegExp): boolean =>
     rows.filter((row) => pattern.test(row)).length > original.filter((line) => pattern.test(line)).length;
   if (PLACEHOLDERS.some(gains)) return 'it has a placeholder where code should be';
-  if (!isProse(path) && [FENCE, /^\+(?!\+)/, /^@@ /, /^ *\d+ \+ /].some(gains)) return 'it holds a code fence or diff markers';
+  if (!isProse(path) && [FENCE, /^\+(?!\+)/, /^@@ /, /^ *\d+ \+ /].some(gains))
+    return 'it holds a code fence or diff markers';
   if (overruns(rows, site) || overruns(rows.toReversed(), upsideDown(site)))
     return 'it repeats code from outside the lines that it replaces';
   if (isIndentSensitive(path) && leavesItsBlock(rows, original)) return 'it has lost its indentation';
@@ -45,7 +46,8 @@ function overruns(rows: string[], site: Site): boolean {
 
 /** At the end of a block, a statement that falls to the margin still parses. */
 function leavesItsBlock(rows: string[], original: string[]): boolean {
-  const atMargin = (lines: string[]): string | undefined => lines.find((line) => hasText(line) && !indentOf(line));
+  const atMargin = (lines: string[]): string | undefined =>
+    lines.find((line) => hasText(line) && !indentOf(line));
   const fallen = atMargin(rows);
   if (fallen === undefined || atMargin(original) !== undefined || !original.some(hasText)) return false;
   return !/^(@|(async|def|class|else|elif|except|finally)\b)/.test(fallen);

@@ -39,7 +39,8 @@ function spanOf(rows: string[], site: Site): string[] {
 /** When every line has lost its indentation, only lines that pair off with the old ones can get it back. */
 function lineByLine(rows: string[], original: string[]): string[][] {
   const pairOff =
-    rows.length === original.length && rows.every((row, i) => wordsOf(row)[0] === wordsOf(original[i] ?? '')[0]);
+    rows.length === original.length &&
+    rows.every((row, i) => wordsOf(row)[0] === wordsOf(original[i] ?? '')[0]);
   return pairOff ? [rows.map((row, i) => indentOf(original[i]) + row)] : [];
 }
 
@@ -63,7 +64,8 @@ export function inFileStyle(rows: string[], { above, original, below }: Site): s
 /** The spaces to a level. A few lines may be aligned with a bracket instead. */
 function stepOf(indents: string[]): number {
   const widths = indents.filter((indent) => !indent.includes('\t')).map(({ length }) => length);
-  const fits = (step: number): boolean => widths.filter((width) => width % step !== 0).length <= widths.length / 10;
+  const fits = (step: number): boolean =>
+    widths.filter((width) => width % step !== 0).length <= widths.length / 10;
   return [4, 2, 3].find(fits) ?? 4;
 }
 

@@ -32,7 +32,8 @@ export function isWellIndented(text: string): boolean {
 
 function blockUnder(header: string, indent: string, parent: Block): Block {
   const keyword = /^(?:async\s+)?(\w*)/.exec(header)?.[1];
-  if (keyword === 'def' || keyword === 'class') return { indent, inFunction: keyword === 'def', inLoop: false };
+  if (keyword === 'def' || keyword === 'class')
+    return { indent, inFunction: keyword === 'def', inLoop: false };
   return { ...parent, indent, inLoop: parent.inLoop || keyword === 'for' || keyword === 'while' };
 }
 

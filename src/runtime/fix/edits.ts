@@ -99,7 +99,10 @@ async function tryEdits(
 function flawInLines(file: string, text: string, old: string, replacement: string): string | undefined {
   const start = text.slice(0, text.indexOf(old)).split('\n').length;
   const site = siteAt({ file, start, end: start + old.split('\n').length - 1 }, text.split('\n'));
-  const rows = site.original.join('\n').replace(old, () => replacement).split('\n');
+  const rows = site.original
+    .join('\n')
+    .replace(old, () => replacement)
+    .split('\n');
   // An edit that ends with a line end leaves the next line as it is.
   if (old.endsWith('\n') && rows.at(-1) === site.original.at(-1)) {
     rows.pop();

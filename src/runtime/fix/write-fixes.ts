@@ -28,13 +28,9 @@ async function fixedBytes(root: string, fix: FileFix): Promise<Buffer | undefine
 
   // The file's encoding is whichever gives its bytes back, and the fix must be writable in it too.
   const { default: iconv } = await import('iconv-lite');
-  const encodings = [
-    'utf8',
-    'utf16le',
-    'utf16be',
-    ...legacyEncodings(bytes),
-    'latin1',
-  ].filter((name) => iconv.encodingExists(name));
+  const encodings = ['utf8', 'utf16le', 'utf16be', ...legacyEncodings(bytes), 'latin1'].filter((name) =>
+    iconv.encodingExists(name),
+  );
   for (const encoding of encodings) {
     for (const addBOM of [false, true]) {
       if (!iconv.encode(present, encoding, { addBOM }).equals(bytes)) continue;
