@@ -16,6 +16,9 @@ const FREQUENT = new Set(SIMPLIFIED + TRADITIONAL + JAPANESE + KOREAN);
 /** Each with a handicap in bits, so that the more usual encoding wins a near tie. */
 const ENCODINGS = {
   'windows-1252': 0,
+  'windows-1250': 1,
+  'iso-8859-2': 1,
+  'windows-1254': 1,
   shift_jis: 3,
   gbk: 3,
   'euc-kr': 3,
@@ -33,7 +36,7 @@ export function legacyEncodings(bytes: Buffer): string[] {
     .map(([name, handicap]) => ({ name, bits: handicap + surpriseOf(new TextDecoder(name).decode(sample)) }))
     .sort((a, b) => a.bits - b.bits)
     .map(({ name }) => name);
-  // Other alphabets, such as Greek or Polish, are left to the detector, where it has enough to go by.
+  // Other alphabets, such as Greek or Hebrew, are left to the detector, where it has enough to go by.
   const [detected] = sample.length >= 60 ? analyse(sample) : [];
   const isOther = detected && detected.confidence >= 20 && !KNOWN_TO_DETECTOR.test(detected.name);
   return isOther ? [detected.name, ...ranked] : ranked;
@@ -62,7 +65,7 @@ function bitsOf(char: string): number {
   if (char < '\x80') return 7;
   if (/[А-ЯЁ]/.test(char)) return 1.5 + bitsOf(char.toLowerCase());
   if (/[оеаинтсрвлкмдпу]/.test(char)) return 4;
-  if (/[а-яёіéèàáíóúñçãäöüßåø]/.test(char)) return 6;
+  if (/[а-яёіéèàáíóúñçãäöüßåøæêôîâûõìòùąęłśżźćńčěřšžůışğ]/.test(char)) return 6;
   if (/[єїÀ-ÿ©°£€§«»µ±²“”’–—…№]/.test(char)) return 8;
   if (/[ぁ-んァ-ヶー、。，：（）！？]/.test(char)) return 8;
   if (FREQUENT.has(char)) return 9;
