@@ -16,5 +16,6 @@ export {
   requestFrom,
   tick,
   undoDismissal,
+  writeFixes,
   writeNewFile,
 } from '../review';
