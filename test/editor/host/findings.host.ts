@@ -45,6 +45,15 @@ describe('Working through findings', () => {
     await repository.expectMarkers('cart.js', [4]);
   });
 
+  it("keeps each line's own end in a file that has both kinds, however often it is clicked", async () => {
+    const mixed = (text) => text.replace('discount;\n', 'discount;\r\n');
+    await review(mixed(CART), [WRONG_SIGN], [3]);
+    const fix = await quickFix(3, 'Apply fix');
+    await Promise.all([run(fix), run(fix)]);
+    assert.equal(readFileSync(repository.path('cart.js'), 'utf8'), mixed(FIXED));
+    await repository.expectMarkers('cart.js', []);
+  });
+
   it('refuses a fix whose code has changed, though a twin is near', async () => {
     await review(
       `${CART}function fee(amount, discount) {\n  return amount + discount;\n}\n`,
