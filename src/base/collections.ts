@@ -14,6 +14,26 @@ export function remember<Key, Value>(map: Map<Key, Value>, key: Key, make: () =>
   return map.get(key) as Value;
 }
 
+/** Works a value out once for each object, which must not change afterwards. */
+export function memoized<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, make(key));
+    return values.get(key) as Value;
+  };
+}
+
+/** How many items pass a test, found by halving. Those that pass must all come first. */
+export function countWhile<T>(items: T[], passes: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(items[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export function chunks<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) =>
     items.slice(i * size, (i + 1) * size),

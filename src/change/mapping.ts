@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { memoized } from '../base/collections';
 import { hashOf } from '../base/hash';
 import { linesAt, type Place } from '../base/place';
 import { fitsRedacted, splitLines, squash } from '../base/text';
@@ -154,23 +155,26 @@ function through(hunks: Hunk[], { start, end }: Place): Result {
   return { lines: isTouched ? 'changed' : 'same', start: first, end: last };
 }
 
+const setOf = memoized((lines: string[]) => new Set(lines));
+
 /** A diff gladly pairs the last line of one function with that of the next. Their headers tell them apart. */
 function isInSameBlocks(pair: Pair, oldLine: number, newLine: number, depth?: number): boolean {
   const { reviewed, present, before, after, forward } = pair;
   const [was, is] = [headersOf(reviewed, oldLine), headersOf(present, newLine)];
-  const isGone = (old: number): boolean => !after.includes(before[old - 1] ?? '');
+  const isGone = (old: number): boolean => !setOf(after).has(before[old - 1] ?? '');
   const hasNamesake = (header: string, lines: string[], others: string[]): boolean =>
-    lines.some((line) => nameIn(line) === nameIn(header) && !others.includes(line));
+    lines.some((line) => !setOf(others).has(line) && nameIn(line) === nameIn(header));
   const corresponds = (old: number, now: number): boolean => {
     const [oldText = '', newText = ''] = [before[old - 1], after[now - 1]];
     if (isAlike(oldText, newText)) return true;
+    if (!isGone(old) || setOf(before).has(newText)) return false;
     const isEditedInPlace = forward.some(
       (hunk) => hunk.oldStart === old && hunk.newStart === now && hunk.oldCount === 1 && hunk.newCount === 1,
     );
     // A header that kept its name and changed its parameters has a better claim than one that took its place.
     const isRenamed =
       isEditedInPlace && !hasNamesake(oldText, after, before) && !hasNamesake(newText, before, after);
-    return isGone(old) && !before.includes(newText) && (isRenamed || nameIn(oldText) === nameIn(newText));
+    return isRenamed || nameIn(oldText) === nameIn(newText);
   };
   const left = was.filter((old) => !is.some((now) => corresponds(old, now)));
   if (depth !== undefined) return left.length === 0 && is.length === depth;

@@ -1,4 +1,5 @@
-import { unique } from '../base/collections';
+import { flatMapInSteps, heedCancel } from '../base/cancellable';
+import { groupBy, memoized, unique } from '../base/collections';
 import { CHARS_PER_TOKEN, listNames } from '../base/text';
 import { changedPaths, lostFiles, type Change, type FileChange } from '../change/change';
 import { isSource, isTest } from '../change/file-kinds';
@@ -12,6 +13,7 @@ import { removedKeys } from './code/delta';
 import { findMentions, readStructure, type Structure } from './code/map-code';
 import { isDistinctive, isSearchable, moduleName } from './code/names';
 import { isLostModule, searchWord, suspectsOf } from './code/suspects';
+import { parserLimitation } from './code/syntax';
 import { diffRows } from './diff-rows';
 import { isRuleFile, readInstructions } from './instructions';
 import type { Material } from './material';
@@ -20,6 +22,7 @@ import { splitByComponent } from './partition';
 import { isPlanFile, type Plan } from './plan';
 import { Redactor, type AddedSecret } from './redaction';
 import { enclosingRanges } from './related/enclosing';
+import type { Inquiry } from './related/inquiry';
 import { inquiriesOf, renderRelated } from './related/related';
 import { toolboxFor } from './tools';
 import { unitsOf, type Unit } from './units';
@@ -78,24 +81,32 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
   const structure = await readStructure(change);
   const inquiries = await inquiriesOf(change, structure);
   const mentionsOf = await findMentions(change, [
-    ...namesForDetectors(change, structure),
+    ...(await namesForDetectors(change, structure)),
     ...inquiries.flatMap(({ names }) => names),
   ]);
 
   const { contextTokens, partitionTokens } = settings.budgets;
   const contextChars = contextTokens * CHARS_PER_TOKEN;
-  const widened = enclosingRanges(change.files, structure, contextChars * ENCLOSING_SHARE);
-  const diffs = change.files.map((file) => ({ file, rows: diffRows(file, widened.get(file)) }));
+  const widened = await enclosingRanges(change.files, structure, contextChars * ENCLOSING_SHARE);
+  const diffs = await flatMapInSteps(change.files, (file) => [
+    { file, rows: diffRows(file, widened.get(file)) },
+  ]);
   const partitions: Partition[] = [];
-  const parts = splitByComponent(diffs, partitionTokens);
+  const parts = await splitByComponent(diffs, partitionTokens);
   const otherChars = Math.max(MIN_OTHER_SIDES_CHARS, partitionTokens * CHARS_PER_TOKEN * OTHER_SIDES_SHARE);
-  const others = otherSides(parts, otherChars);
+  const others = await otherSides(parts, otherChars);
+  const inquiriesByFile = groupBy(
+    inquiries.map((inquiry, rank) => ({ inquiry, rank })),
+    ({ inquiry }) => inquiry.file,
+  );
+  // A large file is in several parts.
+  const answerTo = memoized((inquiry: Inquiry) => inquiry.answer(mentionsOf));
   for (const [index, pieces] of parts.entries()) {
+    await heedCancel();
     const files = unique(pieces.map(({ file }) => file));
-    const snippets = inquiries
-      .filter(({ file }) => files.includes(file))
-      .flatMap((inquiry) => inquiry.answer(mentionsOf))
-      .filter(({ path }) => !isExcluded(path));
+    const asked = files.flatMap((file) => inquiriesByFile.get(file) ?? []).sort((a, b) => a.rank - b.rank);
+    const answers = await flatMapInSteps(asked, ({ inquiry }) => answerTo(inquiry));
+    const snippets = answers.filter(({ path }) => !isExcluded(path));
     const [instructions, history, related] = await Promise.all([
       readInstructions(
         committed,
@@ -132,7 +143,8 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
       'This change edits the plan that it is checked against.',
     cutRules.length > 0 && `These instruction files were too long to send whole: ${listNames(cutRules)}.`,
     partitions.length > 1 && `The change was split into ${partitions.length} parts, each read apart.`,
-  ].filter((limitation) => limitation !== false);
+    parserLimitation(),
+  ].filter((limitation) => typeof limitation === 'string');
   const toolbox = toolboxFor(change, isExcluded);
   const code = { ...structure, mentionsOf };
   return {
@@ -154,7 +166,7 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
 const MAX_DETECTOR_NAMES = 200;
 
 /** What the detectors will ask `mentionsOf` about: names that may have lost or never gained their users. */
-function namesForDetectors(change: Change, structure: Structure): string[] {
+async function namesForDetectors(change: Change, structure: Structure): Promise<string[]> {
   const { files } = change;
   const isProduct = ({ path }: FileChange): boolean => isSource(path) && !isTest(path);
   const added = structure.symbols.flatMap(({ what, file, after }) =>
@@ -170,7 +182,7 @@ function namesForDetectors(change: Change, structure: Structure): string[] {
     ...lostFiles(change)
       .filter(isLostModule)
       .map(({ oldPath }) => moduleName(oldPath)),
-    ...files.filter(isProduct).flatMap(removedKeys).filter(isDistinctive),
+    ...(await flatMapInSteps(files.filter(isProduct), removedKeys)).filter(isDistinctive),
     ...added.filter(isSearchable),
   ];
   return unique(names.filter((name) => /^\w(.*\w)?$/.test(name))).slice(0, MAX_DETECTOR_NAMES);

@@ -1,3 +1,4 @@
+import { flatMapInSteps, heedCancel } from '../base/cancellable';
 import { remember } from '../base/collections';
 import { isProse, isTest } from '../change/file-kinds';
 import { isSearchable } from './code/names';
@@ -12,11 +13,12 @@ const ROWS_AROUND = 10;
 const MAX_ROWS_PER_NAME = 3;
 
 /** For each part, the rows of other parts that use its rarest names, within `chars`. */
-export function otherSides(parts: Piece[][], chars: number): Piece[][] {
+export async function otherSides(parts: Piece[][], chars: number): Promise<Piece[][]> {
   if (parts.length < 2) return parts.map(() => []);
   const uses = new Map<string, Map<Piece, number[]>>();
   const namesIn = new Map<Piece, Set<string>>();
   for (const piece of parts.flat().filter(({ file }) => !isProse(file.path) && !isTest(file.path))) {
+    await heedCancel();
     for (const [row, { text, isChanged }] of rowsWithLines(piece.rows).entries()) {
       for (const name of isChanged ? namesOn(text) : []) {
         remember(namesIn, piece, () => new Set<string>()).add(name);
@@ -26,11 +28,12 @@ export function otherSides(parts: Piece[][], chars: number): Piece[][] {
     }
   }
 
-  return parts.map((own) => {
+  return flatMapInSteps(parts, (own) => {
     const isOwn = new Set(own);
     const shared = [...new Set(own.flatMap((piece) => [...(namesIn.get(piece) ?? [])]))]
-      .map((name) => [...(uses.get(name) ?? [])])
-      .filter((users) => users.length <= MAX_FILES)
+      .flatMap((name) => uses.get(name) ?? [])
+      .filter((users) => users.size <= MAX_FILES)
+      .map((users) => [...users])
       .sort((a, b) => a.length - b.length);
     const shown = new Map<Piece, Set<number>>();
     let room = chars;
@@ -44,10 +47,11 @@ export function otherSides(parts: Piece[][], chars: number): Piece[][] {
         for (const i of added) remember(shown, piece, () => new Set<number>()).add(i);
       }
     }
-    return [...shown].map(([{ file, rows }, chosen]) => ({
+    const sides = [...shown].map(([{ file, rows }, chosen]) => ({
       file,
       rows: someRows(rows, (i) => chosen.has(i)),
     }));
+    return [sides];
   });
 }
 

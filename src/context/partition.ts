@@ -1,3 +1,4 @@
+import { flatMapInSteps } from '../base/cancellable';
 import { groupBy, pack, sum } from '../base/collections';
 import { CHARS_PER_TOKEN } from '../base/text';
 import type { FileChange } from '../change/change';
@@ -11,11 +12,11 @@ export interface Piece {
 }
 
 /** Splits a change into requests, the riskiest first. Components stay together where they fit, and no row is dropped. */
-export function splitByComponent(files: Piece[], maxTokens: number): Piece[][] {
+export async function splitByComponent(files: Piece[], maxTokens: number): Promise<Piece[][]> {
   const limit = maxTokens * CHARS_PER_TOKEN;
   const components = [...groupBy(files, ({ file }) => componentOf(file.path)).values()];
   if (sizeOf(files) <= limit) return files.length > 0 ? [components.flat()] : [];
-  const risks = new Map(files.map(({ file }) => [file, riskOf(file)]));
+  const risks = new Map(await flatMapInSteps(files, ({ file }) => [[file, riskOf(file)] as const]));
   const groups = components
     .flatMap((pieces) =>
       sizeOf(pieces) <= limit

@@ -1,3 +1,5 @@
+import { flatMapInSteps } from '../base/cancellable';
+import { groupBy, memoized, unique } from '../base/collections';
 import { addedLines, type FileChange, type Hunk } from '../change/change';
 import { isSource, isTest } from '../change/file-kinds';
 import type { SymbolChange } from '../context/code/delta';
@@ -22,6 +24,9 @@ const CLAIMS_EFFECT =
   /\b(fix|feat|chang|now\b|no longer|instead|correct|support|allow|add|remov|drop|deprecat|revert|updat|upgrad|bump|improv|handl|prevent|use\b|make|don't|do not)/i;
 const CHANGELOG = /(^|\/)(change(s|log)|history|news|release)[^/]*$|(^|\/)\.changeset\//i;
 
+/** Each is sought in every removed line of a test. */
+const MAX_GONE = 1000;
+
 interface Weakening {
   /** On the old side. */
   line: number;
@@ -29,7 +34,7 @@ interface Weakening {
 }
 
 /** Most changes that edit an assertion mean to, and say so. Only the rest are worth anyone's time. */
-export const codifyingTestDiff: Detector = ({ change, code, intent, plan }) => {
+export const codifyingTestDiff: Detector = async ({ change, code, intent, plan }) => {
   const stated = `${intent}\n${plan?.step?.text ?? ''}`;
   const claimsNoEffect = CLAIMS_NO_EFFECT.test(stated) && !/\bfix/i.test(stated);
   if (
@@ -37,14 +42,19 @@ export const codifyingTestDiff: Detector = ({ change, code, intent, plan }) => {
     (!claimsNoEffect && CLAIMS_EFFECT.test(stated))
   )
     return [];
-  const inSource = code.symbols.filter(({ file }) => isSource(file.path) && !isTest(file.path));
-  const gone = inSource.flatMap(({ what, before }) =>
-    what === 'removed' || what === 'renamed' ? [before.name] : [],
+  const tests = change.files.filter(
+    ({ path, status }) => isTest(path) && languageOf(path) && status !== 'deleted',
   );
-  const written = new Set(change.files.flatMap(addedLines).map(({ text }) => squashed(text)));
+  if (tests.length === 0) return [];
+  const inSource = code.symbols.filter(({ file }) => isSource(file.path) && !isTest(file.path));
+  const gone = unique(
+    inSource.flatMap(({ what, before }) => (what === 'removed' || what === 'renamed' ? [before.name] : [])),
+  ).slice(0, MAX_GONE);
+  const written = new Set(
+    await flatMapInSteps(change.files, (file) => addedLines(file).map(({ text }) => squashed(text))),
+  );
 
-  return change.files.flatMap((file): LocalClaim[] => {
-    if (!isTest(file.path) || !languageOf(file.path) || file.status === 'deleted') return [];
+  return flatMapInSteps(tests, (file): LocalClaim[] => {
     const isLost = (text: string): boolean =>
       !written.has(squashed(text)) && !gone.some((name) => text.includes(name));
     const found = file.hunks.flatMap((hunk) => weakenings(file, hunk, isLost));
@@ -80,27 +90,29 @@ export const codifyingTestDiff: Detector = ({ change, code, intent, plan }) => {
 const squashed = (text: string): string => text.replace(/[\s;,]/g, '').replaceAll('"', "'");
 const isAssertion = (text: string): boolean => ASSERTION.test(text) && !isCommentLine(text);
 
+const count = (lines: string[], pattern: RegExp): number => lines.filter((text) => pattern.test(text)).length;
+const expectsFewerErrors = memoized(
+  ({ oldLines, newLines }: FileChange) => count(newLines, EXPECTS_ERROR) < count(oldLines, EXPECTS_ERROR),
+);
+
 function weakenings(file: FileChange, hunk: Hunk, isLost: (text: string) => boolean): Weakening[] {
   const removed = file.oldLines.slice(hunk.oldStart - 1, hunk.oldStart - 1 + hunk.oldCount);
   const added = file.newLines.slice(hunk.newStart - 1, hunk.newStart - 1 + hunk.newCount);
-  const count = (lines: string[], pattern: RegExp): number =>
-    lines.filter((text) => pattern.test(text)).length;
   // A skip on a new test gives nothing up.
   if (added.length === 1 && count(added, SKIP) > count(removed, SKIP))
     return [{ line: hunk.oldStart, what: 'A test is switched off' }];
-  const rewritten = added.filter(isAssertion).map(parts);
+  const rewritten = groupBy(added.filter(isAssertion).map(parts), ({ subject }) => subject);
+  const stillChecks = added.some((one) => isAssertion(one) || /\berr != nil/.test(one));
   const isPlainRemoval = added.every(isCommentLine) && removed.every(isAssertion);
   return removed.flatMap((text, index): Weakening[] => {
     const line = hunk.oldStart + index;
     if (!isLost(text) || isCommentLine(text)) return [];
-    if (EXPECTS_ERROR.test(text) && added.some((one) => isAssertion(one) || /\berr != nil/.test(one)))
-      return count(file.newLines, EXPECTS_ERROR) < count(file.oldLines, EXPECTS_ERROR)
-        ? [{ line, what: 'A test stops expecting an error' }]
-        : [];
+    if (EXPECTS_ERROR.test(text) && stillChecks)
+      return expectsFewerErrors(file) ? [{ line, what: 'A test stops expecting an error' }] : [];
     if (!isAssertion(text)) return [];
     if (isPlainRemoval) return [{ line, what: 'An assertion is removed' }];
     const old = parts(text);
-    const heirs = rewritten.filter(({ subject }) => subject && subject === old.subject);
+    const heirs = (old.subject && rewritten.get(old.subject)) || [];
     const keeps = ({ expected, negated }: typeof old): boolean =>
       negated === old.negated && old.expected.every((value) => expected.includes(value));
     return heirs.length > 0 && !heirs.some(keeps)

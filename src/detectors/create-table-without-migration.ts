@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../base/collections';
+import { flatMapInSteps } from '../base/cancellable';
+import { groupBy, memoized, unique } from '../base/collections';
 import type { Place } from '../base/place';
 import { listNames } from '../base/text';
 import { addedLines, changedPaths, type Change, type FileChange } from '../change/change';
@@ -23,8 +24,13 @@ const SELF_UPGRADING =
 const SCHEMA_TOOL = /(^|\/)(atlas\.hcl|\.skeema|sqldef\.ya?ml|[^/]+\.sqlproj|schema\.prisma)$/;
 const MAX_FILES_READ = 40;
 
+/** Each is sought in all that the change adds. A schema with more reshaped than this is generated. */
+const MAX_TABLES = 100;
+
+const tablesOf = memoized(tablesIn);
+
 export const createTableWithoutMigration: Detector = async ({ change }) => {
-  const suspects = change.files.flatMap(reshapedTables);
+  const suspects = (await flatMapInSteps(change.files, reshapedTables)).slice(0, MAX_TABLES);
   if (suspects.length === 0) return [];
   const paths = await change.head.paths();
   if (paths.some((path) => SCHEMA_TOOL.test(path))) return [];
@@ -51,7 +57,7 @@ export const createTableWithoutMigration: Detector = async ({ change }) => {
     paths.some((path) => MIGRATION.test(path)) ||
     upgrades.some(({ text }) => /drop table|alter table[^;\n]*([{%]|["'`]\s*\+)/i.test(text));
 
-  return suspects.flatMap((suspect) => {
+  return flatMapInSteps(suspects, (suspect) => {
     const { file, table } = suspect;
     const isUnmigrated = (column: Column): boolean =>
       !upgrades.some(({ path, text }) =>
@@ -69,21 +75,30 @@ export const createTableWithoutMigration: Detector = async ({ change }) => {
 function reshapedTables(file: FileChange): Reshaped[] {
   const { path, oldLines, newLines } = file;
   if (!isSource(path) || isTest(path) || !oldLines.some((text) => /create\s+table/i.test(text))) return [];
-  const [before, text] = [tablesIn(oldLines), newLines.join('\n')];
-  const after = tablesIn(newLines);
-  const columnsOf = (tables: Table[], { name }: Table): Column[] =>
-    tables.filter((one) => one.name.toLowerCase() === name.toLowerCase()).flatMap(({ columns }) => columns);
-  const without = (columns: Column[], others: Column[]): Column[] =>
-    columns.filter(({ name }) => !others.some((other) => other.name.toLowerCase() === name.toLowerCase()));
-  return after.flatMap((table) => {
-    const old = columnsOf(before, table);
-    const added = without(table.columns, old);
-    const removed = without(old, columnsOf(after, table)).filter(({ required }) => required);
-    const isRebuilt = new RegExp(
-      String.raw`drop\s+table\s+(if\s+exists\s+)?(\w+\.)?\W?${table.name}\b`,
-      'i',
-    ).test(text);
-    return old.length > 0 && added.length + removed.length > 0 && !isRebuilt
+  const lower = ({ name }: Table | Column): string => name.toLowerCase();
+  const columnsByTable = (lines: string[]): Map<string, Column[]> =>
+    new Map(
+      [...groupBy(tablesOf(lines), lower)].map(([name, twins]) => [
+        name,
+        twins.flatMap(({ columns }) => columns),
+      ]),
+    );
+  const [before, after] = [columnsByTable(oldLines), columnsByTable(newLines)];
+  const namesOf = memoized((columns: Column[]) => new Set(columns.map(lower)));
+  const without = (columns: Column[], others: Column[] = []): Column[] =>
+    columns.filter((column) => !namesOf(others).has(lower(column)));
+  const lost = new Map(
+    [...before].map(([name, old]) => [
+      name,
+      without(old, after.get(name)).filter(({ required }) => required),
+    ]),
+  );
+  const drops = newLines.join('\n').matchAll(/drop\s+table\s+(?:if\s+exists\s+)?(?:\w+\.)?\W?(\w+)/gi);
+  const rebuilt = new Set([...drops].map(([, name]) => name?.toLowerCase()));
+  return tablesOf(newLines).flatMap((table) => {
+    const old = before.get(lower(table)) ?? [];
+    const [added, removed] = [without(table.columns, old), lost.get(lower(table)) ?? []];
+    return old.length > 0 && added.length + removed.length > 0 && !rebuilt.has(lower(table))
       ? [{ file, table, added, removed }]
       : [];
   });
@@ -132,13 +147,14 @@ function claimAbout(
 /** Added lines that name a new column inside a query on the table. */
 function queriesOf({ files }: Change, table: Table, columns: Column[]): Place[] {
   const query = new RegExp(String.raw`\b(from|into|update|join)\s+\W?${table.name}\b`, 'i');
+  const column = new RegExp(String.raw`\b(${columns.map(({ name }) => name).join('|')})\b`, 'i');
   return files
-    .filter(({ path }) => isSource(path) && !isTest(path))
+    .filter(({ path }) => columns.length > 0 && isSource(path) && !isTest(path))
     .flatMap((file) =>
       addedLines(file)
-        .filter(({ text }) => !isCommentLine(text) && columns.some(({ name }) => hasWord(text, name)))
+        .filter(({ text }) => column.test(text) && !isCommentLine(text))
         .filter(({ line }) => query.test(file.newLines.slice(Math.max(0, line - 3), line + 2).join('\n')))
-        .filter(({ line }) => !tablesIn(file.newLines).some(({ start, end }) => start <= line && line <= end))
+        .filter(({ line }) => !tablesOf(file.newLines).some(({ start, end }) => start <= line && line <= end))
         .map(({ line }) => ({ file: file.path, start: line, end: line })),
     );
 }

@@ -1,3 +1,4 @@
+import { heedCancel } from '../base/cancellable';
 import type { Context } from '../context/gather';
 import { addedSecret } from './added-secret';
 import { codifyingTestDiff } from './codifying-test-diff';
@@ -31,8 +32,10 @@ export async function detect(context: Context, detectors = DETECTORS): Promise<L
   const claims = await Promise.all(
     Object.entries(detectors).map(async ([id, detector]) => {
       try {
+        await heedCancel();
         return await detector(context);
       } catch (error) {
+        await heedCancel();
         const cause = context.redactor.redact(String(error));
         context.limitations.push(
           `The local check ${id} failed (${cause}), so what it looks for was not checked.`,

@@ -1,3 +1,4 @@
+import { flatMapInSteps, heedCancel } from '../base/cancellable';
 import { groupBy, minBy, unique } from '../base/collections';
 import { formatPlace, type Place } from '../base/place';
 import { splitLines } from '../base/text';
@@ -17,6 +18,10 @@ interface Shape {
 
 const MIN_MEMBERS = 3;
 const MAX_FILES_READ = 20;
+/** Each is sought in the whole repository. A change with more than this is generated. */
+const MAX_SHAPES = 200;
+/** A longer line is data, and would be read again for each name on it. */
+const MAX_HEADER_LENGTH = 5000;
 const STRING = /(["'])([\w][\w .:/-]*)\1/g;
 const LIST_OF_STRINGS = /^(\(|\|?|[\w.<>[\](]*(\[|\{|\b(of|asList)\())§([,|]§)+[,)\]}]*(asconst)?\)?;?$/;
 const DIMENSION =
@@ -27,16 +32,21 @@ const STANDS_ALONE =
 
 export const duplicateShapeConstants: Detector = async (context) => {
   const { change, code } = context;
-  const shapes = code.symbols.flatMap(({ what, file, after }) =>
-    what === 'added' && canShare(file.path)
-      ? (shapeOf(after, file.path, file.newLines, code.outlinesOf(file).after) ?? [])
-      : [],
+  const shapes = await flatMapInSteps(
+    groupBy(code.symbols, ({ file }) => file),
+    ([file, symbols]) =>
+      (canShare(file.path) ? symbols : []).flatMap(({ what, after }) =>
+        what === 'added' ? (shapeOf(after, file.path, file.newLines, code.outlinesOf(file).after) ?? []) : [],
+      ),
   );
   if (shapes.length === 0) return [];
   const moved = code.symbols.flatMap(({ what, file, before }) =>
     what === 'removed' ? (shapeOf(before, file.path, file.oldLines, code.outlinesOf(file).before) ?? []) : [],
   );
-  const fresh = shapes.filter((shape) => !moved.some((one) => isSame(one, shape)));
+  const movedByParts = groupBy(moved, sortedParts);
+  const fresh = shapes
+    .filter((shape) => !movedByParts.get(sortedParts(shape))?.some((one) => isSame(one, shape)))
+    .slice(0, MAX_SHAPES);
   if (fresh.length === 0) return [];
 
   const matches = await change.head.search(unique(fresh.map(rarestPart)), { wholeWord: true });
@@ -44,10 +54,12 @@ export const duplicateShapeConstants: Detector = async (context) => {
   const claims: LocalClaim[] = [];
   const reported = new Set<string>();
   for (const shape of fresh) {
+    await heedCancel();
+    const rarest = rarestPart(shape);
     if (reported.has(formatPlace(shape.place))) continue;
     const paths = byPath
       .filter(([path]) => path !== shape.place.file && languageOf(path) === languageOf(shape.place.file))
-      .filter(([, found]) => found.some(({ text }) => text.includes(rarestPart(shape))))
+      .filter(([, found]) => found.some(({ text }) => text.includes(rarest)))
       .map(([path]) => path);
     const twin = await twinOf(shape, paths.slice(0, MAX_FILES_READ), context);
     if (!twin) continue;
@@ -96,6 +108,7 @@ function shapeOf(
   if (local || kind === 'function' || name.startsWith('__')) return undefined;
   const place = { file, start: line, end };
   const header = lines[line - 1] ?? '';
+  if (header.length > MAX_HEADER_LENGTH) return undefined;
   if (kind === 'type' && /\benum\s|\(.*Enum\)/.test(header)) {
     const members = membersOf(outline, definition).filter((one) => one.kind === 'member');
     return members.length >= MIN_MEMBERS ? { name, place, parts: members.map((one) => one.name) } : undefined;
@@ -125,6 +138,10 @@ function shapeOf(
 function isSame(a: Shape, b: Shape): boolean {
   const key = ({ parts }: Shape): string => (a.name === b.name ? parts.toSorted() : parts).join('\n');
   return key(a) === key(b);
+}
+
+function sortedParts({ parts }: Shape): string {
+  return parts.toSorted().join('\n');
 }
 
 function rarestPart({ parts, name }: Shape): string {

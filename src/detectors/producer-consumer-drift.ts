@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { heedCancel } from '../base/cancellable';
 import { groupBy, unique } from '../base/collections';
 import { plural } from '../base/text';
 import { lostFiles, type Change, type FileChange } from '../change/change';
@@ -16,6 +17,9 @@ import { moduleOf, usesIn, type FileUses } from './drift/uses';
 const MAX_PARSED_CHARS = 600_000;
 const MAX_FILES_READ = 150;
 
+/** Only some hundred names are searched, so more suspects than this are mostly namesakes with the same users. */
+const MAX_SUSPECTS = 500;
+
 /** Broken on purpose, or filled in later. */
 const SAMPLE_CODE = /(^|\/)(_*fixtures?_*|testdata|templates?)\//;
 
@@ -32,6 +36,7 @@ export const producerConsumerDrift: Detector = async (context) => {
     ]).filter((other) => languageOf(other) === languageOf(oldPath) && !SAMPLE_CODE.test(other));
   const suspects = suspectsOf(change.files, code)
     .filter((suspect) => code.mentionsOf(searchWord(suspect))?.length)
+    .slice(0, MAX_SUSPECTS)
     .map((suspect) => ({ suspect, users: mentioning(searchWord(suspect), suspect.file) }));
   const modules = lostFiles(change)
     .filter(isLostModule)
@@ -45,6 +50,7 @@ export const producerConsumerDrift: Detector = async (context) => {
 
   const claims: LocalClaim[] = [];
   for (const { suspect, users } of suspects) {
+    await heedCancel();
     const files = among(users);
     // A file that was not parsed may hold the name's new home.
     const isSharedScope = suspect.owner !== '' || SHARES_A_PACKAGE.test(suspect.file.path);
@@ -61,6 +67,7 @@ export const producerConsumerDrift: Detector = async (context) => {
     claims.push(...claimsAbout(change, suspect.file, line, eventOf(suspect), stale, after !== undefined));
   }
   for (const { file, users } of modules) {
+    await heedCancel();
     const resolve = await resolverFor(file.oldPath, change.head, paths);
     const stale = [...among(users)].flatMap(([path, { imports }]) =>
       imports.flatMap((one): Stale[] => {
@@ -76,6 +83,7 @@ export const producerConsumerDrift: Detector = async (context) => {
     claims.push(...claimsAbout(change, file, 1, event, stale, file.status === 'renamed'));
   }
   for (const file of change.files) {
+    await heedCancel();
     for (const { key, line } of droppedKeys(file)) {
       const stale = strandedReaders(key, code).map((match) => ({
         ...match,

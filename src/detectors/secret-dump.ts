@@ -1,3 +1,4 @@
+import { flatMapInSteps, heedCancel } from '../base/cancellable';
 import { addedLines, removedLines } from '../change/change';
 import { isSecretBearing, isTest } from '../change/file-kinds';
 import { isCommentLine } from '../context/code/names';
@@ -26,16 +27,22 @@ const PRINTED_VARIABLE =
 const PRINTED_FILE = /\b(?:readFileSync|open|Path|Path\.of)\(["']([^"']+)["']/;
 
 export const secretDump: Detector = async ({ change }) => {
-  const moved = new Set(change.files.flatMap(removedLines).map(({ text }) => text.trim()));
+  const moved = new Set(
+    await flatMapInSteps(change.files, (file) => removedLines(file).map(({ text }) => text.trim())),
+  );
   const claims: LocalClaim[] = [];
   for (const file of change.files.filter(({ path }) => !isTest(path))) {
     const { path, newLines, oldLines } = file;
     const isShell = CI.test(path) || SHELL.test(path) || /^#!.*\b(ba|z)?sh\b/.test(newLines[0] ?? '');
     if (!isShell && !languageOf(path)) continue;
     const dumpAt = isShell ? shellDump : codeDump;
+    await heedCancel();
+    let dumpedBefore: Set<string | undefined> | undefined;
     for (const { line, text } of addedLines(file)) {
       const dump = isCommentLine(text) || moved.has(text.trim()) ? undefined : dumpAt(newLines, line);
-      if (!dump || oldLines.some((_, i) => dumpAt(oldLines, i + 1)?.name === dump.name)) continue;
+      if (!dump) continue;
+      dumpedBefore ??= new Set(oldLines.map((_, i) => dumpAt(oldLines, i + 1)?.name));
+      if (dumpedBefore.has(dump.name)) continue;
       const { name, isFile } = dump;
       // CI masks its own variables, a script's output may be captured, and a committed file is no secret from readers.
       const isCertain =
@@ -73,7 +80,8 @@ function shellDump(lines: string[], line: number): Dump | undefined {
     !/\b(cat|head|tail|less|more|Get-Content|echo|printf|printenv|Write-Host)\s/.test(text)
   )
     return undefined;
-  if (isCaptured(lines, line)) return undefined;
+  // Asked last, as it reads the whole file.
+  const unlessCaptured = (dump: Dump): Dump | undefined => (isCaptured(lines, line) ? undefined : dump);
   const script = (WRAPPER.exec(text)?.[2] ?? '').replace(/\s#.*|\s[12]?>&[12]|\s2>\s*\S+/g, '');
   const unquoted = script.replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/&&|\|\||;/g, ' '));
   for (const command of unquoted.split(/&&|\|\||;/)) {
@@ -89,7 +97,7 @@ function shellDump(lines: string[], line: number): Dump | undefined {
       .split(/\s+/);
     if (/^(cat|head|tail|less|more|Get-Content)$/.test(program)) {
       const name = words.map((word) => word.replace(/["']/g, '')).find(isSecretFile);
-      if (name) return { name, isFile: true };
+      if (name) return unlessCaptured({ name, isFile: true });
     } else if (/^(echo|printf|printenv|Write-Host)$/.test(program)) {
       // Single quotes and a backslash keep a shell variable from being expanded; `${X:+set}` and `${#X}` hide its value.
       const expanded = words.join(' ').replace(/(^|\s)'(?![^']*\{\{)[^']*'|\\\$/g, '');
@@ -98,7 +106,7 @@ function shellDump(lines: string[], line: number): Dump | undefined {
       ];
       const names = program === 'printenv' ? words : variables.map((groups) => groups.slice(1).join(''));
       const name = names.find(isSecretName);
-      if (name) return { name, isFile: false };
+      if (name) return unlessCaptured({ name, isFile: false });
     }
   }
   return undefined;

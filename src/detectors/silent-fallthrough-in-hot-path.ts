@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { heedCancel } from '../base/cancellable';
 import { formatPlace, type Place } from '../base/place';
 import { splitLines } from '../base/text';
 import { isTest } from '../change/file-kinds';
@@ -38,13 +39,16 @@ const RHYTHMS: [rhythm: string, header: RegExp][] = [
   ['in a loop', /^\s*(async )?(for|while)\b/],
 ];
 const MAX_CALLS = 30;
+/** Each has its callers sought and read. */
+const MAX_SUSPECTS = 100;
 
 export const silentFallthroughInHotPath: Detector = async ({ change, code }) => {
-  const suspects = await newSwallows(change, PROPAGATES, disguiseOf);
+  const suspects = (await newSwallows(change, PROPAGATES, disguiseOf)).slice(0, MAX_SUSPECTS);
   const unsearched = suspects.map(({ name }) => name).filter((name) => !code.mentionsOf(name));
   const searched = unsearched.length > 0 ? await change.head.search(unsearched, { wholeWord: true }) : [];
   const claims: LocalClaim[] = [];
   for (const suspect of suspects) {
+    await heedCancel();
     const { file, name, handlerLine, result } = suspect;
     const caller = await hotCaller(change.head, file.path, suspect, code.mentionsOf(name) ?? searched);
     if (!caller) continue;

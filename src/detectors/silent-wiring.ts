@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { heedCancel } from '../base/cancellable';
 import type { FileChange } from '../change/change';
 import { isTest } from '../change/file-kinds';
 import type { Match } from '../change/tree';
-import { qualifiedName, type Definition } from '../context/code/definition';
-import type { Structure } from '../context/code/map-code';
+import type { CodeMap } from '../context/code/code-map';
+import { named, qualifiedName, type Definition } from '../context/code/definition';
 import { isCommentLine, isConstructor, isSearchable, moduleName } from '../context/code/names';
 import { languageOf } from '../context/code/syntax';
 import type { Context } from '../context/gather';
@@ -24,12 +25,13 @@ interface Newcomer {
   definition: Definition;
 }
 
-function newcomers({ symbols, outlinesOf }: Structure): Newcomer[] {
+function newcomers({ symbols, outlinesOf, mentionsOf }: CodeMap): Newcomer[] {
   const existed = new Set(symbols.flatMap(({ before }) => before?.name ?? []));
   return symbols.flatMap(({ what, file, after }) => {
-    if (what !== 'added' || !languageOf(file.path) || isTest(file.path) || after.local) return [];
+    if (what !== 'added' || !mentionsOf(after.name)) return [];
+    if (!languageOf(file.path) || isTest(file.path) || after.local) return [];
     const line = file.newLines[after.line - 1] ?? '';
-    const owner = outlinesOf(file).after.find((one) => qualifiedName(one) === after.owner);
+    const [owner] = named(outlinesOf(file).after, after.owner);
     const runs =
       after.kind === 'function' ? !isConstructor(after) : after.kind === 'type' && /\bclass\b/.test(line);
     const isFoundOtherwise =
@@ -52,16 +54,17 @@ export const silentWiring: Detector = async (context) => {
   const unwired: Newcomer[] = [];
   const claims: LocalClaim[] = [];
   for (const newcomer of newcomers(code)) {
+    await heedCancel();
     const { file, definition } = newcomer;
     const { name, line, owner } = definition;
     if (unwired.some((other) => other.file === file && qualifiedName(other.definition) === owner)) continue;
     // A mention in docs or configuration counts as a use: the name is offered to others, or loaded by it.
-    const uses = (code.mentionsOf(name) ?? []).filter(
-      (match) => !isInert(match, newcomer) && !isPlanFile(plan, match.path),
-    );
+    const isUse = (match: Match): boolean => !isInert(match, newcomer) && !isPlanFile(plan, match.path);
+    const mentions = code.mentionsOf(name) ?? [];
+    if (mentions.some((match) => !isTest(match.path) && isUse(match))) continue;
+    const uses = mentions.filter(isUse);
     const [test] = uses;
-    if (!test || !uses.every(({ path }) => isTest(path)) || (await isPublicApi(newcomer, context, paths)))
-      continue;
+    if (!test || (await isPublicApi(newcomer, context, paths))) continue;
     unwired.push(newcomer);
     claims.push({
       strength: 'lead',

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import { minBy, remember, unique } from '../base/collections';
+import { countWhile, minBy, remember, unique } from '../base/collections';
 import { distance, linesAt, type Place } from '../base/place';
 import { splitLines, squash } from '../base/text';
-import { changedPlaces, filesAtHand, newSideLine, type Change, type FileChange } from '../change/change';
+import { filesAtHand, newSideLine, type Change, type FileChange } from '../change/change';
+import { gapToChange, hunkOver } from '../change/hunks-near';
 import { surroundingsOf } from '../change/mapping';
 import type { Evidence } from './claim';
 
@@ -18,6 +19,8 @@ export interface Located {
 }
 
 const NUMBER_AND_MARKER = /^\s*(?:\d+[:|]?(?=\s|$))?\s*([+-]?) ?/;
+
+const KEPT_WITHIN = 3;
 
 /** A text searched without regard to whitespace. */
 export class SearchableText {
@@ -35,22 +38,18 @@ export class SearchableText {
   find(quote: string): { start: number; end: number }[] {
     const needle = squash(quote);
     const found = [];
-    let start = 0;
     for (
       let at = needle ? this.text.indexOf(needle) : -1;
       at >= 0;
       at = this.text.indexOf(needle, at + needle.length)
     ) {
-      start = this.lineAt(at, start);
-      found.push({ start: start + 1, end: this.lineAt(at + needle.length - 1, start) + 1 });
+      found.push({ start: this.lineAt(at), end: this.lineAt(at + needle.length - 1) });
     }
     return found;
   }
 
-  private lineAt(offset: number, from: number): number {
-    let line = from;
-    while ((this.ends[line] ?? Infinity) <= offset) line++;
-    return line;
+  private lineAt(offset: number): number {
+    return 1 + countWhile(this.ends, (end) => end <= offset);
   }
 }
 
@@ -88,10 +87,11 @@ export class Sources {
   resolve(file: string): string | undefined {
     const spellings = spellingsOf(file);
     const exact = spellings.find((path) => this.changed.has(path) || this.untouched.has(path));
+    if (exact !== undefined) return exact;
     const [byEnding, rival] = this.files.filter(({ path, oldPath }) =>
       spellings.some((one) => one === oldPath || path.endsWith(`/${one}`)),
     );
-    return exact ?? (rival ? undefined : byEnding?.path);
+    return rival ? undefined : byEnding?.path;
   }
 
   changeOf(path: string): FileChange | undefined {
@@ -112,7 +112,7 @@ export class Sources {
 
   touchesChange(place: Place): boolean {
     const file = this.changed.get(place.file);
-    return file !== undefined && changedPlaces(file).some((changed) => distance(changed, place) === 0);
+    return file !== undefined && gapToChange(file, place) === 0;
   }
 
   /** The occurrence nearest the cited lines, on the new side or among the removed lines. */
@@ -151,18 +151,19 @@ export class Sources {
     const file = this.changed.get(path);
     if (!file) return onNewSide;
     const removed = find(file.oldLines).flatMap(({ start, end }, occurrence): Located[] => {
-      const hunk = file.hunks.find(
-        ({ oldStart, oldCount }) => oldCount > 0 && oldStart <= end && start < oldStart + oldCount,
-      );
+      const hunk = hunkOver(file.hunks, 'old', start, end);
       if (!hunk) return [];
-      const line = newSideLine(file, Math.max(start, hunk.oldStart));
+      const line = newSideLine({ ...file, hunks: [hunk] }, Math.max(start, hunk.oldStart));
       return [
         { place: { file: path, start: line, end: line }, side: 'old', excerpt, occurrence, inChange: true },
       ];
     });
     // Text that an edited line kept is the new side's, wherever the edit moved it.
-    const kept = ({ place }: Located): boolean =>
-      onNewSide.some((other) => other.inChange && distance(other.place, place) <= 3);
+    const edited = onNewSide.filter(({ inChange }) => inChange).map(({ place }) => place);
+    const kept = ({ place }: Located): boolean => {
+      const next = edited[countWhile(edited, ({ end }) => end < place.start - KEPT_WITHIN)];
+      return next !== undefined && distance(next, place) <= KEPT_WITHIN;
+    };
     return [...onNewSide, ...removed.filter((located) => !kept(located))];
   }
 }

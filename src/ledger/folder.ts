@@ -1,6 +1,7 @@
 import { mkdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { heedCancel } from '../base/cancellable';
 import { reviewError } from '../base/errors';
 import { errorCode } from '../base/files';
 import type { Repository } from '../change/repository';
@@ -21,6 +22,7 @@ export async function exclusively<T>(repository: Repository, change: () => Promi
   const lock = ledgerPath(repository, 'lock');
   await mkdir(ledgerPath(repository), { recursive: true, mode: 0o700 });
   for (const deadline = Date.now() + PATIENCE_MS; !(await take(lock)); await sleep(10 + 40 * Math.random())) {
+    await heedCancel();
     if (Date.now() > deadline)
       throw reviewError('bad_file', lock, 'another program has held it for a minute', 'Try again.');
     // Two waiters may both see it stale. Only one may remove it, or the second would remove the first one's.

@@ -2,16 +2,16 @@ import Anthropic from '@anthropic-ai/sdk';
 import { defined } from '../base/collections';
 import { messageOf, reviewError } from '../base/errors';
 import { isHttpUrl, truncate } from '../base/text';
+import { hasRoomForWebAssembly, MAKE_ROOM, NO_ROOM } from '../base/web-assembly';
+import { replyDeadline, STALL_MS, type Patience } from './deadline';
 import { ModelFailure } from './failure';
 import { NO_USAGE, schemaInWords, type Model, type ModelReply, type ModelRequest } from './model';
 import { DEFAULT_MODEL_IDS, type Tier } from './tiers';
 
-export interface AnthropicOptions {
+export interface AnthropicOptions extends Patience {
   apiKey: string;
   baseUrl?: string;
   modelIds?: Partial<Record<Tier, string>>;
-  /** How long to wait for the first token, and for each one after it. */
-  stallMs?: number;
   /** Keeps back ANTHROPIC_CUSTOM_HEADERS, which the SDK would send, and which may hold a gateway's secret. */
   withoutCustomHeaders?: boolean;
 }
@@ -40,7 +40,8 @@ export function anthropicModel({
   apiKey,
   baseUrl,
   modelIds,
-  stallMs = 180_000,
+  stallMs = STALL_MS,
+  replyMs,
   withoutCustomHeaders,
 }: AnthropicOptions): Model {
   const endpoint = baseUrl || 'https://api.anthropic.com';
@@ -61,8 +62,12 @@ export function anthropicModel({
   });
   const ids = { ...DEFAULT_MODEL_IDS, ...defined(modelIds) };
   const lacking = new Set<`${string} ${Feature}`>();
+  let canConnect: boolean | undefined;
 
   async function send(request: ModelRequest, signal: AbortSignal, onStart: () => void): Promise<ModelReply> {
+    // Node's HTTP client is WebAssembly too, and ends the process if it cannot start.
+    if (!(canConnect ??= hasRoomForWebAssembly()))
+      throw new ModelFailure('network', { detail: NO_ROOM, remedy: MAKE_ROOM, permanent: true });
     const model = ids[request.tier];
     const features = (Object.keys(FEATURES) as Feature[]).filter(
       (feature) =>
@@ -72,17 +77,17 @@ export function anthropicModel({
       signal,
       headers: { 'x-review-deep-task': request.task },
     });
-    // Keep-alive pings reset the SDK's idle timer, so the first token needs a timer of its own.
-    const firstToken = setTimeout(() => stream.abort(), stallMs);
+    // Keep-alive pings reset the SDK's idle timer, and are not among these events.
+    const deadline = replyDeadline({ stallMs, replyMs }, () => stream.abort());
     stream.on('streamEvent', ({ type }) => {
-      if (type !== 'content_block_start') return;
-      clearTimeout(firstToken);
-      onStart();
+      if (type === 'content_block_start') onStart();
+      if (type.startsWith('content_block')) deadline.progress();
     });
     try {
       return replyOf(await stream.finalMessage());
     } catch (error) {
       signal.throwIfAborted();
+      deadline.throwIfMissed();
       const { status, said } = answerIn(error);
       if (status === 413 || (status === 400 && TOO_LONG.test(said)))
         return { stop: 'too_long', text: '', toolCalls: [], usage: NO_USAGE };
@@ -90,9 +95,10 @@ export function anthropicModel({
         (status === 400 || status === 422) && features.find((feature) => FEATURES[feature].test(said));
       if (!refused) throw failureOf(error, request.tier, model, apiKey);
       lacking.add(`${model} ${refused}`);
+      deadline.clear();
       return await send(request, signal, onStart);
     } finally {
-      clearTimeout(firstToken);
+      deadline.clear();
     }
   }
 
@@ -178,8 +184,6 @@ function answerIn(error: unknown): { status?: number; said: string; headers?: He
 }
 
 function failureOf(error: unknown, tier: Tier, model: string, apiKey: string): ModelFailure {
-  if (error instanceof Anthropic.APIUserAbortError)
-    return new ModelFailure('network', { detail: 'no first token in time' });
   const { status, said, headers } = answerIn(error);
   const detail = truncate(
     `${status ? `HTTP ${status}: ` : ''}${said.replaceAll(apiKey, '[key]').replace(/\s+/g, ' ')}`,

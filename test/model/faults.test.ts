@@ -19,6 +19,8 @@ const FAULTS = {
   529: [{ status: 529 }, 'model_overloaded', /Retry in a few minutes/, 2],
   'a stall before the first token': [{ fault: 'stall' }, 'network', /Check the network/, 2],
   'a stall after it': [{ until: new Promise(() => {}) }, 'network', /Check the network/, 2],
+  'a stall with pings': [{ fault: 'pings' }, 'network', /nothing more for 1.5 s.*Check the network/, 2],
+  'a trickle with no end': [{ fault: 'trickle' }, 'network', /not finished in 2 s.*Retry/, 1],
   'a reset': [{ fault: 'reset' }, 'network', /Check the network/, 2],
   'a stream that ends early': [{ fault: 'cut' }, 'network', /Check the network/, 2],
   'a mid-stream error': [{ fault: 'stream-error' }, 'model_overloaded', /Retry in a few minutes/, 2],
@@ -42,7 +44,11 @@ describe('a fault at any stage', () => {
 
   for (const [name, [fault, reason, remedy, tries]] of Object.entries(FAULTS)) {
     it(`never passes unfinished or loses a finding, and gives the remedy: ${name}`, async () => {
-      const model = name.includes('stall') ? { stallMs: 1500 } : {};
+      const model = name.includes('stall')
+        ? { stallMs: 1500 }
+        : name.includes('trickle')
+          ? { replyMs: 2000 }
+          : {};
       const run = (answers) =>
         reviewed(repository, { 'lens:correctness': { findings: [NIT] }, ...answers }, {}, { model });
       const [classifier, lens, toolRound, verifier] = await Promise.all([

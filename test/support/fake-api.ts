@@ -62,7 +62,7 @@ function defaultOutput(request) {
  * of answers for successive requests (the last repeats), or a function of the request. Unanswered lenses find
  * nothing and unanswered verifiers confirm. An answer holds fields of the reply (`{ findings }`), and any of:
  * `text`, `tools: [{ name, input }]`, `stop`, `status` with `headers` and `message`, `delayMs` (before the first
- * block), `writeMs` (after it), `until` (a promise to wait for after it), `fault` (stall, reset, stream-error, cut).
+ * block), `writeMs` (after it), `until` (a promise to wait for after it), `fault` (stall, pings, trickle, reset, stream-error, cut).
  */
 export async function startFakeApi(answers = {}) {
   const cache = new PromptCache();
@@ -174,6 +174,15 @@ async function stream(response, request, answer, onFirstBlock) {
   );
   await until;
   if (writeMs) await sleep(writeMs);
+  if (fault === 'pings' || fault === 'trickle') {
+    send('content_block_start', { index: 1, content_block: { type: 'text', text: '' } });
+    while (!response.destroyed) {
+      if (fault === 'pings') send('ping', {});
+      else send('content_block_delta', { index: 1, delta: { type: 'text_delta', text: ' ' } });
+      await sleep(20);
+    }
+    return;
+  }
   if (fault === 'reset') return response.write('\n', () => response.destroy());
   if (fault === 'stream-error') {
     send('error', { error: { type: 'overloaded_error', message: 'Overloaded' } });

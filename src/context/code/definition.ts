@@ -1,3 +1,5 @@
+import { groupBy, memoized } from '../../base/collections';
+
 export interface Parameter {
   name: string;
   optional: boolean;
@@ -34,11 +36,32 @@ export function qualifiedName({ owner, name }: Definition): string {
   return owner ? `${owner}.${name}` : name;
 }
 
+/** What stands inside more definitions than this is left out of an outline, whose size would grow with the square. */
+export const MAX_DEPTH = 50;
+
+const byName = memoized((outline: Definition[]) => groupBy(outline, qualifiedName));
+const byOwner = memoized((outline: Definition[]) => groupBy(outline, ({ owner }) => owner));
+const byLine = memoized((outline: Definition[]) => {
+  const holders: Definition[][] = [];
+  for (const one of outline)
+    for (let line = one.start; line <= one.end; line++) (holders[line] ??= []).push(one);
+  return holders;
+});
+
 /** The definitions that hold a line, innermost first. */
 export function enclosing(outline: Definition[], line: number): Definition[] {
-  return outline.filter(({ start, end }) => start <= line && line <= end).reverse();
+  return byLine(outline)[line]?.toReversed() ?? [];
+}
+
+/** The definitions of one qualified name. */
+export function named(outline: Definition[], name: string): Definition[] {
+  return byName(outline).get(name) ?? [];
+}
+
+export function ownedBy(outline: Definition[], owner: string): Definition[] {
+  return byOwner(outline).get(owner) ?? [];
 }
 
 export function membersOf(outline: Definition[], parent: Definition): Definition[] {
-  return outline.filter(({ owner }) => owner === qualifiedName(parent));
+  return ownedBy(outline, qualifiedName(parent));
 }

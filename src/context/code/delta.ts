@@ -1,6 +1,7 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, memoized } from '../../base/collections';
 import { addedLines, removedLines, type FileChange } from '../../change/change';
-import { qualifiedName, type Definition } from './definition';
+import { hunkOver } from '../../change/hunks-near';
+import { named, qualifiedName, type Definition } from './definition';
 
 /** What a change does to one definition. `reshaped` is a new signature; `edited` is a new body or value. */
 export type SymbolChange = { file: FileChange } & (
@@ -9,12 +10,13 @@ export type SymbolChange = { file: FileChange } & (
   | { what: 'renamed' | 'reshaped' | 'edited'; before: Definition; after: Definition }
 );
 
+const bySignature = memoized((overloads: Definition[]) => groupBy(overloads, ({ signature }) => signature));
+
 export function symbolChanges(
   file: FileChange,
   oldOutline: Definition[],
   newOutline: Definition[],
 ): SymbolChange[] {
-  const [oldByName, newByName] = [groupBy(oldOutline, qualifiedName), groupBy(newOutline, qualifiedName)];
   const [added, removed] = [addedLines(file), removedLines(file)].map(
     (lines) => new Set(lines.filter(({ text }) => text.trim()).map(({ line }) => line)),
   );
@@ -22,30 +24,30 @@ export function symbolChanges(
     for (let line = start; line <= end; line++) if (lines?.has(line)) return true;
     return false;
   };
-  const appeared = new Set(newOutline.filter((after) => !oldByName.has(qualifiedName(after))));
-  const hunkOf = (line: number, side: 'old' | 'new'): number =>
-    file.hunks.findIndex(
-      (hunk) => hunk[`${side}Start`] <= line && line < hunk[`${side}Start`] + hunk[`${side}Count`],
-    );
+  const appeared = new Set(
+    newOutline.filter((after) => named(oldOutline, qualifiedName(after)).length === 0),
+  );
+  // A renamed definition keeps all of this, and its hunk. The first in the file is last in its list.
+  const likeness = (
+    { kind, owner, signature, line }: Definition,
+    side: 'old' | 'new',
+  ): string | undefined => {
+    const hunk = hunkOver(file.hunks, side, line);
+    return hunk && `${hunk.oldStart} ${hunk.newStart} ${kind} ${owner} ${signature}`;
+  };
+  const heirs = groupBy(oldOutline.length > 0 ? [...appeared].reverse() : [], (one) => likeness(one, 'new'));
+  heirs.delete(undefined);
 
   const changes = oldOutline.flatMap((before): SymbolChange[] => {
-    const namesakes = newByName.get(qualifiedName(before)) ?? [];
+    const namesakes = named(newOutline, qualifiedName(before));
     // Among overloads, one with the same signature is the same one.
-    const after = namesakes.find(({ signature }) => signature === before.signature) ?? namesakes[0];
+    const after = (namesakes.length > 1 && bySignature(namesakes).get(before.signature)?.[0]) || namesakes[0];
     if (after && after.signature !== before.signature) return [{ file, what: 'reshaped', before, after }];
     if (after)
       return touches(after, added) || touches(before, removed)
         ? [{ file, what: 'edited', before, after }]
         : [];
-    const hunk = hunkOf(before.line, 'old');
-    const heir = [...appeared].find(
-      (one) =>
-        one.kind === before.kind &&
-        one.owner === before.owner &&
-        one.signature === before.signature &&
-        hunk >= 0 &&
-        hunkOf(one.line, 'new') === hunk,
-    );
+    const heir = heirs.get(likeness(before, 'old'))?.pop();
     if (!heir) return [{ file, what: 'removed', before }];
     appeared.delete(heir);
     return [{ file, what: 'renamed', before, after: heir }];

@@ -1,3 +1,4 @@
+import { flatMapInSteps, heedCancel } from '../../base/cancellable';
 import { groupBy, remember, unique } from '../../base/collections';
 import { splitLines } from '../../base/text';
 import type { Change, FileChange } from '../../change/change';
@@ -23,6 +24,7 @@ export async function readStructure({ files, head }: Change): Promise<Structure>
   const outlines = new Map<FileChange, { before: Definition[]; after: Definition[] }>();
   let room = MAX_PARSED_CHARS;
   for (const file of files.toSorted((a, b) => Number(isTest(a.path)) - Number(isTest(b.path)))) {
+    await heedCancel();
     room -= file.oldLines.join('').length + file.newLines.join('').length;
     const isGenerated = file.newLines
       .slice(0, 5)
@@ -37,7 +39,9 @@ export async function readStructure({ files, head }: Change): Promise<Structure>
   const byPath = new Map(files.map((file) => [file.path, Promise.resolve(outlinesOf(file).after)]));
   return {
     outlinesOf,
-    symbols: files.flatMap((file) => symbolChanges(file, outlinesOf(file).before, outlinesOf(file).after)),
+    symbols: await flatMapInSteps(files, (file) =>
+      symbolChanges(file, outlinesOf(file).before, outlinesOf(file).after),
+    ),
     outlineAt: (path) =>
       remember(byPath, path, async () => outlineOf(path, splitLines((await head.read(path)) ?? ''))),
   };
@@ -57,6 +61,7 @@ export async function findMentions({ head }: Change, wanted: string[]): Promise<
     await head.search(names, { wholeWord: true }),
     (match) => match.path,
   )) {
+    await heedCancel();
     if (isLockfile(path) || isMinified(path)) continue;
     for (const match of matches) {
       for (const word of new Set(match.text.length > MAX_LINE_LENGTH ? [] : match.text.match(/\w+/g))) {

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../base/collections';
 import { removedLines, type FileChange } from '../../change/change';
 import { isTest } from '../../change/file-kinds';
-import { enclosing, qualifiedName, type Definition } from './definition';
+import { enclosing, named, type Definition } from './definition';
 import type { Structure } from './map-code';
 import { isConstructor, isSearchable, moduleName, nameInUse, ownerName } from './names';
 import { languageOf } from './syntax';
@@ -35,9 +36,9 @@ export function suspectsOf(files: FileChange[], { symbols, outlinesOf }: Structu
     if (!before || before.local || !isProducer(file)) return [];
     const isGo = file.path.endsWith('.go');
     const outlines = outlinesOf(file);
-    const parent = outlines.before.find((one) => qualifiedName(one) === before.owner);
     // The members of something that is gone are reported with it.
-    if (parent && !outlines.after.some((one) => qualifiedName(one) === before.owner)) return [];
+    if (named(outlines.before, before.owner).length > 0 && named(outlines.after, before.owner).length === 0)
+      return [];
     // A Go constant is listed under its type, and written without it.
     const isGoConstant =
       isGo &&
@@ -57,25 +58,30 @@ export function suspectsOf(files: FileChange[], { symbols, outlinesOf }: Structu
     const shapeOf = ({ parameters }: Definition): string => JSON.stringify(parameters);
     return what === 'reshaped' && shapeOf(before) !== shapeOf(after) ? [{ ...suspect, what }] : [];
   });
+  const known = new Set(defined.map(({ file, name }) => `${name} ${file.path}`));
   const delisted = files
     .filter((file) => isProducer(file) && languageOf(file.path) === 'script')
     .flatMap(delistedExports)
-    .filter(({ file, name }) => !defined.some((one) => one.file === file && one.name === name));
+    .filter(({ file, name }) => !known.has(`${name} ${file.path}`));
   return [...defined, ...delisted];
 }
 
 /** The names in a script's `export { … }` lists. */
 export function listedExports(text: string): string[] {
-  return [...text.matchAll(/^\s*export\s*(?:type\s*)?\{([^}]*)\}/gm)].flatMap(
+  return [...text.matchAll(/^[ \t]*export\s*(?:type\s*)?\{([^}]*)\}/gm)].flatMap(
     ([, list = '']) => list.replace(/\/\/.*|\/\*[^]*?\*\//g, '').match(/[\w$]+(?=\s*(,|$))/g) ?? [],
   );
 }
 
 function delistedExports(file: FileChange): Suspect[] {
-  const kept = listedExports(file.newLines.join('\n'));
+  const kept = new Set(listedExports(file.newLines.join('\n')));
+  const removedWords = removedLines(file).flatMap(({ line, text }) =>
+    (text.match(/[\w$]+/g) ?? []).map((word) => ({ word, line })),
+  );
+  const removedAt = groupBy(removedWords, ({ word }) => word);
   return listedExports(file.oldLines.join('\n')).flatMap((name): Suspect[] => {
-    if (name === 'default' || kept.includes(name)) return [];
-    const line = removedLines(file).find(({ text }) => text.includes(name))?.line;
+    if (name === 'default' || kept.has(name)) return [];
+    const line = removedAt.get(name)?.[0]?.line;
     return line ? [{ file, what: 'unexported', name, owner: '', before: { line } }] : [];
   });
 }

@@ -1,4 +1,4 @@
-import type { Definition, Parameter } from './definition';
+import { MAX_DEPTH, type Definition, type Parameter } from './definition';
 import { childrenOf, linesOf, nodesOfType, type Language, type SyntaxNode } from './syntax';
 
 type Kind = Definition['kind'];
@@ -61,13 +61,15 @@ export function syntaxOutline(root: SyntaxNode, language: Language): Definition[
   for (const node of nodesOfType(root, [...DEFINING[language].keys(), ...ANONYMOUS_FUNCTIONS])) {
     const { startIndex, endIndex: end } = node;
     while ((scopes.at(-1)?.end ?? Infinity) <= startIndex) scopes.pop();
+    if (scopes.length > MAX_DEPTH) continue;
     const { owner = '', inFunction = false, inType = false } = scopes.at(-1) ?? {};
     const declared = DEFINING[language].get(node.type);
     if (!declared) scopes.push({ end, owner, inFunction: true, inType: false });
     const definition = declared && define(node, declared, language, { owner, local: inFunction, inType });
     if (!definition) continue;
     const inner = definition.owner ? `${definition.owner}.${definition.name}` : definition.name;
-    outline.push(definition, ...listedMembers(node, { ...definition, owner: inner }));
+    outline.push(definition);
+    for (const member of listedMembers(node, { ...definition, owner: inner })) outline.push(member);
     scopes.push({
       end,
       owner: inner,

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import { heedCancel } from '../../base/cancellable';
 import { remember, sum } from '../../base/collections';
 import { packagePath } from '../../base/locations';
+import { hasRoomForWebAssembly, MAKE_ROOM, NO_ROOM } from '../../base/web-assembly';
 import type { FileChange } from '../../change/change';
 import { undoing } from './undoing';
 
@@ -65,6 +67,8 @@ async function withTree<T>(
   const [grammar, language] = GRAMMARS[extname(path)] ?? [];
   if (!grammar || !language || text.length > MAX_PARSED_CHARS) return undefined;
   const parser = await parserFor(grammar);
+  if (!parser) return undefined;
+  await heedCancel();
   let tree = recent.get(keyOf(grammar, text));
   if (!tree) {
     const start = similar?.(grammar);
@@ -101,12 +105,21 @@ export function linesOf(node: SyntaxNode): { start: number; end: number } {
   return { start: node.startPosition.row + 1, end: node.endPosition.row + 1 };
 }
 
-let runtime: Promise<typeof TreeSitter> | undefined;
-const parsers = new Map<string, Promise<TreeSitter.Parser>>();
+let runtime: Promise<typeof TreeSitter> | 'no room' | undefined;
+const parsers = new Map<string, Promise<TreeSitter.Parser | undefined>>();
 
-function parserFor(grammar: string): Promise<TreeSitter.Parser> {
+/** What a review must own up to when its files could not be parsed on this machine. */
+export function parserLimitation(): string | undefined {
+  return runtime === 'no room'
+    ? `No file was parsed, as ${NO_ROOM}. Definitions were read from indentation, and the local checks for broken callers and swallowed errors did not run. ${MAKE_ROOM}`
+    : undefined;
+}
+
+function parserFor(grammar: string): Promise<TreeSitter.Parser | undefined> {
   return remember(parsers, grammar, async () => {
-    const { Language, Parser } = await (runtime ??= loadRuntime());
+    runtime ??= hasRoomForWebAssembly() ? loadRuntime() : 'no room';
+    if (runtime === 'no room') return undefined;
+    const { Language, Parser } = await runtime;
     return new Parser().setLanguage(
       await Language.load(await readFile(wasmPath(`tree-sitter-${grammar}.wasm`))),
     );

@@ -1,5 +1,5 @@
 import { isProse, isSource } from '../../change/file-kinds';
-import type { Definition } from './definition';
+import { MAX_DEPTH, type Definition } from './definition';
 
 // Structure by indentation, for languages with no grammar and for files too many to parse.
 
@@ -71,6 +71,7 @@ export function textOutline(path: string, lines: string[]): Definition[] {
   lines.forEach((text, index) => {
     const line = index + 1;
     while ((open.at(-1)?.end ?? Infinity) < line) open.pop();
+    if (open.length > MAX_DEPTH) return;
     const local = open.some(({ kind }) => kind === 'function');
     const member =
       local || text.length > MAX_LINE_LENGTH

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../base/collections';
+import { groupBy, memoized, unique } from '../../base/collections';
 import { listNames } from '../../base/text';
 import { addedLines, type FileChange } from '../../change/change';
 import { isSource } from '../../change/file-kinds';
 import type { Match } from '../../change/tree';
-import { membersOf, type Definition } from '../code/definition';
+import { membersOf, named, type Definition } from '../code/definition';
 import {
   isCommentLine,
   isConstructor,
@@ -54,18 +54,17 @@ export function calleesOf(file: FileChange, outline: Definition[]): Inquiry[] {
   const imported = new Set(imports.match(/[\w$]+/g));
   const weight = isScaffolding(file.path) ? 36 : 68;
 
+  const called = new Set(
+    calls
+      .filter(({ name, receiver }) => isSearchable(name) || /^(self|this|)$/.test(receiver))
+      .map(({ name }) => name),
+  );
   const own = outline.filter(
     ({ name, kind, local, owner }) =>
-      !local &&
-      (kind === 'function'
-        ? calls.some(
-            (call) => call.name === name && (isSearchable(name) || /^(self|this|)$/.test(call.receiver)),
-          )
-        : !owner && words.has(name)),
+      !local && (kind === 'function' ? called.has(name) : !owner && words.has(name)),
   );
-  const tables = own.filter(({ name }) =>
-    [...code.matchAll(CALL_THROUGH_TABLE)].some(([, table]) => table === name),
-  );
+  const tableNames = new Set([...code.matchAll(CALL_THROUGH_TABLE)].map(([, table]) => table));
+  const tables = own.filter(({ name }) => tableNames.has(name));
   const tabled = tables
     .flatMap(
       ({ start, end }) =>
@@ -80,7 +79,7 @@ export function calleesOf(file: FileChange, outline: Definition[]): Inquiry[] {
     ({ receiver }) => receiver,
   );
   const elsewhere = (name: string): boolean =>
-    isSearchable(name) && !outline.some((one) => one.name === name && !one.owner);
+    isSearchable(name) && named(outline, name).every(({ owner }) => owner);
 
   const find = (
     name: string,
@@ -124,7 +123,7 @@ export function calleesOf(file: FileChange, outline: Definition[]): Inquiry[] {
       file,
       names: [],
       priority: 0,
-      answer: () => own.map((one) => ownSnippet(file, one, weight + (tables.includes(one) ? 15 : -6))),
+      answer: () => own.map((one) => ownSnippet(file, one, weight + (tableNames.has(one.name) ? 15 : -6))),
     },
     ...unique(calls.map(({ name }) => name))
       .filter(elsewhere)
@@ -151,6 +150,12 @@ export function calleesOf(file: FileChange, outline: Definition[]): Inquiry[] {
   ];
 }
 
+/** Many snippets may be of one file. */
+const outlineOf = memoized((lines: string[]) => {
+  let outline: Definition[] | undefined;
+  return (path: string) => (outline ??= textOutline(path, lines));
+});
+
 function defines({ text }: Match, name: string): boolean {
   return (headerOn(text)?.name ?? ASSIGNMENT.exec(text)?.[1]) === name;
 }
@@ -172,7 +177,7 @@ function definitionLines({ path, line }: Match, lines: string[], most: number): 
   });
   const headers = blocksAround(lines, line).map(single);
   if (headerOn(lines[line - 1] ?? '')?.kind !== 'type') return [...headers, opening(line, most)];
-  const outline = textOutline(path, lines);
+  const outline = outlineOf(lines)(path);
   const type = outline.find((one) => one.line === line);
   const constructor = type && membersOf(outline, type).find(isConstructor);
   return constructor ? [single(line), opening(constructor.line, most)] : [opening(line, most)];
@@ -181,7 +186,7 @@ function definitionLines({ path, line }: Match, lines: string[], most: number): 
 /** The methods called on an imported object or type. If one is not there, the type itself is the evidence. */
 function receiverLines({ path, line, text }: Match, called: string[]): Snippet['select'] {
   return (lines) => {
-    const outline = textOutline(path, lines);
+    const outline = outlineOf(lines)(path);
     const typeName = headerOn(text)?.name ?? /=\s*(?:new )?&?(\w+)/.exec(text)?.[1];
     const type = outline.find(({ kind, name }) => kind === 'type' && name === typeName);
     if (!type) return { ranges: [{ start: line, end: Math.min(blockEnd(lines, line), line + BODY_LINES) }] };

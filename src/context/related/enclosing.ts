@@ -1,4 +1,5 @@
-import { sum } from '../../base/collections';
+import { flatMapInSteps } from '../../base/cancellable';
+import { countWhile, sum } from '../../base/collections';
 import { changedPlaces, type FileChange } from '../../change/change';
 import { isProse, isTest } from '../../change/file-kinds';
 import type { Structure } from '../code/map-code';
@@ -15,17 +16,17 @@ const WIDE_CONTEXT = 30;
 const MAX_REST_CHARS = 8000;
 
 /** The lines that widen each file's diff: to the definitions around it, then to the whole file, cheapest first within `chars`. */
-export function enclosingRanges(
+export async function enclosingRanges(
   files: FileChange[],
   { outlinesOf }: Structure,
   chars: number,
-): Map<FileChange, LineRange[]> {
+): Promise<Map<FileChange, LineRange[]>> {
   const widened = new Map(files.map((file): [FileChange, LineRange[]] => [file, []]));
-  const wishes = files.flatMap((file) => {
+  const wishes = await flatMapInSteps(files, (file) => {
     const ranges = new Map<string, LineRange>();
     for (const place of file.status === 'added' ? [] : changedPlaces(file)) {
       const around = enclosing(outlinesOf(file).after, place.start);
-      widened.get(file)?.push(...around.map(({ line }) => single(line)));
+      for (const { line } of around) widened.get(file)?.push(single(line));
       const functions = around.filter(({ kind }) => kind === 'function');
       const whole = (functions.length > 0 ? functions : around).findLast(
         ({ start, end }) => end - start < MAX_DEFINITION_LINES,
@@ -37,10 +38,11 @@ export function enclosingRanges(
           : undefined);
       if (range) ranges.set(`${range.start}-${range.end}`, range);
     }
+    const hunksBefore = (line: number): number => countWhile(file.hunks, ({ newStart }) => newStart < line);
     return [...ranges.values()].map((range) => {
       const added = sum(
         file.hunks
-          .filter(({ newStart }) => range.start <= newStart && newStart <= range.end)
+          .slice(hunksBefore(range.start), hunksBefore(range.end + 1))
           .map(({ newCount }) => newCount),
       );
       const lines = file.newLines.slice(range.start - 1, range.end);
@@ -59,12 +61,11 @@ export function enclosingRanges(
     room -= cost;
     widened.get(file)?.push(range);
   }
-  const rests = files
-    .filter(({ path }) => !isTest(path) && !isProse(path))
-    .map((file) => {
-      const shown = new Set(diffRows(file, widened.get(file)).map((row) => parseInt(row, 10)));
-      return { file, cost: sum(file.newLines.map(({ length }, i) => (shown.has(i + 1) ? 0 : length + 8))) };
-    });
+  const code = files.filter(({ path }) => !isTest(path) && !isProse(path));
+  const rests = await flatMapInSteps(code, (file) => {
+    const shown = new Set(diffRows(file, widened.get(file)).map((row) => parseInt(row, 10)));
+    return [{ file, cost: sum(file.newLines.map(({ length }, i) => (shown.has(i + 1) ? 0 : length + 8))) }];
+  });
   for (const { file, cost } of rests.sort((a, b) => a.cost - b.cost)) {
     if (cost > Math.min(room, MAX_REST_CHARS)) break;
     room -= cost;

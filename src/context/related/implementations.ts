@@ -20,9 +20,9 @@ export function implementationsOf(
     .filter(({ what }) => what !== 'edited')
     .map(({ before, after }) => before ?? after)
     .filter(({ kind, exported }) => kind === 'function' && exported);
-  const types = outline.filter(
-    (type) => type.kind === 'type' && methods.some(({ owner }) => owner === qualifiedName(type)),
-  );
+  const owners = new Set(methods.map(({ owner }) => owner));
+  const types = outline.filter((type) => type.kind === 'type' && owners.has(qualifiedName(type)));
+  const typeNames = new Set<string | undefined>(types.map(({ name }) => name));
   const names = unique(types.flatMap(({ name, bases }) => [name, ...bases])).filter(isSearchable);
   return names.map((name) => ({
     file,
@@ -33,7 +33,7 @@ export function implementationsOf(
       // A base that the repository does not define, such as ABC or Exception, says nothing of its subclasses.
       if (!headers.some(({ text }) => headerOn(text)?.name === name)) return [];
       const snippets = headers
-        .filter(({ text }) => !types.some((type) => type.name === headerOn(text)?.name))
+        .filter(({ text }) => !typeNames.has(headerOn(text)?.name))
         .map(({ path, line, text }): Snippet => ({
           path,
           why: `${headerOn(text)?.name === name ? 'defines' : 'also implements'} \`${name}\`; signatures only`,

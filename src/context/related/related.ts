@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import { flatMapInSteps } from '../../base/cancellable';
 import { groupBy, remember, unique } from '../../base/collections';
 import { compareText, showControls, splitLines, truncate } from '../../base/text';
 import type { Change } from '../../change/change';
@@ -24,12 +26,13 @@ export async function inquiriesOf(
 ): Promise<Inquiry[]> {
   const paths = await head.paths();
   const pathSet = new Set(paths);
+  const folders = groupBy(paths, (path) => posix.dirname(path));
   const symbolsByFile = groupBy(symbols, ({ file }) => file);
-  const inquiries = files.flatMap((file) => {
+  const inquiries = await flatMapInSteps(files, (file) => {
     const [changed, outline] = [symbolsByFile.get(file) ?? [], outlinesOf(file).after];
     return [
       ...usersOf(file, changed),
-      ...siblingsOf(file, changed, outline, paths),
+      ...siblingsOf(file, changed, outline, folders),
       ...implementationsOf(file, changed, outline),
       ...calleesOf(file, outline),
       ...dependenciesOf(file, pathSet),
@@ -52,16 +55,18 @@ export async function renderRelated(
   const texts = new Map(
     await Promise.all(paths.map(async (path) => [path, splitLines((await head.read(path)) ?? '')] as const)),
   );
-  const selections = ranked.flatMap((snippet) => {
+  const selections = await flatMapInSteps(ranked, (snippet) => {
     const lines = texts.get(snippet.path);
     if (!lines) return [];
     const { ranges, bonus = 0, why = snippet.why } = snippet.select(lines);
     return [{ path: snippet.path, lines, ranges, why, score: snippet.score + bonus }];
   });
 
-  const inDiff = new Set(
-    pieces.flatMap(({ file, rows }) => rows.map((row) => `${parseInt(row, 10)} ${file.path}`)),
-  );
+  const inDiff = new Map<string, Set<number>>();
+  for (const { file, rows } of pieces) {
+    const lines = remember(inDiff, file.path, () => new Set<number>());
+    for (const row of rows) lines.add(parseInt(row, 10));
+  }
   const shown = new Map<string, { reasons: Set<string>; rows: Map<number, string> }>();
   let room = chars;
   for (const { path, lines, ranges, why } of selections.sort((a, b) => b.score - a.score)) {
@@ -69,7 +74,7 @@ export async function renderRelated(
     for (const { start, end } of ranges) {
       for (let line = Math.max(1, start); line <= Math.min(end, lines.length); line++) {
         if (lines[line - 1] === NOT_A_CELL) continue;
-        if (inDiff.has(`${line} ${path}`) || shown.get(path)?.rows.has(line)) continue;
+        if (inDiff.get(path)?.has(line) || shown.get(path)?.rows.has(line)) continue;
         rows.set(line, `${String(line).padStart(4)}   ${truncate(lines[line - 1] ?? '', MAX_LINE_LENGTH)}`);
       }
     }

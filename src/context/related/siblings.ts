@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../base/collections';
+import { groupBy, memoized, unique } from '../../base/collections';
 import { listNames } from '../../base/text';
 import type { FileChange } from '../../change/change';
 import { isSource, isTest } from '../../change/file-kinds';
 import type { Match } from '../../change/tree';
-import type { Definition } from '../code/definition';
+import { ownedBy, type Definition } from '../code/definition';
 import type { SymbolChange } from '../code/delta';
 import {
   isCommentLine,
@@ -44,23 +44,22 @@ export function siblingsOf(
   file: FileChange,
   symbols: SymbolChange[],
   outline: Definition[],
-  paths: string[],
+  folders: Map<string, string[]>,
 ): Inquiry[] {
   if (isScaffolding(file.path)) return [];
-  const families = file.status === 'added' ? folderFamily(file, paths) : memberFamilies(symbols, outline);
+  const families = file.status === 'added' ? folderFamily(file, folders) : memberFamilies(symbols, outline);
   return families.filter(({ siblings }) => siblings.length > 0).map((family) => inquiry(file, family));
 }
 
 function memberFamilies(symbols: SymbolChange[], outline: Definition[]): Family[] {
   const added = symbols.flatMap(({ what, after }) => (what === 'added' && after.exported ? [after] : []));
+  const isAdded = new Set(added);
   return [...groupBy(added, ({ owner, kind }) => `${owner} ${kind}`).values()].flatMap((group): Family[] => {
     const [first] = group;
     if (!first) return [];
-    const all = outline.filter(
-      ({ owner, kind, exported }) => exported && owner === first.owner && kind === first.kind,
-    );
+    const all = ownedBy(outline, first.owner).filter(({ kind, exported }) => exported && kind === first.kind);
     const others = all
-      .filter((one) => !added.includes(one) && !isConstructor(one))
+      .filter((one) => !isAdded.has(one) && !isConstructor(one))
       .sort((a, b) => Math.abs(a.line - first.line) - Math.abs(b.line - first.line));
     return [
       {
@@ -75,13 +74,23 @@ function memberFamilies(symbols: SymbolChange[], outline: Definition[]): Family[
   });
 }
 
-function folderFamily({ path }: FileChange, paths: string[]): Family[] {
-  const isPeer = (other: string): boolean =>
-    other !== path &&
-    posix.dirname(other) === posix.dirname(path) &&
-    posix.extname(other) === posix.extname(path) &&
-    !isTest(other);
-  const siblings = isSource(path) ? mostTelling(paths.filter(isPeer).map(moduleName)) : [];
+/** A folder's files by extension, the most telling names first. Each new file in it asks for them. */
+const peersIn = memoized((paths: string[]) => {
+  const modules = paths.filter((path) => !isTest(path)).map((path) => ({ path, name: moduleName(path) }));
+  const ranked = [isDistinctive, isSearchable].flatMap((tells) => modules.filter(({ name }) => tells(name)));
+  return groupBy(ranked, ({ path }) => posix.extname(path));
+});
+
+function folderFamily({ path }: FileChange, folders: Map<string, string[]>): Family[] {
+  const peers = isSource(path)
+    ? peersIn(folders.get(posix.dirname(path)) ?? []).get(posix.extname(path))
+    : [];
+  const names = new Set<string>();
+  for (const peer of peers ?? []) {
+    if (names.size === MAX_SIBLINGS) break;
+    if (peer.path !== path) names.add(peer.name);
+  }
+  const siblings = [...names];
   return [{ added: [moduleName(path)], siblings, of: `${posix.dirname(path)}/`, weight: 35 }];
 }
 

@@ -34,10 +34,14 @@ const WORDS: Record<SymbolChange['what'], string> = {
 const MAX_FILES = 12;
 const MAX_USES_PER_FILE = 4;
 
+/** Definitions of one name find the same uses, so past this many in a file they are not asked about. */
+const MAX_NAMESAKES = 20;
+
 /** Who uses what the change removes, renames, reshapes or edits: code, templates, config, SQL and tests alike. */
 export function usersOf(file: FileChange, symbols: SymbolChange[]): Inquiry[] {
   if (isProse(file.path) || isScaffolding(file.path)) return [];
   const keys = removedKeys(file).filter(isDistinctive);
+  const asked = new Map<string, number>();
   return [
     ...symbols.flatMap((symbol) => {
       const definition = symbol.before ?? symbol.after;
@@ -47,6 +51,8 @@ export function usersOf(file: FileChange, symbols: SymbolChange[]): Inquiry[] {
       if (symbol.what === 'added' && (definition.kind === 'member' || !isDistinctive(definition.name)))
         return [];
       const name = nameInUse(definition);
+      asked.set(name, (asked.get(name) ?? 0) + 1);
+      if ((asked.get(name) ?? 0) > MAX_NAMESAKES) return [];
       const weight = WEIGHTS[symbol.what];
       const why = `uses \`${name}\`, ${WORDS[symbol.what]}`;
       if (isSearchable(name)) return [inquiry(file, name, why, weight, definition)];
@@ -81,8 +87,10 @@ function inquiry(
     names: isSearchable(owner) && !isDistinctive(name) ? [name, owner] : [name],
     priority: weight,
     answer: (mentionsOf) => {
+      const mentions = mentionsOf(name);
+      if (!mentions) return [];
       const byFile = groupBy(
-        (mentionsOf(name) ?? []).filter(({ path }) => reaches(path)),
+        mentions.filter(({ path }) => reaches(path)),
         ({ path }) => path,
       );
       const knowOwner = new Set(mentionsOf(owner)?.map(({ path }) => path));

@@ -1,3 +1,4 @@
+import { countWhile, remember } from '../../base/collections';
 import { childrenOf, nodesOfType, type Language, type SyntaxNode } from '../../context/code/syntax';
 
 /** A step that may fail, with one handler of its failure: a `try` and a `catch`, or Go's call and `if err != nil`. */
@@ -8,9 +9,11 @@ export interface Guard {
   handler: SyntaxNode;
   /** The handler's statements. */
   reactions: SyntaxNode[];
-  /** The statements that follow in the same block. */
+  /** The next statements in the same block. */
   following: SyntaxNode[];
 }
+
+const MAX_FOLLOWING = 100;
 
 export const GO_ERROR_CHECK = /\b(\w*[eE]rr)\s*!=\s*nil\b/;
 
@@ -23,26 +26,43 @@ const ENDS_PROGRAM = /^[\w.]*(fatal|panic|exit|abort)\w*\(/i;
 export const isFunction = ({ type }: SyntaxNode): boolean => FUNCTION.test(type);
 
 export function guardsIn(root: SyntaxNode, language: Language): Guard[] {
-  if (language === 'go') return nodesOfType(root, ['if_statement']).flatMap(goGuard);
+  // A block may hold thousands of guards, which share one list of its statements.
+  const blocks = new Map<number | undefined, SyntaxNode[]>();
+  const siblingsOf: Siblings = ({ parent }) => remember(blocks, parent?.id, () => childrenOf(parent));
+  if (language === 'go')
+    return nodesOfType(root, ['if_statement']).flatMap((one) => goGuard(one, siblingsOf));
   return nodesOfType(root, ['catch_clause', 'except_clause']).flatMap((handler) => {
     const statement = handler.parent;
     const attempt = statement?.childForFieldName('body');
     if (!statement || !attempt) return [];
     const reactions = statementsOf(childrenOf(handler).at(-1));
-    return [{ statement, attempt, handler, reactions, following: statementsAfter(statement) }];
+    return [
+      {
+        statement,
+        attempt,
+        handler,
+        reactions,
+        following: statementsAfter(statement, siblingsOf(statement)),
+      },
+    ];
   });
 }
 
-function goGuard(statement: SyntaxNode): Guard[] {
+type Siblings = (statement: SyntaxNode) => SyntaxNode[];
+
+function goGuard(statement: SyntaxNode, siblingsOf: Siblings): Guard[] {
   const condition = statement.childForFieldName('condition')?.text ?? '';
   const [check, error = ''] = GO_ERROR_CHECK.exec(condition) ?? [];
   if (check !== condition || statement.childForFieldName('alternative')) return [];
+  const siblings = siblingsOf(statement);
   const attempt =
     statement.childForFieldName('initializer') ??
-    childrenOf(statement.parent).findLast(({ endIndex }) => endIndex <= statement.startIndex);
+    siblings[countWhile(siblings, ({ startIndex }) => startIndex < statement.startIndex) - 1];
   if (!attempt || !namesIn(attempt.childForFieldName('left')).includes(error)) return [];
   const reactions = statementsOf(statement.childForFieldName('consequence'));
-  return [{ statement, attempt, handler: statement, reactions, following: statementsAfter(statement) }];
+  return [
+    { statement, attempt, handler: statement, reactions, following: statementsAfter(statement, siblings) },
+  ];
 }
 
 function statementsOf(block: SyntaxNode | null | undefined): SyntaxNode[] {
@@ -51,8 +71,9 @@ function statementsOf(block: SyntaxNode | null | undefined): SyntaxNode[] {
     .filter(({ text }) => !/^(pass|\.\.\.|;)$/.test(text));
 }
 
-function statementsAfter(statement: SyntaxNode): SyntaxNode[] {
-  return childrenOf(statement.parent).filter(({ startIndex }) => startIndex >= statement.endIndex);
+function statementsAfter({ endIndex }: SyntaxNode, siblings: SyntaxNode[]): SyntaxNode[] {
+  const next = countWhile(siblings, ({ startIndex }) => startIndex < endIndex);
+  return siblings.slice(next, next + MAX_FOLLOWING);
 }
 
 export function endsProgram({ text }: SyntaxNode): boolean {

@@ -1,6 +1,7 @@
-import { distance } from '../../base/place';
-import { changedPlaces, type Change, type FileChange } from '../../change/change';
+import { heedCancel } from '../../base/cancellable';
+import type { Change, FileChange } from '../../change/change';
 import { isMinified, isTest } from '../../change/file-kinds';
+import { gapToChange } from '../../change/hunks-near';
 import { languageOf, withSyntax, type Language } from '../../context/code/syntax';
 import { blockEnd } from '../../context/code/text-outline';
 import { GO_ERROR_CHECK, guardsIn, type Guard } from './guards';
@@ -32,7 +33,9 @@ export async function newSwallows<Found extends Swallow>(
     (oldCode ??= squeeze(files.flatMap(({ oldLines }) => oldLines))).includes(squeeze(lines));
 
   const found = [];
-  for (const file of files.filter((one) => mayHoldSwallow(one, harmless))) {
+  for (const file of files) {
+    await heedCancel();
+    if (!mayHoldSwallow(file, harmless)) continue;
     const after = await swallowsIn(file.path, file.newLines);
     const fresh = after.filter(
       (one) => gapToChange(file, one) === 0 && !existed(file.newLines.slice(one.start - 1, one.end)),
@@ -60,10 +63,6 @@ function mayHoldSwallow(file: FileChange, harmless: RegExp): boolean {
           .replace(/".*"|'.*'/g, ''),
       ),
   );
-}
-
-function gapToChange(file: FileChange, { start, end }: Swallow): number {
-  return Math.min(...changedPlaces(file).map((place) => distance(place, { file: file.path, start, end })));
 }
 
 function squeeze(lines: string[]): string {

@@ -1,3 +1,5 @@
+import { countWhile } from '../../base/collections';
+
 export interface Column {
   name: string;
   line: number;
@@ -17,23 +19,26 @@ const CREATE = /\bcreate\s+table\s+(if\s+not\s+exists\s+)?(?:[\w"`[\]]+\.)?[\\"`
 const COLUMN = /^([\s"'`+[\\]*)([a-z_]\w*)[\\"`\]]*(\s+[a-z]|[\s"'+]*$)/i;
 const CONSTRAINT = /^(primary|foreign|unique|check|constraint|key|index|fulltext|spatial|exclude|like)$/i;
 /** Comments of SQL and of its host, escaped line ends, and default values, which may hold commas. */
-const NOISE = /(--|\/\/|#).*|\/\*[^]*?\*\/|\\[nrt]|(?<=(default|comment)\s+)'[^'\n]*'/gi;
+const NOISE = /(--|\/\/|#).*|\/\*[^]*?\*\/|\\[nrt]|'(?<=(default|comment)\s+')[^'\n]*'/gi;
 
 /** The tables that a SQL file, or the strings of a source file, create. Temporary tables are left out. */
 export function tablesIn(lines: string[]): Table[] {
   const text = lines.join('\n').replace(NOISE, (noise) => noise.replace(/[^\n]/g, ' '));
-  const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length;
-  return [...text.matchAll(CREATE)].map(({ 0: header, 1: ifNotExists, 2: name = '', index }) => {
+  const lineEnds = [...text.matchAll(/\n/g)].map(({ index }) => index);
+  const lineAt = (offset: number): number => 1 + countWhile(lineEnds, (end) => end < offset);
+  return [...text.matchAll(CREATE)].map(({ 0: header, 1: ifNotExists, 2: name = '', index }, i, all) => {
+    // One that is never closed ends at the next.
+    const limit = all[i + 1]?.index ?? text.length;
     const columns: Column[] = [];
     const start = lineAt(index);
     let [depth, from] = [1, index + header.length];
-    for (let at = from; at < text.length && depth > 0; at++) {
+    for (let at = from; at < limit && depth > 0; at++) {
       depth += text[at] === '(' ? 1 : text[at] === ')' ? -1 : 0;
       if (depth > 0 && !(depth === 1 && text[at] === ',')) continue;
       const entry = text.slice(from, at);
       const [, lead = '', column] = COLUMN.exec(entry) ?? [];
       if (column && !CONSTRAINT.test(column)) {
-        const line = start + text.slice(index, from + lead.length).split('\n').length - 1;
+        const line = lineAt(from + lead.length);
         columns.push({ name: column, line, required: /not\s+null/i.test(entry) && !/default/i.test(entry) });
       }
       from = at + 1;

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
 import { estimateTokens, truncate } from '../../base/text';
+import { replyDeadline } from '../../model/deadline';
 import { ModelFailure } from '../../model/failure';
 import {
   NO_USAGE,
@@ -11,7 +12,6 @@ import {
   type ToolCall,
 } from '../../model/model';
 
-const STALL_MS = 180_000;
 const CHOOSE_ANOTHER = 'Run "Review Deep: Choose a model" to pick another.';
 
 /** One of the editor's own models. That API has no system role, reply schema, usage, stop reason or caching. */
@@ -36,7 +36,7 @@ async function send(
   const cancelled = new Promise<never>((_, reject) =>
     cancellation.token.onCancellationRequested(() => reject(new Error('no answer in time'))),
   );
-  const stall = setTimeout(cancel, STALL_MS);
+  const deadline = replyDeadline({}, cancel);
   signal.addEventListener('abort', cancel);
   const read = async (): Promise<ModelReply> => {
     const justification = 'Review Deep sends your change and the code around it to this model for review.';
@@ -48,7 +48,8 @@ async function send(
     let text = '';
     const toolCalls: ToolCall[] = [];
     for await (const part of stream) {
-      stall.refresh();
+      if (cancellation.token.isCancellationRequested) break;
+      deadline.progress();
       if (!text && toolCalls.length === 0) onStart();
       if (part instanceof vscode.LanguageModelTextPart) text += part.value;
       if (part instanceof vscode.LanguageModelToolCallPart)
@@ -70,7 +71,7 @@ async function send(
       return { stop: 'too_long', text: '', toolCalls: [], usage: NO_USAGE };
     throw failureOf(error);
   } finally {
-    clearTimeout(stall);
+    deadline.clear();
     signal.removeEventListener('abort', cancel);
     cancellation.dispose();
   }
