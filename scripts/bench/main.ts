@@ -1,7 +1,6 @@
 // npm run bench. Every figure is simulated: the model is the fake API. See docs/measurements.md.
 import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
-import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -12,8 +11,10 @@ import { runInExtensionHost } from '../../test/support/extension-host';
 import { FAKE_KEY, startFakeApi } from '../../test/support/fake-api';
 import { packagedExtension, projectRoot } from '../../test/support/packaged';
 import { scratchFolder } from '../../test/support/repository';
+import { growth } from './growth';
 import { largeRepository, realChange, stageChange } from './repository';
 import { answers, LATENCY, runPackaged } from './simulation';
+import { report, runBench } from './table';
 
 const { values: options } = parseArgs({
   options: {
@@ -26,12 +27,6 @@ const { values: options } = parseArgs({
 
 const RUNS = 5;
 const repository = largeRepository();
-
-function report(measure: string, value: number, unit: string, most: number): void {
-  const shown = Number(value.toPrecision(3));
-  console.log(`| ${measure} | ${shown}${unit} | ${most}${unit} | ${value <= most ? 'met' : 'MISSED'} |`);
-  if (value > most) process.exitCode = 1;
-}
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 const tokensOf = (requests): number => sum(requests.map(({ usage }) => sum(Object.values(usage))));
@@ -157,10 +152,6 @@ async function editor(): Promise<void> {
 
 async function main(): Promise<void> {
   const { vsix } = packagedExtension();
-  console.log(
-    `Simulated, on ${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}\n`,
-  );
-  console.log('| Measure | Result | At most | |\n| --- | --- | --- | --- |');
   const real = await ownTime(realChange(options.clone, options.commit));
   stageChange(repository, 5000);
   const tenTimes = await ownTime();
@@ -176,12 +167,8 @@ async function main(): Promise<void> {
   if (process.platform !== 'win32') await cancel();
   if (!options['no-editor']) await editor();
   await reruns(paths);
+  await growth();
   report('The .vsix', statSync(vsix).size / 1024 ** 2, ' MB', 8);
 }
 
-main()
-  .catch((error) => {
-    console.error(error);
-    process.exitCode = 2;
-  })
-  .finally(() => process.exit());
+runBench(main);

@@ -61,10 +61,10 @@ export function answers({ timed = false } = {}) {
 
 /** Runs the packaged command line, and times it from before Node starts. */
 export function runPackaged(folder: string, api, args: string[], onStart?: (child: ChildProcess) => void) {
-  const [probe, memory] = [join(scratchFolder(), 'probe.cjs'), join(scratchFolder(), 'memory')];
+  const [probe, usage] = [join(scratchFolder(), 'probe.cjs'), join(scratchFolder(), 'usage')];
   writeFileSync(
     probe,
-    `process.on('exit', () => require('node:fs').writeFileSync(${JSON.stringify(memory)}, String(process.resourceUsage().maxRSS)));`,
+    `process.on('exit', () => require('node:fs').writeFileSync(${JSON.stringify(usage)}, JSON.stringify(process.resourceUsage())));`,
   );
   const command = [
     '--require',
@@ -76,8 +76,8 @@ export function runPackaged(folder: string, api, args: string[], onStart?: (chil
     'Add surcharges',
     ...args,
   ];
-  const env = cleanEnv({ ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url });
-  api.requests.length = 0;
+  const env = cleanEnv(api && { ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url });
+  api?.requests.splice(0);
   const startedAt = performance.now();
   return new Promise((resolve, reject) => {
     const child = execFile(
@@ -86,13 +86,15 @@ export function runPackaged(folder: string, api, args: string[], onStart?: (chil
       { cwd: folder, env, maxBuffer: Infinity },
       (_, stdout, stderr) => {
         if (!stdout && !onStart) return reject(new Error(stderr));
-        const [endedAt, requests] = [performance.now(), [...api.requests]];
+        const [endedAt, requests] = [performance.now(), [...(api?.requests ?? [])]];
+        const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(readFileSync(usage, 'utf8'));
         resolve({
           startedAt,
           endedAt,
           requests,
           audit: stdout && JSON.parse(stdout),
-          megabytes: Number(readFileSync(memory, 'utf8')) / 1024,
+          megabytes: maxRSS / 1024,
+          cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
         });
       },
     );

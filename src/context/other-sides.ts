@@ -15,15 +15,18 @@ const MAX_ROWS_PER_NAME = 3;
 /** For each part, the rows of other parts that use its rarest names, within `chars`. */
 export async function otherSides(parts: Piece[][], chars: number): Promise<Piece[][]> {
   if (parts.length < 2) return parts.map(() => []);
-  const uses = new Map<string, Map<Piece, number[]>>();
+  const uses = new Map<string, [Piece, number[]][]>();
   const namesIn = new Map<Piece, Set<string>>();
   for (const piece of parts.flat().filter(({ file }) => !isProse(file.path) && !isTest(file.path))) {
     await heedCancel();
     for (const [row, { text, isChanged }] of rowsWithLines(piece.rows).entries()) {
       for (const name of isChanged ? namesOn(text) : []) {
         remember(namesIn, piece, () => new Set<string>()).add(name);
-        const byPiece = remember(uses, name, () => new Map<Piece, number[]>());
-        remember(byPiece, piece, () => []).push(row);
+        const users = uses.get(name);
+        const [last, rows = []] = users?.at(-1) ?? [];
+        if (!users) uses.set(name, [[piece, [row]]]);
+        else if (last !== piece) users.push([piece, [row]]);
+        else if (rows.length < MAX_ROWS_PER_NAME) rows.push(row);
       }
     }
   }
@@ -31,14 +34,13 @@ export async function otherSides(parts: Piece[][], chars: number): Promise<Piece
   return flatMapInSteps(parts, (own) => {
     const isOwn = new Set(own);
     const shared = [...new Set(own.flatMap((piece) => [...(namesIn.get(piece) ?? [])]))]
-      .flatMap((name) => uses.get(name) ?? [])
-      .filter((users) => users.size <= MAX_FILES)
-      .map((users) => [...users])
+      .map((name) => uses.get(name) ?? [])
+      .filter((users) => users.length <= MAX_FILES)
       .sort((a, b) => a.length - b.length);
     const shown = new Map<Piece, Set<number>>();
     let room = chars;
     for (const [piece, rows] of shared.flat().filter(([user]) => !isOwn.has(user))) {
-      for (const row of rows.slice(0, MAX_ROWS_PER_NAME)) {
+      for (const row of rows) {
         const window = Array.from({ length: 2 * ROWS_AROUND + 1 }, (_, i) => row - ROWS_AROUND + i);
         const added = window.filter((i) => i in piece.rows && !shown.get(piece)?.has(i));
         const cost = sizeOf([{ ...piece, rows: added.map((i) => piece.rows[i] ?? '') }]);

@@ -27,13 +27,24 @@ export const DETECTORS: Record<string, Detector> = {
   'silent-wiring': silentWiring,
 };
 
+/** Each claim is later sought in its file and compared with every other. Nobody reads more than this. */
+const MAX_CLAIMS = 300;
+
+const weightOf = ({ strength, severity }: LocalClaim): number =>
+  2 * Number(strength === 'certain') + Number(severity === 'Block');
+
 /** Runs every local check. No model is asked. One that fails is named in the context's limitations; the rest count. */
 export async function detect(context: Context, detectors = DETECTORS): Promise<LocalClaim[]> {
   const claims = await Promise.all(
     Object.entries(detectors).map(async ([id, detector]) => {
       try {
         await heedCancel();
-        return await detector(context);
+        const found = await detector(context);
+        if (found.length <= MAX_CLAIMS) return found;
+        context.limitations.push(
+          `The local check ${id} found ${found.length} places. Only ${MAX_CLAIMS} are listed: mend them, and review again.`,
+        );
+        return found.toSorted((a, b) => weightOf(b) - weightOf(a)).slice(0, MAX_CLAIMS);
       } catch (error) {
         await heedCancel();
         const cause = context.redactor.redact(String(error));

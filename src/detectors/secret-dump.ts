@@ -26,6 +26,9 @@ const PRINTED_VARIABLE =
   /(?<!(?:Boolean|bool|len|mask|redact)\w*\(|!)(?:process\.env\.(\w+)|(?:os\.environ(?:\.get)?|(?:os|System)\.[gG]etenv)[[(]["'](\w+)["'][\])])(?=[,)}])/;
 const PRINTED_FILE = /\b(?:readFileSync|open|Path|Path\.of)\(["']([^"']+)["']/;
 
+/** How far from a command its here-document may open, or its group close. */
+const REACH = 300;
+
 export const secretDump: Detector = async ({ change }) => {
   const moved = new Set(
     await flatMapInSteps(change.files, (file) => removedLines(file).map(({ text }) => text.trim())),
@@ -41,6 +44,7 @@ export const secretDump: Detector = async ({ change }) => {
     for (const { line, text } of addedLines(file)) {
       const dump = isCommentLine(text) || moved.has(text.trim()) ? undefined : dumpAt(newLines, line);
       if (!dump) continue;
+      await heedCancel();
       dumpedBefore ??= new Set(oldLines.map((_, i) => dumpAt(oldLines, i + 1)?.name));
       if (dumpedBefore.has(dump.name)) continue;
       const { name, isFile } = dump;
@@ -80,7 +84,7 @@ function shellDump(lines: string[], line: number): Dump | undefined {
     !/\b(cat|head|tail|less|more|Get-Content|echo|printf|printenv|Write-Host)\s/.test(text)
   )
     return undefined;
-  // Asked last, as it reads the whole file.
+  // Asked last, as it costs the most.
   const unlessCaptured = (dump: Dump): Dump | undefined => (isCaptured(lines, line) ? undefined : dump);
   const script = (WRAPPER.exec(text)?.[2] ?? '').replace(/\s#.*|\s[12]?>&[12]|\s2>\s*\S+/g, '');
   const unquoted = script.replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/&&|\|\||;/g, ' '));
@@ -114,7 +118,11 @@ function shellDump(lines: string[], line: number): Dump | undefined {
 
 /** The output goes elsewhere: the command spans lines, is in a redirected group or here-document, or is a function's result. */
 function isCaptured(lines: string[], line: number): boolean {
-  const [above, text = '', below] = [lines.slice(0, line - 1), lines[line - 1], lines.slice(line)];
+  const [above, text = '', below] = [
+    lines.slice(Math.max(0, line - 1 - REACH), line - 1),
+    lines[line - 1],
+    lines.slice(line, line + REACH),
+  ];
   if (/\\$|[})]\s*[>|]/.test(text.replace(/\$\{\{.*?\}\}/g, '')) || /^\s*[|>]/.test(below[0] ?? ''))
     return true;
   if (/^\s*(echo|printf)\s+(\S+\s+)?"?\$\{?[a-z_]+\}?"?\s*$/.test(text)) return true;

@@ -18,7 +18,7 @@ interface Disguise extends Swallow {
   result: string;
 }
 
-const PROPAGATES = /^\s*(throw|raise|continue|return\b.*\b\w*[eE]rr)/m;
+const PROPAGATES = /^[ \t]*(throw|raise|continue|return\b.*\b\w*[eE]rr)/m;
 /** Null, false and -1 are left out: a caller can tell them from success. */
 const LOOKS_REAL =
   /^(0(\.0*)?[LfFdD]?|1\.0|""|''|\[\]|\{\}|[tT]rue|[\w.[\]]+\{\}|\w+\.(ZERO|empty[A-Z]\w*\(\)|of\(\))|new \w+<>\(\))(, nil)?$|^nil, nil$/;

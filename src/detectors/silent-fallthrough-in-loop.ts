@@ -1,3 +1,4 @@
+import { groupBy, memoized, remember } from '../base/collections';
 import { childrenOf, linesOf, nodesOfType, type Language, type SyntaxNode } from '../context/code/syntax';
 import type { Detector } from './detector';
 import { endsProgram, holdersOf, identifiersIn, isLogging, namesIn, type Guard } from './syntax/guards';
@@ -17,7 +18,7 @@ interface Assignment {
   value: string;
 }
 
-const LEAVES = /^\s*(return|continue|break|throw|raise|goto)\b/m;
+const LEAVES = /^[ \t]*(return|continue|break|throw|raise|goto)\b/m;
 const LOOP = /^(for|for_in|enhanced_for|while|do)_statement$/;
 const ASSIGNMENTS = [
   'assignment',
@@ -67,7 +68,7 @@ function fallthroughOf(guard: Guard, language: Language): Fallthrough | undefine
       node.type === 'variable_declarator' ||
       statement.childForFieldName('initializer')?.type === 'short_var_declaration';
     if (isOwn || name === '_' || name === error || !/[([]/.test(value)) continue;
-    const mentions = identifiersIn(loop).filter(({ text }) => text === name);
+    const mentions = indexOf(loop).mentions.get(name) ?? [];
     const read = mentions.find(({ startIndex }) => startIndex >= statement.endIndex);
     const user = read && following.find((one) => holds(one, read));
     if (!read || !user || isLogging(user) || isChecked(read, user)) continue;
@@ -77,8 +78,8 @@ function fallthroughOf(guard: Guard, language: Language): Fallthrough | undefine
     if (error && [...between, user].flatMap(namesIn).includes(error) && !/\berr\b.*=/.test(user.text))
       continue;
 
-    const earlier = assignmentsIn(scope).filter(
-      (one) => one.name === name && one.node.endIndex <= node.startIndex,
+    const earlier = (indexOf(scope).assignments.get(name) ?? []).filter(
+      (one) => one.node.endIndex <= node.startIndex,
     );
     const resets = earlier.filter((one) => holds(loop, one.node));
     if (resets.some((one) => !NO_VALUE.test(one.value))) continue;
@@ -88,8 +89,8 @@ function fallthroughOf(guard: Guard, language: Language): Fallthrough | undefine
     const isStale = resets.length === 0 && language !== 'go';
     const perItem = dependsOnItem(loop, attempt);
     // A poll or a reload keeps its last good value by design.
-    const namedAbove = identifiersIn(scope).filter(
-      (one) => one.text === name && one.endIndex <= loop.startIndex,
+    const namedAbove = (indexOf(scope).mentions.get(name) ?? []).filter(
+      ({ endIndex }) => endIndex <= loop.startIndex,
     );
     const isGiven =
       namedAbove.length > earlier.length - resets.length || (language !== 'python' && earlier.length === 0);
@@ -117,6 +118,21 @@ function fallthroughOf(guard: Guard, language: Language): Fallthrough | undefine
     };
   }
   return undefined;
+}
+
+interface Index {
+  mentions: Map<string, SyntaxNode[]>;
+  assignments: Map<string, Assignment[]>;
+}
+
+const indexesIn = memoized<SyntaxNode['tree'], Map<number, Index>>(() => new Map());
+
+/** The names of a loop or a function, which each handler in it asks about. */
+function indexOf(scope: SyntaxNode): Index {
+  return remember(indexesIn(scope.tree), scope.id, () => ({
+    mentions: groupBy(identifiersIn(scope), ({ text }) => text),
+    assignments: groupBy(assignmentsIn(scope), ({ name }) => name),
+  }));
 }
 
 /** Counts the failure or adds it to a list. */

@@ -14,7 +14,7 @@ import { textOutline } from './text-outline';
 /** Past this much changed text, structure is read from indentation, which is ten times as fast. */
 const MAX_PARSED_CHARS = 3_000_000;
 
-const MAX_NAMES = 400;
+export const MAX_NAMES = 400;
 const MAX_LINE_LENGTH = 500;
 
 export type Structure = Omit<CodeMap, 'mentionsOf'>;

@@ -68,14 +68,20 @@ async function withTree<T>(
   if (!grammar || !language || text.length > MAX_PARSED_CHARS) return undefined;
   const parser = await parserFor(grammar);
   if (!parser) return undefined;
-  await heedCancel();
-  let tree = recent.get(keyOf(grammar, text));
-  if (!tree) {
+  const key = keyOf(grammar, text);
+  const parsed = (): TreeSitter.Tree | undefined => {
+    if (recent.has(key)) return recent.get(key);
     const start = similar?.(grammar);
-    tree = parser.parse(`${text}\n`, start) ?? undefined;
+    const tree = parser.parse(`${text}\n`, start) ?? undefined;
     start?.delete();
-    if (tree) keep(keyOf(grammar, text), tree);
-  }
+    if (tree) keep(key, tree);
+    return tree;
+  };
+  await heedCancel();
+  parsed();
+  await heedCancel();
+  // Asked for again, as another stage may have pushed it out meanwhile.
+  const tree = parsed();
   return tree && read(tree.rootNode, language);
 }
 

@@ -67,7 +67,9 @@ export function textOutline(path: string, lines: string[]): Definition[] {
   if (isProse(path)) return [];
   const isCode = isSource(path);
   const outline: Definition[] = [];
-  const open: (Definition & { isEnum: boolean })[] = [];
+  const open: Definition[] = [];
+  const isEnum = (one?: Definition): boolean =>
+    one !== undefined && /\benum\b/.test(lines[one.line - 1] ?? '');
   lines.forEach((text, index) => {
     const line = index + 1;
     while ((open.at(-1)?.end ?? Infinity) < line) open.pop();
@@ -76,7 +78,7 @@ export function textOutline(path: string, lines: string[]): Definition[] {
     const member =
       local || text.length > MAX_LINE_LENGTH
         ? undefined
-        : (isCode ? (open.at(-1)?.isEnum ? ENUM_CASE : VARIABLE) : KEY).exec(text)?.[1];
+        : (isCode ? (isEnum(open.at(-1)) ? ENUM_CASE : VARIABLE) : KEY).exec(text)?.[1];
     const found = member
       ? { name: member, kind: open.length > 0 || !isCode ? ('member' as const) : ('variable' as const) }
       : isCode && headerOn(text);
@@ -84,7 +86,8 @@ export function textOutline(path: string, lines: string[]): Definition[] {
     const signature = found.kind === 'function' ? text.replace(found.name, '').replace(/\s+/g, '') : '';
     const owner = open.map(({ name }) => name).join('.');
     const definition = {
-      ...found,
+      name: found.name,
+      kind: found.kind,
       owner,
       start: line,
       end: blockEnd(lines, line),
@@ -96,7 +99,7 @@ export function textOutline(path: string, lines: string[]): Definition[] {
       bases: [],
     };
     outline.push(definition);
-    open.push({ ...definition, isEnum: /\benum\b/.test(text) });
+    open.push(definition);
   });
   return outline;
 }

@@ -5,7 +5,7 @@ import { compareText, showControls, splitLines, truncate } from '../../base/text
 import type { Change } from '../../change/change';
 import { NOT_A_CELL } from '../../change/notebook';
 import type { Tree } from '../../change/tree';
-import type { Structure } from '../code/map-code';
+import { MAX_NAMES, type Structure } from '../code/map-code';
 import type { Piece } from '../partition';
 import { calleesOf } from './callees';
 import { dependenciesOf } from './dependencies';
@@ -30,16 +30,22 @@ export async function inquiriesOf(
   const symbolsByFile = groupBy(symbols, ({ file }) => file);
   const inquiries = await flatMapInSteps(files, (file) => {
     const [changed, outline] = [symbolsByFile.get(file) ?? [], outlinesOf(file).after];
-    return [
+    const all = [
       ...usersOf(file, changed),
       ...siblingsOf(file, changed, outline, folders),
       ...implementationsOf(file, changed, outline),
       ...calleesOf(file, outline),
       ...dependenciesOf(file, pathSet),
     ];
+    // Only so many names are searched, so the rest could not be answered.
+    const searched = all.filter(({ names }) => names.length > 0).sort(byPriority);
+    const dropped = new Set(searched.slice(MAX_NAMES));
+    return all.filter((inquiry) => !dropped.has(inquiry));
   });
-  return inquiries.sort((a, b) => b.priority - a.priority);
+  return inquiries.sort(byPriority);
 }
+
+const byPriority = (a: Inquiry, b: Inquiry): number => b.priority - a.priority;
 
 /** The best snippets that fit `chars`, by file, most relevant first. No line that the diff shows is repeated. */
 export async function renderRelated(

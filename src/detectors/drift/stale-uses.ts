@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { groupBy, memoized } from '../../base/collections';
 import { isDistinctive } from '../../context/code/names';
 import type { Context } from '../../context/gather';
-import { qualifiedName } from '../../context/code/definition';
+import { enclosing, named, qualifiedName } from '../../context/code/definition';
 import { languageOf } from '../../context/code/syntax';
 import { misfit } from './arguments';
 import type { Certainty, Resolver } from './modules';
@@ -28,17 +29,17 @@ export interface Case {
 
 const TYPESCRIPT = /\.[cm]?tsx?$/;
 const HARMLESS_DECORATOR = /^(staticmethod|classmethod)$/;
-const OPEN_ENDED_SCRIPT = /^\s*export\s*(type\s*)?\*|^\s*export\s*=|^\s*export\s+\w+\s*[{[].*=/m;
+const OPEN_ENDED_SCRIPT = /^[ \t]*export\s*(type\s*)?\*|^[ \t]*export\s*=|^[ \t]*export\s+\w+\s*[{[].*=/m;
 const OPEN_ENDED_COMMONJS =
-  /exports\s*\[|\(\s*(module\.)?exports\s*,|exports\s*=\s*(?!\{|\s)|^\s*\.\.\.|[{,] \.\.\./m;
+  /exports\s*\[|\(\s*(module\.)?exports\s*,|exports\s*=\s*(?!\{|\s)|^[ \t]*\.\.\.|[{,] \.\.\./m;
 const OPEN_ENDED_PYTHON = /import \*|def __getattr__|globals\(\)|sys\.modules/;
 
 export function staleUses(one: Case): Stale[] {
   const { suspect, files } = one;
   if (suspect.what === 'reshaped' ? hasPlatformTwin(one) : isStillProvided(one)) return [];
   return [...files].flatMap(([path, file]) =>
-    file.uses.flatMap((use): Stale[] => {
-      if (use.name !== suspect.name || use.role === 'binding' || use.guarded) return [];
+    usesOf(suspect, file).flatMap((use): Stale[] => {
+      if (use.role === 'binding' || use.guarded) return [];
       const certainty = (suspect.owner ? reachesMember : reachesTopLevel)(one, use, path, file);
       if (!certainty) return [];
       const stale = { path, line: use.line, sure: certainty === 'sure' };
@@ -48,8 +49,15 @@ export function staleUses(one: Case): Stale[] {
   );
 }
 
-function bindings({ name }: Suspect, file?: FileUses): Use[] {
-  return file?.uses.filter((use) => use.name === name && use.role === 'binding') ?? [];
+const usesByName = memoized(({ uses }: FileUses) => groupBy(uses, ({ name }) => name));
+const bindingsAmong = memoized((uses: Use[]) => uses.filter(({ role }) => role === 'binding'));
+
+function usesOf({ name }: Suspect, file?: FileUses): Use[] {
+  return (file && usesByName(file).get(name)) ?? [];
+}
+
+function bindings(suspect: Suspect, file?: FileUses): Use[] {
+  return bindingsAmong(usesOf(suspect, file));
 }
 
 function isBoundAnywhere({ suspect, files }: Case): boolean {
@@ -95,11 +103,11 @@ function isStillProvided(one: Case): boolean {
       [`${name}.py`, `${name}/__init__.py`].some((module) => paths.has(posix.join(file.path, '..', module)))
     );
   if (language === 'script')
-    return /\bmodule\.exports\b|^\s*exports\./m.test(text)
+    return /\bmodule\.exports\b|^[ \t]*exports\./m.test(text)
       ? OPEN_ENDED_COMMONJS.test(text) || home?.uses.some((use) => use.name === name) === true
       : OPEN_ENDED_SCRIPT.test(text) ||
           listedExports(text).includes(name) ||
-          new RegExp(String.raw`^\s*export\s+(?!default)([a-z*]+\s+)+${escaped(name)}\b`, 'm').test(text);
+          new RegExp(String.raw`^[ \t]*export\s+(?!default)([a-z*]+\s+)+${escaped(name)}\b`, 'm').test(text);
   return [...files].some(
     ([path, other]) =>
       (isSamePackage(path, other, suspect) || resolve(packageOf(other.text) ?? '', path)) &&
@@ -110,10 +118,13 @@ function isStillProvided(one: Case): boolean {
 const escaped = (word: string): string => word.replace(/\W/g, '\\$&');
 const packageOf = (text: string): string | undefined => /^package\s+([\w.]+)/m.exec(text)?.[1];
 
+const oldPackageOf = memoized(({ oldLines }: Suspect['file']) => packageOf(oldLines.join('\n')));
+
 function isSamePackage(path: string, { text }: FileUses, { file }: Suspect): boolean {
-  const isSameName = packageOf(text) === packageOf(file.oldLines.join('\n'));
+  if (!/\.(java|go)$/.test(path)) return false;
+  const isSameName = packageOf(text) === oldPackageOf(file);
   if (path.endsWith('.java')) return isSameName;
-  return path.endsWith('.go') && isSameName && posix.dirname(path) === posix.dirname(file.oldPath);
+  return isSameName && posix.dirname(path) === posix.dirname(file.oldPath);
 }
 
 function reachesTopLevel(one: Case, use: Use, path: string, file: FileUses): Certainty {
@@ -134,11 +145,11 @@ function reachesTopLevel(one: Case, use: Use, path: string, file: FileUses): Cer
     return undefined;
   const own = isHome && isReshaped ? context.code.outlinesOf(suspect.file).after : [];
   const isOwn = ({ line }: Use): boolean =>
-    own.some((other) => other.line === line && (!other.owner || other.owner === other.name));
+    enclosing(own, line).some((other) => other.line === line && (!other.owner || other.owner === other.name));
   if (!bindings(suspect, file).every(isOwn) || file.imports.some(({ imported }) => imported === use.name))
     return undefined;
   // Outside Go, a bare name that lost its definition may fall back on a global or a wildcard import.
-  if (path.endsWith('.go')) return /^\/\/go:build|^\s*(import )?\. "/m.test(file.text) ? 'likely' : 'sure';
+  if (path.endsWith('.go')) return /^\/\/go:build|^[ \t]*(import )?\. "/m.test(file.text) ? 'likely' : 'sure';
   return isReshaped ? 'sure' : isDistinctive(use.name) || path.endsWith('.java') ? 'likely' : undefined;
 }
 
@@ -154,10 +165,8 @@ function reachesMember(one: Case, use: Use, path: string, file: FileUses): Certa
     path === suspect.file.path &&
     (use.qualifier ? /^(this|self|cls)$/.test(use.qualifier) : isJava && use.call)
   ) {
-    const types = context.code
-      .outlinesOf(suspect.file)
-      .after.filter(({ kind, start, end }) => kind === 'type' && start <= use.line && use.line <= end);
-    return types.at(-1)?.name === owner && !use.from ? 'likely' : undefined;
+    const around = enclosing(context.code.outlinesOf(suspect.file).after, use.line);
+    return around.find(({ kind }) => kind === 'type')?.name === owner && !use.from ? 'likely' : undefined;
   }
   if (!use.qualifier) return undefined;
   const origin = file.imports.find(({ imported }) => imported === owner);
@@ -182,9 +191,7 @@ function brokenCall({ suspect, context }: Case, { call }: Use, stale: Omit<Stale
   const { file, before, after } = suspect;
   // A call that did not fit before either is a call of something else.
   if (!call || !before.parameters || !after?.parameters || misfit(call, before.parameters)) return [];
-  const overloads = context.code
-    .outlinesOf(file)
-    .after.filter((one) => qualifiedName(one) === qualifiedName(after));
+  const overloads = named(context.code.outlinesOf(file).after, qualifiedName(after));
   const problem = misfit(call, after.parameters);
   if (!problem || overloads.some(({ parameters }) => !parameters || !misfit(call, parameters))) return [];
 

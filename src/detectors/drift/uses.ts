@@ -1,4 +1,4 @@
-import { remember, unique } from '../../base/collections';
+import { countWhile, groupBy, remember, unique } from '../../base/collections';
 import { childrenOf, linesOf, type Language, type SyntaxNode } from '../../context/code/syntax';
 import type { Call } from './arguments';
 import { importsOf } from './imports';
@@ -32,40 +32,49 @@ const BINDS_CHILDREN =
   /^((formal_|lambda_|inferred_)?parameters|(array|rest|tuple|list|list_splat|dictionary_splat|object|type)_pattern|pattern_list|as_pattern_target|enum_body|global_statement|typed_parameter|type_parameter)$/;
 const BINDS_LEFT = /assignment|^for_|^short_var|^range_clause|^receive_statement/;
 
+/** Of one name in one file. Its bindings all count, as any of them may explain the rest. */
+const MAX_REFERENCES = 500;
+
 export function usesIn(root: SyntaxNode, language: Language, text: string, names: string[]): FileUses {
   const imports = importsOf(root, language);
+  const spans = imports
+    .map(({ node }) => [node.startIndex, node.endIndex] as const)
+    .sort(([a], [b]) => a - b);
+  const isInImport = ({ startIndex }: SyntaxNode): boolean =>
+    startIndex < (spans[countWhile(spans, ([start]) => start <= startIndex) - 1]?.[1] ?? 0);
   const found = new Map<string, SyntaxNode[]>();
   const nodesNamed = (word: string): SyntaxNode[] =>
-    remember(found, word, () =>
-      identifiers(root, text, word).filter(
-        ({ startIndex }) =>
-          !imports.some(({ node }) => node.startIndex <= startIndex && startIndex < node.endIndex),
-      ),
-    );
+    remember(found, word, () => identifiers(root, text, word).filter((node) => !isInImport(node)));
+  const byLocal = groupBy(imports, ({ local }) => local);
+  const shadowed = new Map<string, boolean>();
   // Scopes are not followed: a second meaning anywhere in the file makes the name unknown in all of it.
   const importOf = (word: string): (typeof imports)[number] | undefined => {
-    const [only, rival] = imports.filter(({ local }) => local === word);
+    const [only, rival] = byLocal.get(word) ?? [];
     const shadows = (node: SyntaxNode): boolean =>
       isBinding(node) && !qualifierOf(node) && !/^(property|field)_identifier$/.test(node.type);
-    return only && !rival && !nodesNamed(word).some(shadows) ? only : undefined;
+    return only && !rival && !remember(shadowed, word, () => nodesNamed(word).some(shadows))
+      ? only
+      : undefined;
   };
 
   const wanted = imports.filter(({ imported = '' }) => names.includes(imported));
   const references = unique([...names, ...wanted.map(({ local }) => local)]).flatMap((word) =>
-    nodesNamed(word).map((node): Use => {
-      const qualifier = qualifierOf(node);
-      const role = isBinding(node) ? 'binding' : 'reference';
-      const origin = role === 'reference' ? importOf(qualifier ?? word) : undefined;
-      return {
-        name: qualifier || !origin?.imported ? word : origin.imported,
-        line: linesOf(node).start,
-        role,
-        qualifier,
-        from: origin && (qualifier ? moduleOf(origin) : origin.source),
-        call: callOf(node, language),
-        guarded: isGuarded(node, text),
-      };
-    }),
+    nodesNamed(word)
+      .filter((node, i) => i < MAX_REFERENCES || isBinding(node))
+      .map((node): Use => {
+        const qualifier = qualifierOf(node);
+        const role = isBinding(node) ? 'binding' : 'reference';
+        const origin = role === 'reference' ? importOf(qualifier ?? word) : undefined;
+        return {
+          name: qualifier || !origin?.imported ? word : origin.imported,
+          line: linesOf(node).start,
+          role,
+          qualifier,
+          from: origin && (qualifier ? moduleOf(origin) : origin.source),
+          call: callOf(node, language),
+          guarded: isGuarded(node, text),
+        };
+      }),
   );
   // A default or whole-module import picks its own name, which hides any other.
   const renamed = imports.filter(({ local, imported }) => names.includes(local) && local !== imported);
@@ -105,14 +114,17 @@ function identifiers(root: SyntaxNode, text: string, word: string): SyntaxNode[]
 }
 
 function qualifierOf(node: SyntaxNode): string | undefined {
-  const first = node.parent && ACCESS.test(node.parent.type) ? node.parent.firstNamedChild : null;
+  const { parent } = node;
+  const first = parent && ACCESS.test(parent.type) ? parent.firstNamedChild : null;
   return first && first.id !== node.id ? first.text : undefined;
 }
 
 function isBinding(name: SyntaxNode): boolean {
-  let node = qualifierOf(name) && name.parent ? name.parent : name;
-  if (/^(expression_list|literal_element)$/.test(node.parent?.type ?? '')) node = node.parent ?? node;
-  const { parent } = node;
+  // Each `parent` is a walk down from the root, so none is asked for twice.
+  let [node, parent] = [name, name.parent];
+  if (parent && ACCESS.test(parent.type) && qualifierOf(name)) [node, parent] = [parent, parent.parent];
+  if (parent && /^(expression_list|literal_element)$/.test(parent.type))
+    [node, parent] = [parent, parent.parent];
   if (!parent) return false;
   const fills = (...fields: string[]): boolean =>
     fields.some((field) => parent.childrenForFieldName(field).some((child) => child?.id === node.id));
