@@ -25,13 +25,14 @@ interface Newcomer {
   definition: Definition;
 }
 
-function newcomers({ symbols, outlinesOf, mentionsOf }: CodeMap): Newcomer[] {
+function newcomers(code: CodeMap): Newcomer[] {
+  const { symbols } = code;
   const existed = new Set(symbols.flatMap(({ before }) => before?.name ?? []));
   return symbols.flatMap(({ what, file, after }) => {
-    if (what !== 'added' || !mentionsOf(after.name)) return [];
+    if (what !== 'added' || !code.mentionsOf(after.name)) return [];
     if (!languageOf(file.path) || isTest(file.path) || after.local) return [];
     const line = file.newLines[after.line - 1] ?? '';
-    const [owner] = named(outlinesOf(file).after, after.owner);
+    const [owner] = named(code.outlinesOf(file).after, after.owner);
     const runs =
       after.kind === 'function' ? !isConstructor(after) : after.kind === 'type' && /\bclass\b/.test(line);
     const isFoundOtherwise =
