@@ -22,6 +22,7 @@ const priced = (name: string, body: string): string => `export function ${name}(
 
 export const SHAPES = {
   'new tables': added('schema.sql', (i) => `CREATE TABLE t_${i} (id INT, name_${i} TEXT);`),
+  'new tables that read like calls': added('schema.sql', (i) => `CREATE TABLE t_${i}(id INT);`),
   'new columns': edited(
     'store.py',
     (i) => `run("CREATE TABLE t_${i} (id INT)")\n`,

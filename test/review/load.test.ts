@@ -27,7 +27,7 @@ async function callsIn(job): Promise<number> {
 
 describe('a large change', () => {
   for (const name of [
-    'new tables',
+    'new tables that read like calls',
     'exported constants',
     'new columns',
     'renamed functions',
