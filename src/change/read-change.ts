@@ -1,3 +1,4 @@
+import { heedCancel } from '../base/cancellable';
 import { chunks, sum } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { splitLines } from '../base/text';
@@ -67,6 +68,7 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
     );
     const files = await Promise.all(batch.map((entry) => readFile(snapshot, entry, hunksOf)));
     for (const [i, file] of files.entries()) {
+      await heedCancel();
       const reason = batch[i] && whyUnread(batch[i], generated);
       if ('reason' in file) change.leftOut.push(reason ? excluded(file.path, reason) : file);
       else bytes += sortFile(file, change, reason);

@@ -1,10 +1,13 @@
 import { reviewError } from '../base/errors';
+import { hasRoomForWebAssembly } from '../base/web-assembly';
 
 /** Node's fetch ignores the proxy variables. This makes it obey them, except on the way to `directUrl`. */
 export async function useProxyVariables(directUrl?: string): Promise<void> {
   const [httpProxy, httpsProxy] = [proxyIn('HTTP_PROXY'), proxyIn('HTTPS_PROXY')];
   const exempt = variable('NO_PROXY');
   if (!(httpProxy || httpsProxy) || exempt === '*') return;
+  // Loading undici would end the process. Each request then says why it cannot be sent.
+  if (!hasRoomForWebAssembly()) return;
   const noProxy = [exempt, directUrl && new URL(directUrl).host].filter(Boolean).join(',');
 
   const { EnvHttpProxyAgent, fetch, setGlobalDispatcher } = await import('undici');

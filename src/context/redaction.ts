@@ -1,3 +1,4 @@
+import { flatMapInSteps, heedCancel } from '../base/cancellable';
 import { remember } from '../base/collections';
 import { hashOf } from '../base/hash';
 import { splitLines } from '../base/text';
@@ -49,6 +50,7 @@ export class Redactor {
   async redactChange(change: Change): Promise<{ change: Change; secrets: AddedSecret[] }> {
     const scanned: ScannedFile[] = [];
     for (const file of [...change.unread, ...change.files, ...change.withheld]) {
+      await heedCancel();
       // A file that was secret-bearing under either name is treated so on both sides.
       const name = isSecretBearing(file.oldPath) ? file.oldPath : file.path;
       scanned.push({ file, before: await scan(name, file.oldLines), after: await scan(name, file.newLines) });
@@ -73,11 +75,13 @@ export class Redactor {
     this.lastLong = undefined;
     const linesOf = ({ text, secrets }: Scanned): string[] =>
       splitLines(mask(text, [...secrets, ...this.knownIn(text)]));
-    const files = scanned.map(({ file, before, after }) => ({
-      ...file,
-      oldLines: linesOf(before),
-      newLines: linesOf(after),
-    }));
+    const files = await flatMapInSteps(scanned, ({ file, before, after }) => [
+      {
+        ...file,
+        oldLines: linesOf(before),
+        newLines: linesOf(after),
+      },
+    ]);
     return {
       change: {
         unread: files.splice(0, change.unread.length).map(aroundSecrets),

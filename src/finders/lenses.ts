@@ -15,7 +15,7 @@ export async function lenses(search: Search): Promise<Partial<Found>> {
   const { context, catalog, routing, detected, models } = search;
   const reading = models
     ? await readWithLenses(models, readingJob(search))
-    : readWithoutModel(catalog.lenses, context.partitions, routing);
+    : await readWithoutModel(catalog.lenses, context.partitions, routing);
   const { runs, changeMap, escalations } = reading;
   const files = changedPaths(context.change);
   const answered = catalog.lenses.flatMap(({ id }) =>

@@ -1,3 +1,4 @@
+import { heedCancel } from '../base/cancellable';
 import { sum } from '../base/collections';
 import type { Partition } from '../context/gather';
 import { ModelFailure } from '../model/failure';
@@ -11,7 +12,7 @@ const PARTS_AT_ONCE = 3;
 interface Reader<T> {
   plan: (partition: Partition) => Promise<Planned[]>;
   read: (partition: Partition) => Promise<T>;
-  skip: (partition: Partition, why: ModelFailure) => T;
+  skip: (partition: Partition, why: ModelFailure) => Promise<T>;
 }
 
 /** Reads the parts in order. It stops before one that the money will not cover: half a reading is of little use. */
@@ -28,6 +29,7 @@ export async function inTurn<T>(
     : undefined;
   let hasStopped = false;
   for (const partition of partitions) {
+    await heedCancel();
     const planned = partitions.length > 1 ? await plan(partition) : [];
     const share = sum(planned.map(({ tier, usage }) => shareOf(model.modelId(tier), usage, spend.limit)));
     const fits = (): boolean =>
@@ -35,7 +37,7 @@ export async function inTurn<T>(
     while (open.size >= PARTS_AT_ONCE || (open.size > 0 && !fits())) await Promise.race(open.keys());
     if (!fits() && spend.used > 0) {
       hasStopped = true;
-      results.push(Promise.resolve(skip(partition, new ModelFailure('budget', { remedy }))));
+      results.push(Promise.resolve(await skip(partition, new ModelFailure('budget', { remedy }))));
       continue;
     }
     const reading = read(partition);

@@ -1,3 +1,4 @@
+import { flatMapInSteps } from '../base/cancellable';
 import { remember, unique } from '../base/collections';
 import { parsePlace } from '../base/place';
 import { componentOf } from '../change/file-kinds';
@@ -32,13 +33,13 @@ export interface ReadingJob {
 }
 
 /** Each lens that should have run, as having failed: for want of a model, unless another cause is given. */
-export function readWithoutModel(
+export async function readWithoutModel(
   lenses: Lens[],
   partitions: Partition[],
   facts: ReadingJob['facts'],
   failure = new ModelFailure('no_model'),
-): Reading {
-  const routed = partitions.flatMap((partition) =>
+): Promise<Reading> {
+  const routed = await flatMapInSteps(partitions, (partition) =>
     route(lenses, { ...facts, files: partition.files }, undefined).map((decision) => ({
       ...decision,
       partition,

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoized } from '../base/collections';
 import { globMatcher } from '../base/globs';
 import { addedLines, removedLines, type FileChange } from '../change/change';
 import { isMedia, isProse, isSource, isTest } from '../change/file-kinds';
@@ -118,18 +119,25 @@ function decideSpecialist(lens: Lens, facts: RouteFacts, classification: Classif
   return skip('nothing in the change triggers it');
 }
 
-function triggerInFiles({ triggers, added }: Lens, files: FileChange[]): string | undefined {
+/** A large file is in several parts, and each part is routed more than once. */
+const contentMatcherOf = memoized(({ triggers }: Lens) => {
+  const patterns = triggers.content.map((source) => new RegExp(source, 'i'));
+  const matchesLine = ({ text }: { text: string }): boolean =>
+    patterns.some((regex) => regex.test(text.slice(0, MAX_LINE_MATCHED)));
+  return memoized(
+    (file: FileChange) =>
+      patterns.length > 0 && (addedLines(file).some(matchesLine) || removedLines(file).some(matchesLine)),
+  );
+});
+
+function triggerInFiles(lens: Lens, files: FileChange[]): string | undefined {
+  const { triggers, added } = lens;
   // A team's own lens may well be about docs or tests.
   const code = files.filter(({ path }) => added || isProduct(path));
-  const patterns = triggers.content.map((source) => new RegExp(source, 'i'));
   const matchesPath = globMatcher(triggers.paths, { ignoreCase: true });
   const byPath = code.find(({ path }) => matchesPath(path));
   if (byPath) return `triggered by the path ${byPath.path}`;
-  const matchesLine = ({ text }: { text: string }): boolean =>
-    patterns.some((regex) => regex.test(text.slice(0, MAX_LINE_MATCHED)));
-  const byContent =
-    patterns.length > 0 &&
-    code.find((file) => addedLines(file).some(matchesLine) || removedLines(file).some(matchesLine));
+  const byContent = code.find(contentMatcherOf(lens));
   return byContent ? `triggered by changed code in ${byContent.path}` : undefined;
 }
 

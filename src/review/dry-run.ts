@@ -1,3 +1,4 @@
+import { cancellable } from '../base/cancellable';
 import { groupBy } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { compareText } from '../base/text';
@@ -24,17 +25,15 @@ export interface Forecast {
 /** Asks no model, runs no linter and writes nothing. */
 export function dryRun(
   request: ReviewRequest,
-  signal: AbortSignal,
+  cancel: AbortSignal,
   modelId = (tier: Tier): string => DEFAULT_MODEL_IDS[tier],
 ): Promise<Forecast> {
-  return withPrepared(
-    { ...request, policy: { ...request.policy, lint: false } },
-    signal,
-    async (prepared) => {
+  return cancellable(cancel, (signal) =>
+    withPrepared({ ...request, policy: { ...request.policy, lint: false } }, signal, async (prepared) => {
       const { snapshot, context, catalog, routing, settings } = prepared;
       if (context.change.files.length + context.change.leftOut.length === 0)
         throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
-      const { decisions } = readWithoutModel(catalog.lenses, context.partitions, routing);
+      const { decisions } = await readWithoutModel(catalog.lenses, context.partitions, routing);
       const { usd, unread } = await estimate(prepared, modelId);
       const reviewed = context.change.files.map(({ path }) => ({
         path,
@@ -54,6 +53,6 @@ export function dryRun(
         estimated_cost_usd: usd,
         likely_unread: unread,
       });
-    },
+    }),
   );
 }

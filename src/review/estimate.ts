@@ -1,3 +1,4 @@
+import { heedCancel } from '../base/cancellable';
 import { sum, unique } from '../base/collections';
 import { listNames, plural } from '../base/text';
 import { readingJob } from '../finders/lenses';
@@ -27,6 +28,7 @@ export async function estimate(
     sum(planned.map(({ tier, usage }) => shareOf(modelId(tier), usage, settings.budgets)));
   const [lenses, rest, unread] = [[] as Planned[], [] as Planned[], [] as string[]];
   for (const partition of context.partitions) {
+    await heedCancel();
     const own = await readingOf(partition, job, catalog, models);
     if (own.length === 0) continue;
     const fits = lenses.length === 0 || share([...lenses, ...own]) <= 1 - KEPT_FOR_VERIFIERS;

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { Redactor } from '../../src/context/redaction';
+import { scanFile } from '../../src/context/secrets/scan';
 import { finding } from '../support/fake-api';
 import { scratchFolder, stagedChange } from '../support/repository';
 import { reviewed } from '../support/review';
@@ -123,7 +124,7 @@ describe('redaction', () => {
     const units = ['a', ' ', '\n', 'eyJ', '://a', 'xoxb', 'password', 'key>', 'curl ', '\\', '%41', 'YWFh'];
     for (const unit of [...units, marker('BEGIN')]) {
       const text = unit.repeat(200_000 / unit.length);
-      assert.ok((await new Redactor().redactFile('a.yml', text)) === text, unit);
+      assert.deepEqual(await scanFile('a.yml', text), [], unit);
     }
   });
 });
