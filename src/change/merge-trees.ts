@@ -21,14 +21,20 @@ const NOBODY = Object.fromEntries(
 
 /**
  * What git makes of a merge by itself. Each conflict is left as our side has it, so that whatever stands there later,
- * conflict markers too, shows as a change.
+ * conflict markers too, shows as a change. Where `result` keeps just our side, it is left as theirs, to show what was dropped.
  */
-export async function mergeTrees(trees: Sides<string>, store: ObjectStore): Promise<string> {
+export async function mergeTrees(trees: Sides<string>, result: string, store: ObjectStore): Promise<string> {
   const { tree, unsettled } =
     (await mergeByGit(trees, store).catch(ifRefused)) ?? (await mergeByPath(trees, store));
   const entries = new Map<string, string | null>();
-  for (const [path, sides] of unsettled)
-    entries.set(path, (await mergeFile(sides, store).catch(ifRefused)) ?? sides.ours ?? null);
+  const chosen = unsettled.size > 0 ? await store.entriesOf(result) : undefined;
+  for (const [path, sides] of unsettled) {
+    const favouring = async (side: 'ours' | 'theirs'): Promise<string | null> =>
+      (await mergeFile(sides, side, store).catch(ifRefused)) ?? sides[side] ?? null;
+    const ours = await favouring('ours');
+    const isJustOurs = [ours, sides.ours ?? null].includes(chosen?.get(path) ?? null);
+    entries.set(path, isJustOurs ? await favouring('theirs') : ours);
+  }
   return entries.size > 0 ? store.treeWith(tree, entries) : tree;
 }
 
@@ -70,6 +76,7 @@ async function mergeByPath(trees: Sides<string>, store: ObjectStore): Promise<Me
 /** Git refuses a binary file. */
 async function mergeFile(
   { base, ours, theirs }: Partial<Sides<string>>,
+  side: 'ours' | 'theirs',
   store: ObjectStore,
 ): Promise<string | undefined> {
   if (!ours?.startsWith('100') || !theirs?.startsWith('100')) return undefined;
@@ -78,6 +85,6 @@ async function mergeFile(
       store.scratchFile(entry ? await store.git.bytes(['cat-file', 'blob', idOf(entry)]) : ''),
     ),
   );
-  const merged = await store.git.bytes(['merge-file', '--stdout', '--ours', ...files]);
+  const merged = await store.git.bytes(['merge-file', '--stdout', `--${side}`, ...files]);
   return store.addFile(merged, ours.split(' ')[0]);
 }

@@ -28,7 +28,11 @@ export function cellsOf(lines: string[]): string[] | undefined {
   };
   for (const [i, cell] of cells.entries()) {
     const [kind, source] = ['cell_type', 'source'].map((key) => findNodeAtLocation(cell, [key]));
-    put(cell, `# %% cell ${i + 1}, ${/^\w+$/.exec(String(kind?.value))?.[0] ?? 'code'}`);
+    // On the line of its type where that comes first, so that a new type shows as a change.
+    put(
+      kind && kind.offset < (source?.offset ?? Infinity) ? kind : cell,
+      `# %% cell ${i + 1}, ${/^\w+$/.exec(String(kind?.value))?.[0] ?? 'code'}`,
+    );
     for (const part of source?.children ?? (source ? [source] : []))
       put(part, String(part.value).replace(/\r?\n$/, ''));
   }

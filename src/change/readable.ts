@@ -12,11 +12,12 @@ const LONG = 1000;
 /** No person writes a longer line of code. */
 const MAX_CODE_LINE = 5000;
 
-/** Base64, hex and percent-encoding; then lists of numbers, and SVG paths. */
-const ENCODED = /(?<![\w+/=%-])[\w+/=%-]{1000,}|(?<![\w+/=%\\-])(?:\\x[\da-f]{2}){250,}/gi;
-const NUMBERS = /(?<![\d.,eE xXa-fA-FMLHVCSQTZmlhvsqtz-])[\d.,eE xXa-fA-FMLHVCSQTZmlhvsqtz-]{1000,}/g;
+/** Base64, hex and percent-encoding; then lists of numbers, and SVG paths. `{1000,}` would overflow the stack. */
+const ENCODED = /(?<![\w+/=%-])[\w+/=%-]{1000}[\w+/=%-]*|(?<![\w+/=%\\-])(?:\\x[\da-f]{2}){250}[\\x\da-f]*/gi;
+const DIGIT = String.raw`[\d., xa-fMLHVCSQTZ-]`;
+const NUMBERS = new RegExp(`(?<!${DIGIT})${DIGIT}{1000}${DIGIT}*`, 'gi');
 
-/** A line of a blob that is wrapped over many. A private key is too short to count as one. */
+/** A line of a blob that is wrapped over many. */
 const WRAPPED =
   /^\s*(?:\+\s*)?b?["']?(?:[A-Za-z\d+/=]{60,}(?:\\n)?["']?|(?:-?\d[\w.]{0,20}, ?){8,}[\w.-]*)[ ,+\\]*$/;
 const MIN_WRAPPED_LINES = 100;

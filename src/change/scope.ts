@@ -60,6 +60,8 @@ export interface Comparison {
   /** What the author says of the change. */
   intent?: { text: string; source: 'commits' | 'pull_request' };
   limitations?: string[];
+  /** What the scope leaves out of the change, for the verdict to state. */
+  omitted?: string;
 }
 
 /** Someone else's change, or a model's. Nothing of it may run, and it is no part of this branch's history of reviews. */

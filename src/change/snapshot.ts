@@ -75,10 +75,10 @@ async function fingerprintFor(
 
 /** What a later `since-last` review starts from. */
 export async function reviewedContent(
-  { scope, store, head, committed, baseCommit, headCommit, rulesCommit }: Snapshot,
+  { scope, store, head, committed, baseCommit, headCommit, rulesCommit, omitted }: Snapshot,
   changedPaths: string[],
 ): Promise<ReviewedContent | null> {
-  if (isForeign(scope)) return null;
+  if (isForeign(scope) || omitted) return null;
   if (headCommit) return { commit: headCommit, files: {} };
   // These two scopes leave other uncommitted changes unread.
   const isPartial = scope.kind === 'files' || scope.kind === 'working';

@@ -42,7 +42,7 @@ export function sortFile(raw: FileChange, change: Change, reasonByName?: string)
     ELIDED.test(file.newLines[line - 1] ?? '') && file.newLines[line - 1] !== raw.newLines[line - 1];
   if (addedLines(raw).some(({ line }) => isElided(line))) {
     file.partly = isNotebook(path) ? 'its outputs and metadata' : 'its encoded or minified parts';
-    change.unread.push(changedOnly(raw, isElided));
+    change.unread.push(changedOnly(raw));
   }
   change.files.push(file);
   return bytes;
@@ -59,9 +59,9 @@ function asRead(raw: FileChange): FileChange {
 }
 
 /** With every other line blank, since the local checks look only at what is added, and a lockfile is long. */
-function changedOnly(file: FileChange, isWanted: (line: number) => boolean = () => true): FileChange {
+function changedOnly(file: FileChange): FileChange {
   const [oldLines, newLines] = [file.oldLines.map(() => ''), file.newLines.map(() => '')];
   for (const { line, text } of removedLines(file)) oldLines[line - 1] = text;
-  for (const { line, text } of addedLines(file)) if (isWanted(line)) newLines[line - 1] = text;
+  for (const { line, text } of addedLines(file)) newLines[line - 1] = text;
   return { ...file, oldLines, newLines };
 }

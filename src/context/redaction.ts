@@ -95,7 +95,7 @@ export class Redactor {
         ),
       },
       // What no model reads cannot be weighed, so only what is certain counts there.
-      secrets: addedSecrets(scanned, new Set(change.unread)),
+      secrets: oncePerPlace(addedSecrets(scanned, new Set(change.unread))),
     };
   }
 
@@ -185,6 +185,13 @@ function mask(text: string, secrets: Secret[]): string {
     offset = end;
   }
   return masked + text.slice(offset);
+}
+
+/** A file that is read in part is scanned both as it is read and as it is on disk. */
+function oncePerPlace(secrets: AddedSecret[]): AddedSecret[] {
+  return [
+    ...new Map(secrets.map((one) => [[one.file, one.line, one.kind, one.digest].join(), one])).values(),
+  ];
 }
 
 function addedSecrets(scanned: ScannedFile[], unread: Set<FileChange>): AddedSecret[] {

@@ -24,6 +24,7 @@ export function looseEnum<const Values extends readonly string[]>(values: Values
   return z.preprocess(canonical, z.enum(values));
 }
 
+const REASONING_END = /<\/(think|thinking|reasoning|thought)>/i;
 const REASONING = /^\s*<(think|thinking|reasoning|thought)>[^]*?(?:<\/\1>|$)/i;
 
 /**
@@ -34,24 +35,34 @@ export function jsonObjectsIn(reply: string, keys: string[] = []): Record<string
   const text = reply.replace(REASONING, '');
   const objects: Record<string, unknown>[] = [];
   let [resumeAt, around] = [0, ''];
+  // Some gateways drop the tag that opens the reasoning.
+  const pass = (prose: string): void => {
+    const after = prose.split(REASONING_END);
+    if (after.length > 1) [objects.length, around] = [0, ''];
+    around += `${after.at(-1)}\n`;
+  };
   // The bound keeps a text full of unclosed braces from costing quadratic time.
   let triesLeft = 50;
   for (const { index } of text.matchAll(/\{\s*"/g)) {
     if (index < resumeAt) continue;
     const source = text.slice(index, endOfObject(text, index));
+    let object;
     try {
-      objects.push(JSON.parse(source) as Record<string, unknown>);
+      object = JSON.parse(source) as Record<string, unknown>;
     } catch {
       if (--triesLeft === 0) break;
       continue;
     }
     const given = parseTree(source)?.children?.map(({ children }) => children?.[0]?.value as unknown) ?? [];
     if (keys.some((key) => given.indexOf(key) !== given.lastIndexOf(key))) return [];
-    around += `${text.slice(resumeAt, index)}\n`;
+    pass(text.slice(resumeAt, index));
+    objects.push(object);
     resumeAt = index + source.length;
   }
-  around += text.slice(resumeAt);
-  return keys.some((key) => new RegExp(`\\b${key}["'\\\\]*\\s*:\\s*[[{"']`).test(around)) ? [] : objects;
+  pass(text.slice(resumeAt));
+  return keys.some((key) => new RegExp(`\\b${key}["'\\\\]*\\s*:\\s*(?:[[{"']|- +\\w+:)`).test(around))
+    ? []
+    : objects;
 }
 
 function endOfObject(text: string, start: number): number {

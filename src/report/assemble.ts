@@ -72,6 +72,7 @@ export function assembleReview(stages: Stages): Review {
       branch: snapshot.repository.branch,
       fingerprint: snapshot.fingerprint,
       ...{ content, texts, repository },
+      ...(snapshot.omitted && { omitted: snapshot.omitted }),
     },
     coverage: {
       files: files.map(({ path, status, reason }) => ({ path, status, reason })),

@@ -68,6 +68,7 @@ export const auditSchema = z.object({
       .record(z.string(), z.string())
       .optional()
       .describe('By path, the name of the reviewed text in the ledger.'),
+    omitted: z.string().optional().describe('What the scope left out, such as what a merge brings.'),
     repository: z.string().optional().describe('Tells apart repositories that share an output folder.'),
   }),
   set_aside: z.array(findingSchema),

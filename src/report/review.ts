@@ -1,6 +1,7 @@
 import { formatPlace } from '../base/place';
 import type { Severity } from '../base/severity';
 import { listNames } from '../base/text';
+import { isSource } from '../change/file-kinds';
 import type { Deferral } from '../findings/deferrals';
 import { isOpen, reasonOf, type Finding, type Status } from '../findings/finding';
 import { bySeverity } from '../findings/order';
@@ -69,14 +70,16 @@ export function withVerdict(review: Omit<Review, 'verdict'>): Review {
 }
 
 /** What nobody read by design. What went unread by mishap is a gap. */
-function leftOutOf({ coverage }: Pick<Review, 'coverage'>): string[] {
+function leftOutOf({ coverage, scope }: Pick<Review, 'coverage' | 'scope'>): string[] {
   const named = (status: string): string[] =>
     coverage.files
       .filter((file) => file.status === status && file.reason)
+      .sort((a, b) => Number(isSource(b.path)) - Number(isSource(a.path)))
       .map(({ path, reason }) => `${path} (${reason})`);
   const [whole, partly] = [named('excluded'), named('reviewed')];
   const opening = whole.length === coverage.files.length ? 'No model read any of this change' : 'Not read';
   return [
+    ...(scope.omitted ? [scope.omitted] : []),
     ...(whole.length > 0 ? [`${opening}: ${listNames(whole, 3)}.`] : []),
     ...(partly.length > 0 ? [`Read in part: ${listNames(partly, 3)}.`] : []),
   ];

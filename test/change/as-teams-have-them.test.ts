@@ -62,6 +62,11 @@ describe('a notebook', () => {
     assert.match(result.open.find(({ severity }) => severity === 'Block').title, /A secret is added/);
   });
 
+  it('is read when a cell only becomes code', async () => {
+    const as = (cell_type) => ({ 'a.ipynb': notebook([{ ...code('rmtree("/data")'), cell_type }]) });
+    assert.match(sent(await reviewed(stagedChange(as('raw'), as('code')))), /\+ # %% cell 1, code[^]*rmtree/);
+  });
+
   it('is read as plain text when a conflict has broken it', async () => {
     const result = await reviewed(stagedChange({}, { 'a.ipynb': CONFLICT + notebook(withMean('1', after)) }));
     assert.match(result.open[0].title, /merge conflict/);
@@ -108,7 +113,7 @@ describe('code beside something long', () => {
   const numbers = (count) => Array.from({ length: count }, (_, i) => (i * 7919) % 256).join(', ');
   for (const [what, long] of Object.entries({
     'a 700 KB data URI': `const logo = 'data:image/png;base64,${blob(525_000)}';\n`,
-    'a 2 MB one': `const logo = 'data:image/png;base64,${blob(1_500_000)}';\n`,
+    'a 6 MB one': `const logo = 'data:image/png;base64,${blob(4_700_000)}';\n`,
     'a blob wrapped over many lines': `const font = [\n${rows(3000, () => `  '${blob(57)}',`)}].join('');\n`,
     'a minified library': `${'var a=1;f(a);'.repeat(2000)}\n`,
     'a long list of numbers': `const table = [${numbers(20_000)}];\n`,
@@ -142,6 +147,19 @@ describe('code beside something long', () => {
       const { api, verdict: reached } = await reviewed(stagedChange({}, { [path]: text }));
       assert.ok(api.asked('lens:bugs').some(({ material }) => material.includes('eval(input)')));
       assert.equal(reached.rationale, 'No Block or Nit was found.');
+    });
+
+  for (const [what, body] of [
+    ['of many lines', rows(105, () => blob(48))],
+    ['on one line', `${blob(1200)}\n`],
+  ])
+    it(`is blocked, once, for a private key ${what}`, async () => {
+      const marker = (end) => `-----${end} PRIVATE KEY-----\n`;
+      const { all } = await reviewed(stagedChange({}, { 'key.txt': marker('BEGIN') + body + marker('END') }));
+      assert.deepEqual(
+        all.map(({ severity, status }) => `${status} ${severity}`),
+        ['open Block'],
+      );
     });
 
   it('keeps its finding when the blob on its line is left out', async () => {

@@ -42,11 +42,11 @@ describe("a branch's base", () => {
     assert.deepEqual(await branchFiles(clone, 'refs/heads/main'), ['mine.js', 'theirs.js']);
   });
 
-  it('is the local copy when that is ahead, but never one that hides all the work', async () => {
+  it('is a local copy that is ahead only when that is named', async () => {
     const clone = branchFrom(cloneOf(source()).commit({ 'earlier.js': 'b();\n' }), 'main');
-    for (const base of ['main', undefined]) assert.deepEqual(await branchFiles(clone, base), ['mine.js']);
+    assert.deepEqual(await branchFiles(clone, 'main'), ['mine.js']);
     const unpushed = ['earlier.js', 'mine.js'];
-    assert.deepEqual(await branchFiles(clone, 'origin/main'), unpushed);
+    for (const base of ['origin/main', undefined]) assert.deepEqual(await branchFiles(clone, base), unpushed);
     clone.git('branch', '-f', 'main');
     assert.deepEqual(await branchFiles(clone), unpushed);
     clone.git('switch', '-q', 'main');

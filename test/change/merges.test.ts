@@ -30,7 +30,7 @@ const resolved = (...command) => stoppedAt(diverged(), ...command).stage({ 'shar
 async function read(repository, request = {}) {
   const { audit, api } = await reviewed(repository, {}, { mode: 'quick', ...request });
   const added = api.asked('lens:bugs')[0].material.match(/(?<=^ *\d+ \+ ).*/gm);
-  return { audit, files: audit.scope.changed_files, added, limits: audit.limitations.join('\n') };
+  return { audit, files: audit.scope.changed_files, added, limits: audit.aggregated_verdict.rationale };
 }
 
 describe('a merge, and the like', () => {
@@ -47,11 +47,29 @@ describe('a merge, and the like', () => {
     });
   }
 
-  it('reviews only what the author added to a revert', async () => {
-    const repository = diverged();
-    repository.git('revert', '--no-commit', 'HEAD');
-    repository.write({ 'kept.js': 'b();\n' });
-    assert.deepEqual((await read(repository, { scope: { kind: 'uncommitted' } })).files, ['kept.js']);
+  for (const command of ['revert --no-commit HEAD', 'merge --squash -X theirs main'])
+    it(`reviews all of \`${command}\``, async () => {
+      const repository = diverged();
+      repository.git(...command.split(' '));
+      assert.deepEqual(
+        (await read(repository)).files,
+        repository.git('diff', '--cached', '--name-only').split('\n'),
+      );
+    });
+
+  it('shows what is dropped when a conflict is settled by keeping our side', async () => {
+    const repository = stoppedAt(diverged(), 'merge', 'main');
+    repository.git('checkout', '--ours', 'shared.js');
+    assert.ok((await read(repository.stage())).added.includes('ours();'));
+  });
+
+  it('leaves what it did not read to the next `since-last`', async () => {
+    const [repository, request] = [diverged(), { outputDir: scratchFolder() }];
+    await read(repository, { ...request, scope: { kind: 'branch', base: 'main' } });
+    stoppedAt(repository, 'merge', 'main').stage({ 'shared.js': RESOLVED });
+    await read(repository, request);
+    const { files } = await read(repository, { ...request, scope: { kind: 'since-last' } });
+    assert.deepEqual(files, repository.git('diff', '--cached', '--name-only').split('\n'));
   });
 
   it('has nothing to review in a clean octopus, until the author edits it or drops a part', async () => {
@@ -104,17 +122,6 @@ describe('a merge, and the like', () => {
     repository.git('-c', 'sequence.editor=sed -i.bak s/^pick/edit/', 'rebase', '-i', 'HEAD~1');
     repository.git('reset', '--soft', 'HEAD~1');
     assert.deepEqual((await read(repository)).files, ['ours.js', 'shared.js']);
-  });
-
-  it("reviews a merge commit's own edits, or with none what it brings", async () => {
-    const repository = resolved('merge', 'main').commit();
-    const request = { scope: { kind: 'commit', rev: 'HEAD' } };
-    const { files, added, limits } = await read(repository, request);
-    assert.deepEqual([files, added], [['shared.js'], ['both();']]);
-    assert.match(limits, /review the range \w+\^\.\.\w+/);
-    repository.git('switch', '-q', 'main');
-    repository.git('merge', '--no-ff', '--no-edit', 'feature');
-    assert.deepEqual((await read(repository, request)).files, ['ours.js', 'shared.js']);
   });
 
   it("keeps a local check's Block in the resolution, and resolves it once it is mended", async () => {

@@ -145,3 +145,22 @@ describe('what only looks like a secret', () => {
     ]);
   });
 });
+
+describe('a secret that looks a little like something else', () => {
+  const RANDOM = ['Zk8Qw3', 'Lm9Rt2Vb7'].join('');
+  for (const [path, secret, textOf] of [
+    ['a.py', RANDOM, (value) => `# move this to the vault?\npassword = "${value}"`],
+    ['a.py', '8x$(k2m!v0q#(z7w@r4t&y1u', (value) => `SECRET_KEY = '${value}'`],
+    ['a.py', RANDOM, (value) => `password: Optional[str] = "${value}"`],
+    ['a.js', 'Sup3rSecretPassword', (value) => `url = 'postgres://app:${value}@db/x';`],
+    ['a.js', RANDOM, (value) => `export const apiKey =\n  '${value}';`],
+    ['a.js', 'acme-prod-7731-kqzx-9912', (value) => `apiKey = '${value}';`],
+    ['a.sh', 'super_secret_2024_key', (value) => `export JWT_SECRET=${value}`],
+    ['a.yml', 'Winter(2024)', (value) => `password: ${value}`],
+    ['a.c', RANDOM, (value) => `char password[] = "${value}";`],
+    ['a.r', RANDOM, (value) => `password <- "${value}"`],
+  ])
+    it(`is hidden: ${textOf('…').replace('\n', ' ')}`, async () => {
+      assert.ok(!(await new Redactor().redactFile(path, `${textOf(secret)}\n`)).includes(secret));
+    });
+});

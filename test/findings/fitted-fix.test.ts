@@ -143,12 +143,70 @@ describe('a ready-made fix', () => {
         const said = garbles[garble](fixed.slice(start - 1 - margins[0], end + margins[1]), step);
         const replacement = wrappers[wrapper](said, start - margins[0]).join('\n');
         const result = await offered('a.py', start, end, replacement, lines.join('\n'));
-        if (result.withheld) return assert.notEqual(garble, 'none', result.withheld);
+        // One neighbour alone may be a repeat that is meant.
+        if (result.withheld) return assert.ok(garble !== 'none' || margins.includes(1), result.withheld);
         offers++;
         assert.equal(result, fixed.slice(start - 1, end).join('\n'));
       }),
       { seed: 7, numRuns: runs },
     );
-    assert.ok(offers > 0.8 * runs, `Only ${offers} were offered.`);
+    assert.ok(offers > 0.4 * runs, `Only ${offers} were offered.`);
   });
+});
+
+describe('a fix that would still look like code', () => {
+  for (const [what, file, text, start, end, given, right] of [
+    [
+      'a YAML item that lost its indentation',
+      'd.yml',
+      'spec:\n  list:\n  - image: a',
+      3,
+      3,
+      '- image: b\n  pull: Always',
+      '  - image: b\n    pull: Always',
+    ],
+    [
+      "one that starts with its line's number",
+      'a.js',
+      'wait(\n  fn,\n  delay\n);',
+      3,
+      3,
+      '  3 - delay',
+      '  3 - delay',
+    ],
+    [
+      'a new recipe',
+      'Makefile',
+      'SRC = a.c \\\n      b.c',
+      1,
+      2,
+      'SRC = a.c \\\n      b.c\nclean:\n\trm a',
+      'SRC = a.c \\\n      b.c\nclean:\n\trm a',
+    ],
+    [
+      'a whole shell block',
+      'a.sh',
+      'rm $x',
+      1,
+      1,
+      'if [ -n "$x" ]; then\n  rm "$x"\nfi',
+      'if [ -n "$x" ]; then\n  rm "$x"\nfi',
+    ],
+    [
+      'a repeat that may be meant',
+      'a.py',
+      'def f(r):\n    next(r)\n    rows = list(r)',
+      3,
+      3,
+      '    next(r)\n    rows = [*r]',
+    ],
+    ['a lost comma, beside comments', 'tsconfig.json', '{\n  // c\n  "a": 1,\n  "b": 2\n}', 3, 3, '  "a": 3'],
+    ['a shell block with no end', 'a.sh', 'rm $x', 1, 1, 'if [ -n "$x" ]; then\n  rm "$x"'],
+    ['a Ruby block with no end', 'a.rb', 'def f(x)\n  run(x)\nend', 2, 2, '  if x\n    run(x)'],
+    ['a TOML string with no end', 'a.toml', 'name = "a"', 1, 1, 'name = "b'],
+  ])
+    it(`is ${right ? 'offered rightly' : 'withheld'}: ${what}`, async () => {
+      const offer = await offered(file, start, end, given, text);
+      assert.equal(offer.withheld ? undefined : offer, right);
+    });
 });

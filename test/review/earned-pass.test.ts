@@ -51,6 +51,8 @@ describe('a reply with an empty answer beside the real one', () => {
     'a draft in plain words, then a stray quote': `At first: ${EMPTY}. But no: ${broken}`,
     'the real one first, cut short': `${real.slice(0, -20)}\nOtherwise ${EMPTY}`,
     'the real one in single quotes': `${EMPTY}\n${real.replaceAll('"', "'")}`,
+    'reasoning with no opening tag, then prose': `Draft: ${EMPTY}</think>\nLine 6 adds the discount.`,
+    'the real one as YAML': `${EMPTY}\nNo:\nfindings:\n  - title: The discount is added`,
     'reasoning that never ends': `<thinking>Perhaps ${EMPTY}, unless`,
     'one key given twice': `${real.slice(0, -1)}, "findings": []}`,
   }))

@@ -23,11 +23,9 @@ export async function baseBranch(
   const { named, branch, others } = given ? await givenBranch(git, given) : await defaultBranch(git);
   if (!head || !branch) return { named, base: named };
   const tracked = await git.text(['for-each-ref', '--format=%(upstream:short)', `refs/heads/${branch}`]);
-  const copies = unique([named, tracked, ...onRemotes(branch), ...others, branch]);
-  const forks = (await forksOf(git, head, copies)).filter(
-    // Work that was merged only into the local copy is still to be reviewed.
-    ({ name, distance }) => name !== current && (name === named || name !== branch || distance > 0),
-  );
+  // The local copy counts only if it was named: what was never pushed is still to be reviewed.
+  const copies = unique([named, tracked, ...onRemotes(branch), ...others]);
+  const forks = (await forksOf(git, head, copies)).filter(({ name }) => name !== current);
   return { named, base: nearest(forks)?.name ?? named };
 }
 

@@ -2,7 +2,6 @@ import { reviewError } from '../../base/errors';
 import type { ObjectStore } from '../object-store';
 import type { Comparison, Scope } from '../scope';
 import { baseBranch } from './base-branch';
-import { automaticTree, nameOfIncoming, type Incoming } from './incoming';
 import { findMergeBase, parentsOf, requireCommit } from './revisions';
 
 export { findCommit } from './revisions';
@@ -38,32 +37,9 @@ export async function branchChanges(given: string | undefined, store: ObjectStor
 export async function commitChanges(rev: string, store: ObjectStore): Promise<Comparison> {
   const { git } = store.repository;
   const head = await requireCommit(git, rev);
-  const [parent, ...merged] = await parentsOf(git, head);
+  const [parent] = await parentsOf(git, head);
   const base = parent ? await requireCommit(git, parent) : null;
-  const name = head.slice(0, 8);
-  const comparison = await between(base, head, `changes in commit ${name}`, store);
-  if (!base || merged.length === 0) return comparison;
-
-  const incoming: Incoming = { operation: 'merge', commits: merged };
-  const baseTree = await automaticTree(incoming, base, store);
-  // Whoever names a merge with no edit of its own, such as a pull request's, means what it brings.
-  if (!baseTree || baseTree === comparison.headTree || baseTree === comparison.baseTree) return comparison;
-  const leftOut = `What git brought in by itself with ${nameOfIncoming(incoming)} was left out. To review that too, review the range ${name}^..${name}.`;
-  const text = await git.text([
-    'log',
-    '-1',
-    '--format=%B',
-    '--no-show-signature',
-    '--encoding=UTF-8',
-    head,
-    '--',
-  ]);
-  return {
-    ...comparison,
-    baseTree,
-    intent: { text: text.trim(), source: 'commits' },
-    limitations: [leftOut],
-  };
+  return between(base, head, `changes in commit ${head.slice(0, 8)}`, store);
 }
 
 async function between(

@@ -9,11 +9,11 @@ import { findCommit, findMergeBase, parentsOf } from './revisions';
 
 /** Commits that git is bringing into the next one. Nobody is writing their lines now. */
 export interface Incoming {
-  operation: 'merge' | 'cherry-pick' | 'rebase' | 'revert';
+  operation: 'merge' | 'cherry-pick' | 'rebase';
   commits: string[];
 }
 
-/** The operation that waits for a commit, by git's notes. Not a squash merge, which is how people stage a whole branch. */
+/** The operation that waits for a commit, by git's notes. A squash merge or a revert is its author's own work. */
 export async function findIncoming({ gitDir }: Repository): Promise<Incoming | undefined> {
   const has = (name: string): boolean => existsSync(join(gitDir, name));
   const noted = async (operation: Incoming['operation'], name: string): Promise<Incoming | undefined> => {
@@ -26,8 +26,7 @@ export async function findIncoming({ gitDir }: Repository): Promise<Incoming | u
   return (
     (await noted('merge', 'MERGE_HEAD')) ??
     (isReplaying ? await noted('rebase', 'REBASE_HEAD') : undefined) ??
-    (await noted('cherry-pick', 'CHERRY_PICK_HEAD')) ??
-    (await noted('revert', 'REVERT_HEAD'))
+    (await noted('cherry-pick', 'CHERRY_PICK_HEAD'))
   );
 }
 
@@ -35,6 +34,7 @@ export async function findIncoming({ gitDir }: Repository): Promise<Incoming | u
 export async function automaticTree(
   { operation, commits }: Incoming,
   onto: string,
+  result: string,
   store: ObjectStore,
 ): Promise<string | undefined> {
   let ours = await store.commitTree(onto);
@@ -42,7 +42,7 @@ export async function automaticTree(
     const step = await stepOf(operation, commit, [onto, ...commits.slice(0, index)], store.repository.git);
     if (!step) return undefined;
     const [base, theirs] = await Promise.all([store.commitTree(step.from), store.commitTree(step.to)]);
-    ours = await mergeTrees({ base, ours, theirs }, store);
+    ours = await mergeTrees({ base, ours, theirs }, result, store);
   }
   return ours;
 }
@@ -60,7 +60,7 @@ async function stepOf(
   // Git does not note which parent of a merge commit was chosen.
   const [parent = null, second] = await parentsOf(git, commit);
   if (second || (parent && !(await findCommit(git, parent)))) return undefined;
-  return operation === 'revert' ? { from: commit, to: parent } : { from: parent, to: commit };
+  return { from: parent, to: commit };
 }
 
 export function nameOfIncoming({ operation, commits }: Incoming): string {

@@ -34,7 +34,7 @@ async function withoutIncoming(comparison: Comparison, store: ObjectStore): Prom
   const incoming = await findIncoming(store.repository);
   if (!baseCommit || !incoming) return comparison;
   const name = nameOfIncoming(incoming);
-  let baseTree = await automaticTree(incoming, baseCommit, store);
+  let baseTree = await automaticTree(incoming, baseCommit, headTree, store);
   if (!baseTree)
     return {
       ...comparison,
@@ -55,6 +55,6 @@ async function withoutIncoming(comparison: Comparison, store: ObjectStore): Prom
     label: `${label} beyond ${name}`,
     baseTree,
     emptyHint: leftOut,
-    limitations: [leftOut],
+    omitted: leftOut,
   };
 }

@@ -8,8 +8,8 @@ const { raw } = String;
 export const NAME = raw`${NAME_END}(?![\w-])(?<=(?<name>[\w.-]{1,60}))`;
 export const QUOTED = raw`(?:[bru@]|""|'')?(?<quote>["'\x60])(?<value>(?:\\.|(?<=\w)''(?=\w)|(?!\k<quote>)[^\\\r\n]){4,2000})\k<quote>`;
 
-const ASSIGNED = raw`["']?\]?(?:: ?&?str(?:ing)?| string)?[ \t]{0,40}(?::=|=>|:|=(?!>))[ \t]{0,40}`;
-const NOT_A_BRANCH = raw`(?<!\?\s{1,20}["']?[\w.-]{1,60})`;
+const ASSIGNED = raw`["']?(?:\]|\[\d{0,4}\])?(?:: ?(?:&?str(?:ing)?(?: \| None)?|Optional\[str\])| string)?[ \t]{0,40}(?::=|=>|<-|:|=(?!>))[ \t]{0,40}`;
+const NOT_A_BRANCH = raw`(?:(?<!\?[ \t]{1,20}["']?[\w.-]{1,60})|(?!["']? {0,4}:))`;
 const TO_VALUE = raw`["']?,?\s{1,80}["']?value["']? ?[:=] ?`;
 const TO_NAME = raw`,?\s{1,80}["']?(?:name|key)["']? ?[:=] ?["']?(?<name>[\w.-]{1,60})`;
 const LINE_END = raw`(?=[ \t]{0,80}$|[ \t]{1,80}[#;])`;
@@ -38,6 +38,8 @@ function unquotedUntil(form: string, end: RegExp): Rule {
 /** Forms that mean the same in any text. */
 export const assignedSecrets = anyOf(
   named(NAME + NOT_A_BRANCH + ASSIGNED + QUOTED),
+  // A formatter moves a long value to the next line.
+  named(raw`${NAME}${ASSIGNED}\r?\n[ \t]{1,40}${QUOTED}(?![ \t]{0,4}:)`),
   // A fallback for a setting, a setter, and a constant defined by a call.
   named(raw`${NAME}["']?[\])]? (?:\|\||\?\?|or) ${QUOTED}`),
   named(raw`${NAME}(?<=\b(?:set|with)\w{1,40})\(${QUOTED}\)`),

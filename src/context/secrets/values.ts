@@ -5,7 +5,7 @@ const MADE_UP =
 const KEYWORD =
   /^(pass|null|none|true|false|required|optional|string|boolean|hidden|undefined|unknown|(dis|en)abled)[!?]?[,;]?$/i;
 const TEMPLATE =
-  /\$\{|\{\{|[#$][{(][\w ]|\{[\w.]*\}|\\\(|<%|^%([A-Za-z_]\w*%$|\(|[sdvq]\b)|^<.*>$|^\{.*\}$|^\(.*\)$|^\[.*\]$|^__\w+__$|^@[\w.]+@$|^ENC[[(]/;
+  /\$\{|\{\{|#\{[\w ]|^\$\(|\$\([\w.]{1,60}[ )]|\{[\w.]*\}|\\\(|<%|^%([A-Za-z_]\w*%$|\(|[sdvq]\b)|^<.*>$|^\{.*\}$|^\(.*\)$|^\[.*\]$|^__\w+__$|^@[\w.]+@$|^ENC[[(]/;
 const VARIABLE = /^\\?\$(\d|[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?|env:\w+|[A-Za-z_]\w*(\.|->|\[)[a-z_'"].*)$/;
 const LOCATION =
   /^([a-z]{2,10}:\/\/|arn:|[.~]{0,2}\/[a-z_./-]*$|[.~]{1,2}\/|\/[a-z]+\/[a-z\d_./-]*$|[A-Z]:\\|#\/)/;
@@ -13,7 +13,7 @@ const LOCATION =
 const VERSION = /^(workspace:|npm:|catalog:|[\^~<>=v]{0,2}\d{1,4}\.\d{1,4}\.[\dx])/;
 /** What lies between two strings that are joined. */
 const BETWEEN_STRINGS = /^[\s,;)]|\s$|^[+.].*[+.(]$/;
-const CALL = /^[A-Za-z_][\w.:>-]*(\(.*[(),]|\(|\[.*\])[,;]?$/;
+const CALL = /^[A-Za-z_][\w.:>-]*(?!\(\d+\)$)(\(.*[(),]|\(|\[.*\])[,;]?$/;
 const MEMBER =
   /^(var|local|data|module|self|this|process|os|env|config|settings|secrets|req|request|args|opts|options)\.[a-z_]/i;
 /** The caption of a field, or a selector for it, where its content might have been. */
@@ -58,7 +58,7 @@ export function isLiteral(value: string): boolean {
 export function isPassword(value: string, shortest = /\d/.test(value) ? 4 : 6): boolean {
   if (value.length > JUDGED_LENGTH) return isPassword(value.slice(0, JUDGED_LENGTH));
   if (value.length < shortest || !isLiteral(value) || CAPTION.test(value)) return false;
-  const speaksOfOne = /pass(word|wd|phrase)/i.test(value) && !/\d\W*$/.test(value);
+  const speaksOfOne = /pass(word|wd|phrase)/i.test(value) && !/\d\W*$|[a-z]\d[a-z]/.test(value);
   if (speaksOfOne && (/[ =]/.test(value) || isIdentifier(value.replace(/^[#.]|[,;:]$/g, '')))) return false;
   if (!value.includes(' ')) return true;
   // With spaces it is usually a message, unless a word is none or the words make no sentence.
@@ -98,10 +98,15 @@ export function kindUnder(name: string, value: string): string | false {
   if (/secret(_?key)?$/.test(words)) {
     // People choose these, so words count, unless they name the secret.
     const isChosen =
-      value.length >= 12 && /^\S+\d\W?$/.test(value) && !/v\d$/i.test(value) && isLiteral(value);
+      value.length >= 12 &&
+      /^\S+\d\W?$|^\S*\d{3}\S*$/.test(value) &&
+      !/v\d$/i.test(value) &&
+      isLiteral(value);
     return (isToken(value, 8) || isChosen) && 'token';
   }
-  if (TOKEN_NAME.test(words)) return isToken(value) && 'token';
+  // An identifier seldom holds two long numbers.
+  const isCode = /^[\w-]{1,40}\d{4}[\w-]{1,40}\d{4}[\w-]{0,40}$/.test(value) && isLiteral(value);
+  if (TOKEN_NAME.test(words)) return (isToken(value) || isCode) && 'token';
   return (
     words.endsWith('_key') &&
     !LOOKUP_KEY.test(words) &&

@@ -1,3 +1,4 @@
+import { parseTree, type ParseError } from 'jsonc-parser';
 import { isProse } from '../../change/file-kinds';
 import { languageOf, withSyntax } from '../../context/code/syntax';
 import { isWellIndented } from './python-indentation';
@@ -11,6 +12,10 @@ export async function damageOf(path: string, before: string, after: string): Pro
   const isSound = await parses(path, after);
   if (isSound || isProse(path)) return undefined;
   if (isSound === false && (await parses(path, before))) return `${path} would no longer parse`;
+  if (/\.jsonc?$/.test(path) && isLooseJson(before) && !isLooseJson(after))
+    return `${path} would no longer parse`;
+  if (openBlocks(path, after) !== openBlocks(path, before))
+    return `it would leave a block or a string of ${path} open`;
   const [was, is] = [openBrackets(before), openBrackets(after)];
   return is.some((count, i) => count !== 0 && count !== was[i])
     ? `it would unbalance the brackets of ${path}`
@@ -28,6 +33,30 @@ async function parses(path: string, text: string): Promise<boolean | undefined> 
   } catch {
     return false;
   }
+}
+
+function isLooseJson(text: string): boolean {
+  const errors: ParseError[] = [];
+  parseTree(text, errors, { allowTrailingComma: true });
+  return errors.length === 0;
+}
+
+/** For languages with no parser here, what opens and what closes besides brackets. */
+const BLOCKS: [files: RegExp, opens: RegExp, closes: RegExp][] = [
+  [/\.(ba|z)?sh$/, /(?<=^|[\s;])(if|case|do)(?=\s)/gm, /(?<=^|[\s;])(fi|esac|done)\b/gm],
+  [
+    /\.(rb|rake|jl)$/,
+    /^[ \t]*(if|unless|while|until|for|case|def|class|module|begin|function)\b|\bdo( \|[^|\n]*\|)?[ \t]*$/gm,
+    /(?<![.\w])end\b/g,
+  ],
+  [/\.(lua|exs?)$/, /\b(if(?=.*\bthen\b)|do(?!:)|function|fn)\b/g, /\bend\b/g],
+  [/\.toml$/, /["']/g, /$^/g],
+];
+
+function openBlocks(path: string, text: string): number {
+  const [, opens, closes] = BLOCKS.find(([files]) => files.test(path)) ?? [];
+  const code = text.replace(STRING_OR_COMMENT, '');
+  return opens && closes ? (code.match(opens)?.length ?? 0) - (code.match(closes)?.length ?? 0) : 0;
 }
 
 function openBrackets(text: string): number[] {

@@ -57,7 +57,14 @@ export async function fitted(replacement: string, site: Site, quoted: string): P
 
   const rows = inFileStyle(given, site);
   const aligned = alignments(rows, site);
-  const readings = aligned.flatMap((one) => [withoutNeighbours(one, site), one]);
+  const readings: string[][] = [];
+  for (const one of aligned) {
+    const own = withoutNeighbours(one, site);
+    // One repeated line may be meant, unless the file would break with it.
+    if (one.length - own.length === 1 && !(await damageOf(path, textWith(original), textWith(one))))
+      return { withheld: 'it repeats code from outside the lines that it replaces' };
+    readings.push(own, one);
+  }
   const mended = await firstFit(readings, check);
   if (aligned.includes(rows) || !isIndentSensitive(path) || !indentOf(rows.find(hasText))) return mended;
   // It may mean to move its code to another block, so it is trusted only if just one of the two can be right.

@@ -1,5 +1,5 @@
-import { REDACTED, squash } from '../../base/text';
-import { isProse } from '../../change/file-kinds';
+import { ELIDED, REDACTED, squash } from '../../base/text';
+import { isNotebook, isProse } from '../../change/file-kinds';
 import { hasText, indentOf, isIndentSensitive, repeatedAbove, upsideDown, wordsOf, type Site } from './site';
 import { FENCE } from './unwrap';
 
@@ -16,9 +16,9 @@ const PLACEHOLDERS = [
 
 /** Why no fix may be made in this text, if so: the model saw something other than what the file holds. */
 export function whyUnseen(path: string, text: string): string | undefined {
-  if (/\.ipynb$/i.test(path)) return 'it is in a notebook';
+  if (isNotebook(path)) return 'it is in a notebook';
+  if (ELIDED.test(text)) return 'it touches data that was left out of the review';
   if (REDACTED.test(text)) return 'it touches a redacted secret';
-  if (text.includes('[ELIDED:')) return 'it touches data that was left out of the review';
   return undefined;
 }
 

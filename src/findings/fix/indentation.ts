@@ -21,7 +21,7 @@ export function alignments(rows: string[], site: Site): string[][] {
   const wasTrimmed =
     given === '' &&
     rest.every((row) => indentOf(row).length >= least) &&
-    (!/[:{([]\s*$/.test(first) || indentOf(rest[0]).length > wanted.length);
+    (!/[:{([]\s*$|^- (?=\S+:)/.test(first) || indentOf(rest[0]).length > wanted.length);
   return [
     ...(wasTrimmed ? [rows.with(rows.indexOf(first), wanted + first)] : []),
     ...(canShift ? [shifted] : []),
@@ -45,7 +45,7 @@ function lineByLine(rows: string[], original: string[]): string[][] {
 }
 
 /** Indented with tabs or with spaces, as the file is. */
-export function inFileStyle(rows: string[], { above, original, below }: Site): string[] {
+export function inFileStyle(rows: string[], { path, above, original, below }: Site): string[] {
   const indentsOf = (lines: string[]): string[] => lines.map(indentOf).filter(({ length }) => length > 0);
   const code = [...above, ...original, ...below].filter((line) => hasText(line) && !/^\s*\*/.test(line));
   const own = indentsOf(original.filter(hasText));
@@ -53,6 +53,8 @@ export function inFileStyle(rows: string[], { above, original, below }: Site): s
   const tabbed = sample.filter((indent) => indent.startsWith('\t')).length;
   if (sample.length === 0 || spansString(rows)) return rows;
   if (tabbed === 0) {
+    // A tab is what starts a recipe.
+    if (/\.mk$|makefile$/i.test(path)) return rows;
     const step = ' '.repeat(stepOf(indentsOf(code)));
     return rows.map((row) => row.replace(/^\t+/, (tabs) => step.repeat(tabs.length)));
   }

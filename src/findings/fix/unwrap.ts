@@ -25,6 +25,8 @@ function withoutNumbers(given: string[], { above, original }: Site): string[] {
   const rows = given.filter((row) => !/^ {5}- /.test(row));
   const numbers = rows.filter(hasText).map((row) => Number(NUMBER.exec(row)?.[1]));
   const isNumbered =
+    // One line of code may well start with a number.
+    (numbers.length > 1 || /^\s*\d+(\s?[:|]| [+ ] {2})/.test(rows.find(hasText) ?? '')) &&
     Math.abs((numbers[0] ?? NaN) - (above.length + 1)) <= rows.length &&
     numbers.every((number, i) => number >= (numbers[i - 1] ?? 0)) &&
     !original.some((line) => NUMBER.test(line));
