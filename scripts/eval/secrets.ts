@@ -16,7 +16,12 @@ async function check(edits: Edit[]) {
     oldLines: splitLines(before),
     newLines: splitLines(after),
   }));
-  const { change, secrets } = await new Redactor().redactChange({ files, withheld: [], leftOut: [] });
+  const { change, secrets } = await new Redactor().redactChange({
+    files,
+    withheld: [],
+    unread: [],
+    leftOut: [],
+  });
   return { files, redacted: change.files, hits: await addedSecret({ secrets }) };
 }
 
