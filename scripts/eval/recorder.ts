@@ -17,8 +17,6 @@ export interface Call {
   task: string;
   model: string;
   usage: TokenUsage;
-  /** How many tool rounds came before it in its conversation. */
-  round: number;
   /** Its place in the longest chain of requests that wait for each other. Only a run in step knows it. */
   step: number;
 }
@@ -54,7 +52,7 @@ export async function recording<T>(
       output: 0,
     };
     const task = String(request.headers['x-review-deep-task']);
-    calls.push({ task, model: body.model, usage, round: (body.messages.length - 1) / 2, step });
+    calls.push({ task, model: body.model, usage, step });
     // A retry of the same request must not get the same unusable reply.
     const key = hashOf(sent);
     seen.set(key, (seen.get(key) ?? 0) + 1);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { hashOf } from '../base/hash';
 import { isInside } from '../base/locations';
 import type { Repository } from '../change/repository';
-import { findCommit } from '../change/scopes/commits';
+import { findCommit } from '../change/scopes/revisions';
 import type { Review } from '../report/review';
 import { auditNames, readReview } from '../report/store';
 import type { Ledger } from './ledger';

@@ -3,7 +3,7 @@ import { readText } from '../base/files';
 import { hashOf } from '../base/hash';
 import { splitLines } from '../base/text';
 import type { Repository } from '../change/repository';
-import { findCommit } from '../change/scopes/commits';
+import { findCommit } from '../change/scopes/revisions';
 import { resembles } from '../findings/same';
 import { loadFinding } from '../report/audit-finding';
 import type { Review } from '../report/review';

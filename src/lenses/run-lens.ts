@@ -1,4 +1,4 @@
-import { unique } from '../base/collections';
+import { memoized, unique } from '../base/collections';
 import type { Partition } from '../context/gather';
 import { leanOf, renderMaterial, type Material } from '../context/material';
 import { sizeOf } from '../context/partition';
@@ -32,17 +32,11 @@ export interface LensRun {
   local?: 'answered' | ModelFailure;
 }
 
-const rendered = new WeakMap<Material, string>();
-const lean = new WeakMap<Material, Material>();
-
-export function textOf(material: Material): string {
-  if (!rendered.has(material)) rendered.set(material, renderMaterial(material));
-  return rendered.get(material) ?? '';
-}
+export const textOf = memoized(renderMaterial);
+const lean = memoized(leanOf);
 
 export function materialFor({ light }: Lens, material: Material): Material {
-  if (light && !lean.has(material)) lean.set(material, leanOf(material));
-  return (light && lean.get(material)) || material;
+  return light ? lean(material) : material;
 }
 
 /** The part of a request that lenses and verifiers share. Any difference here would split the prompt cache. */

@@ -4,8 +4,6 @@ import type { Comparison, Scope } from '../scope';
 import { baseBranch } from './base-branch';
 import { findMergeBase, parentsOf, requireCommit } from './revisions';
 
-export { findCommit } from './revisions';
-
 const MAX_MESSAGES = 30;
 
 export async function rangeChanges(

@@ -1,3 +1,5 @@
+import { indentOf } from './site';
+
 const STRING_OR_COMMENT =
   /#.*|"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\[^]|[^\\"\n])*"|'(?:\\[^]|[^\\'\n])*'/g;
 
@@ -14,7 +16,7 @@ export function isWellIndented(text: string): boolean {
   let header: string | undefined;
   for (const statement of statementsOf(text)) {
     const code = statement.trim();
-    const indent = /^[ \t]*/.exec(statement)?.[0] ?? '';
+    const indent = indentOf(statement);
     if (header === undefined) {
       while (block && block.indent !== indent) block = outer.pop();
       if (!block) return false;
