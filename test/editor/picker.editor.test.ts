@@ -63,6 +63,5 @@ describe('"Review…", as a user', function () {
       .getByText(/Already-flagged by eslint no-restricted-syntax/)
       .first()
       .waitFor();
-    await editor.command('Review Deep: Clear API key');
   });
 });

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { findCodeServer, startCodeServer } from './code-server';
 import { eventually } from './eventually';
@@ -11,6 +12,9 @@ export const THEMES = {
   'high-contrast': { name: 'Dark High Contrast', className: 'hc-black' },
 };
 
+/** Where code-server keeps its sealed secrets, in the browser's local storage. It writes them after it answers. */
+const SECRETS = 'secrets.provider';
+
 /** A real editor with the packaged extension installed, driven by keyboard and mouse. */
 class Workbench {
   constructor(server, api, github) {
@@ -18,7 +22,9 @@ class Workbench {
     this.server = server;
     this.api = api;
     this.page = server.page;
-    this.panel = this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    this.panel = this.page
+      .frameLocator('iframe.webview[src*="extensionId=review-deep"]')
+      .frameLocator('#active-frame');
     this.quickInput = this.page.locator('.quick-input-widget');
   }
 
@@ -145,10 +151,19 @@ class Workbench {
     return this.page.locator('.review-widget', { hasText: text });
   }
 
+  /** Returns once the key would outlast a reload. */
   async setKey(key) {
+    const sealed = () => this.page.evaluate((name) => localStorage.getItem(name), SECRETS);
+    const earlier = await sealed();
     await this.command('Review Deep: Set API key');
     await this.answer('Anthropic API key', key);
-    await this.notification('The API key is saved').waitFor();
+    await eventually(async () => assert.notEqual(await sealed(), earlier, 'The key was not stored.'));
+  }
+
+  /** Closes the window first, so that it cannot write its secrets back. */
+  async forgetSecrets() {
+    await this.page.goto(`${this.server.url}/healthz`);
+    await this.page.evaluate((name) => localStorage.removeItem(name), SECRETS);
   }
 
   async review(intent = '', title = 'Review staged changes') {
@@ -212,6 +227,7 @@ export function useWorkbench(receive) {
       const options = { vsix: packagedExtension().vsix, env: { ...github.env, ANTHROPIC_BASE_URL: api.url } };
       shared = new Workbench(await startCodeServer(programs, options), api, github);
     }
+    await shared.forgetSecrets();
     receive(shared);
   });
 
@@ -231,7 +247,4 @@ export function useWorkbenchWithKey(start) {
     await start(shared);
     await shared.setKey(FAKE_KEY);
   });
-
-  // The suites share the editor's secret storage.
-  after(() => shared?.command('Review Deep: Clear API key'));
 }
