@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { blob, code, notebook, plot } from '../change/notebooks';
-import { finding } from '../support/fake-api';
+import { eventually } from '../support/eventually';
+import { finding, mendedBy } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
 import { useWorkbenchWithKey } from '../support/workbench';
 
@@ -12,30 +14,30 @@ const withMean = (mean) =>
 
 describe('A finding in a notebook', function () {
   this.timeout(180_000);
-  let editor;
+  let editor, repository;
+  const title = 'An empty list divides by zero';
+  const findings = [finding({ file: 'a.ipynb', start_line: 1, title, excerpt: 'sum(xs) / len(xs)' })];
+  const cell = () => editor.page.locator('.notebookOverlay .monaco-editor', { hasText: 'def mean' });
+  const problems = (label) => editor.page.locator(`[id="status.problems"][aria-label="${label}"]`);
 
   useWorkbenchWithKey(async (workbench) => {
     editor = workbench;
-    await editor.open(
-      stagedChange({ 'a.ipynb': withMean('sum(xs)') }, { 'a.ipynb': withMean('sum(xs) / len(xs)') }).root,
+    repository = stagedChange(
+      { 'a.ipynb': withMean('sum(xs)') },
+      { 'a.ipynb': withMean('sum(xs) / len(xs)') },
     );
+    await editor.open(repository.root);
   });
 
   it('opens on its cell, and its marker follows that cell', async () => {
-    const title = 'An empty list divides by zero';
-    const excerpt = 'sum(xs) / len(xs)';
-    editor.api.answers['lens:bugs'] = {
-      findings: [finding({ file: 'a.ipynb', start_line: 1, title, excerpt })],
-    };
+    editor.api.answers['lens:bugs'] = { findings };
     await editor.review('Take the mean');
     await editor.panel
       .getByRole('button', { name: /^a\.ipynb:\d+$/ })
       .first()
       .click();
 
-    const marked = editor.page
-      .locator('.notebookOverlay .monaco-editor', { hasText: 'def mean' })
-      .locator('.squiggly-error');
+    const marked = cell().locator('.squiggly-error');
     await marked.waitFor();
     await editor.status(/Cell 13 of 13/).waitFor();
     await editor.screenshot('notebook');
@@ -49,5 +51,32 @@ describe('A finding in a notebook', function () {
     await marked.waitFor();
     assert.equal(await editor.notification('Review Deep failed').count(), 0);
     await editor.command('File: Revert File');
+  });
+
+  it('keeps one marker, on its cell, over a second review', async () => {
+    editor.api.answers['lens:bugs'] = { findings };
+    await editor.review('Take the mean');
+    await editor.inPanel('1 persisting').waitFor();
+    await editor
+      .button(/^a\.ipynb:\d+$/)
+      .first()
+      .click();
+    await editor.page.locator('.notebookOverlay .monaco-editor.focused', { hasText: 'def mean' }).waitFor();
+    await cell().locator('.squiggly-error').waitFor();
+    await problems('Errors: 1').waitFor();
+  });
+
+  it('is resolved, with no marker, once the cell is mended and staged', async () => {
+    const mended = 'sum(xs) / max(1, len(xs))';
+    await editor.page.keyboard.insertText(mended);
+    await editor.command('File: Save');
+    await eventually(() => assert.ok(readFileSync(repository.path('a.ipynb'), 'utf8').includes(mended)));
+    repository.stage();
+    editor.api.answers.verify = mendedBy('a.ipynb', mended);
+    await editor.button('Review again').click();
+    await editor.panel.getByRole('region', { name: 'Resolved' }).getByText(title).waitFor();
+    await editor.status('Review: Pass').waitFor();
+    await problems('No Problems').waitFor();
+    await editor.screenshot('notebook-resolved');
   });
 });

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { drafted, shop, stateOf, TEST_COMMAND, WRONG_SIGN } from '../runtime/shop';
 import { eventually } from '../support/eventually';
 import { finding } from '../support/fake-api';
+import { scratchFolder } from '../support/repository';
 import { isRunning, webApp } from '../support/web-app';
 import { useWorkbenchWithKey } from '../support/workbench';
 import { DEFERRAL } from './cart';
@@ -179,6 +181,37 @@ describe('Evidence from running code, as a user', function () {
     await editor.openFile('cart.js');
     await editor.command('File: Revert File');
     await editor.inPanel('Ready to fix 2 findings in 2 files').waitFor();
+  });
+
+  it('leaves no test running and no copy of the source after a reload during a proof', async () => {
+    const note = join(scratchFolder(), 'running.json');
+    const hang = `require('node:fs').writeFileSync(${JSON.stringify(note)}, JSON.stringify([process.pid, process.cwd()]));
+setTimeout(() => {}, 120_000);
+`;
+    const title = 'The fee may be negative';
+    const negative = {
+      ...UNTAXED,
+      title,
+      start_line: 3,
+      end_line: 3,
+      excerpt: 'fee = 0',
+      rationale: 'Nothing checks it.',
+    };
+    Object.assign(editor.api.answers, {
+      'lens:bugs': { findings: [negative] },
+      prove: drafted(undefined, hang),
+    });
+    await editor.review('Add a fee');
+    await editor.button(`Prove with a test: ${title}`).click();
+    await editor.button('Run the test').click();
+    const [pid, copy] = await eventually(() => JSON.parse(readFileSync(note, 'utf8')));
+    await editor.reload();
+    await editor.button(`Prove with a test: ${title}`).waitFor();
+    // If the editor ended before it could remove the copy, the next review does.
+    await editor.review('Add a fee');
+    await editor.panel.locator('.card', { hasText: title }).getByText('Persisting').waitFor();
+    await eventually(() => assert.equal(existsSync(dirname(copy)), false));
+    await eventually(() => assert.equal(isRunning(pid), false));
   });
 
   it('starts the app only on a yes, a retry too, and shows its screenshot and log', async () => {
