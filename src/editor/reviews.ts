@@ -17,8 +17,8 @@ export interface LatestReport extends ShownReport {
   /** Where the reviewed work was last seen. It moves with a new branch that starts there. */
   checkout: { branch: string | null; head?: string | null };
   proving?: Proving;
-  /** What review and fix made of this review, until the user closes it, and the files that have their fixes. */
-  fixLoop?: FixResult & { applied?: string[] };
+  /** What review and fix made of this review, until the user closes it, the files that have their fixes, and those fixed on disk. */
+  fixLoop?: FixResult & { applied?: string[]; saved?: string[] };
 }
 
 /** What the user chose for one review. It wins over their settings. */

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
-import { plural } from '../base/text';
+import { listNames, plural } from '../base/text';
 import { Button, Icon } from './controls';
 import { Facts } from './layout';
 import type { FixLoopSummary } from './messages';
 import { Prose } from './text';
 
 /** What review and fix proposes, why it stopped, and what it left. */
-export function FixLoop({ stop, needsCare, made, proposed, left }: FixLoopSummary): JSX.Element {
+export function FixLoop({ stop, needsCare, made, proposed, saved, left }: FixLoopSummary): JSX.Element {
   const [applied, isProposed] = [made.files > 0, proposed.files > 0];
   const extent = ({ findings, files }: typeof made): string =>
     `${plural(findings.length, 'finding')} in ${plural(files, 'file')}`;
@@ -25,7 +25,11 @@ export function FixLoop({ stop, needsCare, made, proposed, left }: FixLoopSummar
         <Prose text={stop} />
       </div>
       <Facts rows={{ Fixed: made.findings, Ready: proposed.findings, Left: left }} />
-      {applied && <p class="muted">Nothing is saved or staged. Undo takes the edits back.</p>}
+      {applied && (
+        <p class="muted">
+          <Prose text={whereEditsAre(saved, made.files)} />
+        </p>
+      )}
       <div class="actions">
         {isProposed && (
           <Button
@@ -39,4 +43,10 @@ export function FixLoop({ stop, needsCare, made, proposed, left }: FixLoopSummar
       </div>
     </section>
   );
+}
+
+function whereEditsAre(saved: string[], files: number): string {
+  if (saved.length === 0) return 'Nothing is saved or staged. Undo takes the edits back.';
+  const others = files > saved.length ? ' The other edits are not saved, and Undo takes them back.' : '';
+  return `Saved, to keep mixed line ends: ${listNames(saved)}. Nothing is staged.${others}`;
 }

@@ -43,6 +43,8 @@ export interface FixLoopSummary {
   /** What is in the user's files, and what is not yet. */
   made: { files: number; findings: string[] };
   proposed: { files: number; findings: string[] };
+  /** The files whose fixes went straight to disk. */
+  saved: string[];
   left: string[];
 }
 

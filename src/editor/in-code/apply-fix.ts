@@ -56,7 +56,11 @@ async function apply(target: Target, markers: Markers): Promise<void> {
   editor.selection = new vscode.Selection(range.start, range.start);
   editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   if (target.scope === 'staged')
-    void vscode.window.showInformationMessage('The fix is not staged yet. Save the file and stage it.');
+    void vscode.window.showInformationMessage(
+      isMixed
+        ? 'The fix is saved, but not staged yet. Stage the file.'
+        : 'The fix is not staged yet. Save the file and stage it.',
+    );
 }
 
 function refuse(message: string): void {

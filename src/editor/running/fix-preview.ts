@@ -86,6 +86,7 @@ export class FixPreview implements vscode.Disposable {
     for (const change of others) edit.set(change.document.uri, editsOf(change));
     const isMade =
       others.length === 0 || (others.every(isCurrent) && (await vscode.workspace.applyEdit(edit)));
+    this.noteSaved(root, report, mixed);
     this.followUndo(root, report, isMade ? changes : mixed);
     if (!isMade)
       return void vscode.window.showWarningMessage(
@@ -98,6 +99,12 @@ export class FixPreview implements vscode.Disposable {
     const { report } = this.reviews.of(root);
     if (report) this.reviews.amend(root, report, { fixLoop: undefined });
     await this.close();
+  }
+
+  private noteSaved(root: vscode.Uri, report: LatestReport, changes: Change[]): void {
+    const fixLoop = this.reviews.of(root).report?.fixLoop;
+    const saved = [...(fixLoop?.saved ?? []), ...changes.map(({ path }) => path)];
+    if (fixLoop) this.reviews.amend(root, report, { fixLoop: { ...fixLoop, saved } });
   }
 
   /** Marks each file's fixes applied, and offers them again if they are undone. */
@@ -165,7 +172,7 @@ function editsOf({ document, present, fixed }: Change): vscode.TextEdit[] {
 export function summarizeFixLoop(loop: NonNullable<LatestReport['fixLoop']>): FixLoopSummary {
   const name = ({ title, place }: Finding): string =>
     place.file ? `${title} (${formatPlace(place)})` : title;
-  const { applied = [], fixes, fixed } = loop;
+  const { applied = [], saved = [], fixes, fixed } = loop;
   const isMade = ({ files }: (typeof fixed)[number]): boolean =>
     files.every((file) => applied.includes(file));
   return {
@@ -176,6 +183,7 @@ export function summarizeFixLoop(loop: NonNullable<LatestReport['fixLoop']>): Fi
       files: fixes.length - applied.length,
       findings: fixed.filter((one) => !isMade(one)).map(({ finding }) => name(finding)),
     },
+    saved: applied.filter((path) => saved.includes(path)),
     left: loop.left.map(({ finding, reason }) => `${name(finding)}. ${reason}`),
   };
 }
