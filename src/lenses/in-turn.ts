@@ -25,7 +25,7 @@ export async function inTurn<T>(
   /** The parts being read, each with its likely share of the limit. */
   const open = new Map<Promise<unknown>, number>();
   const remedy = isCached
-    ? 'Review again to go on from here: what was read is not paid for twice. Or raise the limit.'
+    ? 'Retry to go on from here: what was read is not paid for twice. Or raise the limit.'
     : undefined;
   let hasStopped = false;
   for (const partition of partitions) {

@@ -44,6 +44,6 @@ export async function estimate(
 /** Undefined when the whole change will probably be read. */
 export function unreadWarning({ unread }: Estimate, isCached: boolean): string | undefined {
   if (unread.length === 0) return undefined;
-  const remedy = isCached ? 'Raise the limit, or review again to go on from there.' : 'Raise the limit.';
-  return `The riskiest files are read first, and the spend limit will probably leave ${plural(unread.length, 'file')} unread: ${listNames(unread)}. ${remedy}`;
+  const remedy = isCached ? 'Raise the limit, or retry afterwards to go on from there.' : 'Raise the limit.';
+  return `The spend limit will probably leave ${plural(unread.length, 'file')} unread: ${listNames(unread)}. The riskiest are read first. ${remedy}`;
 }

@@ -86,7 +86,7 @@ describe('a change that is read in parts', () => {
       while (ends.length < 5 && !ends.at(-1)?.verdict.complete)
         ends.push(await reviewed(repository, answers, request, { api }));
       await api.close();
-      assert.match(ends[0].audit.gaps[0].message, /Review again to go on from here/);
+      assert.match(ends[0].audit.gaps[0].message, /Retry to go on from here/);
       assert.equal(ends.at(-1).verdict.complete, true);
       assert.equal(ends.at(-1).open.length, 1);
       assert.deepEqual(
