@@ -19,12 +19,19 @@ function showFailure(log: vscode.LogOutputChannel, error: unknown): void {
   const code = codeOf(error);
   const message = withoutLinks(inWords(error));
   if (code === 'cancelled') return log.info(message);
-  if (code === 'empty_change') return void vscode.window.showInformationMessage(message);
+  if (code === 'empty_change') return offerAnotherChange(message);
   log.error(code || !(error instanceof Error) ? message : error);
   if (code) return void vscode.window.showErrorMessage(message);
   void vscode.window
     .showErrorMessage(`Review Deep failed: ${message}`, 'Show log')
     .then((chosen) => chosen && log.show());
+}
+
+/** Without a button, the editor would cut the message off before it says where the changes are. */
+function offerAnotherChange(message: string): void {
+  void vscode.window
+    .showInformationMessage(message, 'Review another change…')
+    .then((chosen) => chosen && vscode.commands.executeCommand('reviewDeep.review'));
 }
 
 /** Wraps what a user sets off, so that a failure reaches them in words. */

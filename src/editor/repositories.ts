@@ -29,7 +29,19 @@ export async function openRepositories(): Promise<vscode.Uri[]> {
 }
 
 export async function chooseRepository(): Promise<vscode.Uri | undefined> {
-  return chooseAmong(await openRepositories(), 'Choose the repository to review');
+  const roots = await openRepositories();
+  return chooseAmong([...roots, ...(await nestedRoot(roots))], 'Choose the repository to review');
+}
+
+/** The active file's repository, if it lies in one of these. The Git extension opens a submodule late, or never. */
+async function nestedRoot(roots: vscode.Uri[]): Promise<vscode.Uri[]> {
+  const path = activePath();
+  const outer = innermost(roots, path);
+  if (!path || !outer) return [];
+  const [{ findRepository }, git] = await Promise.all([loadEngine(), gitPath()]);
+  const found = await findRepository(dirname(path), git).catch(() => undefined);
+  const root = found && vscode.Uri.file(found.root);
+  return root && root.fsPath.length > outer.fsPath.length ? [root] : [];
 }
 
 /** For when the Git extension is off, or has not opened a repository above the workspace. */
