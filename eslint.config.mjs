@@ -38,7 +38,7 @@ const PAST_THE_PUBLIC_MODULE = {
 const CONFINED = {
   vscode: ['src/editor/**', 'src/extension.ts'],
   'simple-git': ['src/change/git.ts'],
-  '@anthropic-ai/sdk': ['src/model/anthropic.ts'],
+  '@anthropic-ai/sdk': ['src/model/{http,providers}/**'],
 };
 
 function boundaries(files, folder, allowedPackage) {

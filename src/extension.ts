@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import { messageOf } from './base/errors';
 import { registerAgentTool } from './editor/starting/agent-tool';
-import { ApiKey } from './editor/models/api-key';
+import { ApiKeys } from './editor/models/api-key';
 import { Records } from './editor/records';
 import { ReviewedTexts } from './editor/in-code/reviewed-text';
 import { reportingFailures } from './editor/failures';
@@ -9,6 +10,9 @@ import { registerQuickFixes } from './editor/in-code/quick-fixes';
 import { Threads } from './editor/in-code/threads';
 import { LintConsent } from './editor/starting/lint-consent';
 import { Markers } from './editor/in-code/markers';
+import { ModelChooser } from './editor/models/chooser';
+import { testModel } from './editor/models/test-model';
+import { OtherReviews } from './editor/other-reviews';
 import { Models } from './editor/models/models';
 import { ReportPanel } from './editor/panel/panel';
 import { PanelActions } from './editor/panel/panel-actions';
@@ -30,8 +34,9 @@ import { StatusBar } from './editor/views/status-bar';
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Review Deep', { log: true });
-  const apiKey = new ApiKey(context.secrets);
-  const models = new Models(apiKey);
+  const keys = new ApiKeys(context.secrets);
+  const models = new Models(keys);
+  const chooser = new ModelChooser(models, keys);
   const records = new Records(context.workspaceState, log);
   const reviews = new Reviews(records, context.workspaceState, log);
   const reviewedTexts = new ReviewedTexts();
@@ -39,7 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const lintConsent = new LintConsent(context.globalState);
   const app = new AppUnderReview(context.globalState);
   const staleness = new Staleness(reviews, log);
-  const reviewer = new Reviewer(reviews, models, lintConsent, app, log);
+  const reviewer = new Reviewer(reviews, models, chooser, lintConsent, app, log);
   const scratch = new ScratchFiles();
   const drafts = new DraftEditor(scratch);
   const testCommands = new TestCommands(context.globalState);
@@ -61,9 +66,10 @@ export function activate(context: vscode.ExtensionContext): void {
     reviewFiles: (...clicked) => reviewFiles(reviewer, clicked),
     cancel: (clicked) => reviewer.cancel(clicked?.rootUri),
     openReport: (clicked) => panel.open(clicked?.rootUri),
-    chooseModel: () => models.choose(),
-    setApiKey: () => models.useKey(),
-    clearApiKey: () => apiKey.clear(),
+    chooseModel: () => chooser.choose(),
+    testModel: () => testModel(reviewer, log),
+    setApiKey: () => chooser.setKey(),
+    clearApiKey: () => chooser.clearKey(),
     chooseLinters: (clicked) => lintConsent.choose(clicked?.rootUri),
     showLog: () => log.show(),
     exportSarif: () => panel.exportSarif(),
@@ -87,7 +93,7 @@ export function activate(context: vscode.ExtensionContext): void {
     new FindingsView(reviews, markers),
     new StatusBar(reviews),
     registerQuickFixes(markers),
-    registerAgentTool(reviewer, reviews, staleness),
+    new OtherReviews(reviews, records, (review) => panel.announce(review), log),
     staleness,
     reviewer.onDidFinish(
       reportingFailures(log, ({ root }) => {
@@ -100,6 +106,13 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
     log,
   );
+  try {
+    context.subscriptions.push(registerAgentTool(reviewer, reviews, staleness));
+  } catch (error) {
+    log.warn(
+      `This editor takes no tools for its agent, which can use \`review-deep mcp\` instead: ${messageOf(error)}`,
+    );
+  }
   // In a workspace with no review to bring back, this reads nothing and the engine stays unloaded.
   void reviews.restore();
 }

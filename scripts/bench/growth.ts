@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { scratchFolder, stagedChange, type Repository } from '../../test/support/repository';
-import { largestChange, SHAPES } from './shapes';
+import { largeFiles, SHAPES } from './shapes';
 import { runPackaged } from './simulation';
 import { report, runBench } from './table';
 
@@ -38,7 +38,7 @@ export async function growth(): Promise<void> {
     );
   }
 
-  const repository = stagedChange({ 'README.md': 'A shop\n' }, largestChange());
+  const repository = stagedChange({ 'README.md': 'A shop\n' }, largeFiles());
   const { audit, startedAt, endedAt, megabytes } = await withoutModel(repository);
   assert.match(audit.limitations.join('\n'), /split into \d+ parts/, 'The change was not read.');
   report('Time for a 19.8 MB change, no model', (endedAt - startedAt) / 1000, ' s', 60);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { sum } from '../../src/base/collections';
-import { anthropicModel } from '../../src/model/anthropic';
+import { anthropicModel } from '../../src/model/providers/anthropic';
 import { costOf } from '../../src/model/prices';
 import { runInExtensionHost } from '../../test/support/extension-host';
 import { FAKE_KEY, startFakeApi } from '../../test/support/fake-api';
@@ -55,7 +55,7 @@ async function againstOneCall(): Promise<void> {
     const start = performance.now();
     const one = {
       task: 'lens:bugs',
-      tier: 'sonnet',
+      model: body.model,
       effort: 'medium',
       maxTokens: 16_000,
       system: body.system,

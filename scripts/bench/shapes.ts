@@ -94,8 +94,8 @@ export const SHAPES = {
   },
 } satisfies Record<string, Shape>;
 
-/** 19.8 MB of new code, just under the most that a review takes. */
-export function largestChange(): Files {
+/** New files that call each other. By default 19.8 MB, just under the most that a review takes. */
+export function largeFiles(count = 50, bytesEach = 396_000): Files {
   const source = (file: number): string =>
     times(2800, (i) =>
       priced(
@@ -103,9 +103,9 @@ export function largestChange(): Files {
         `const net = price${file + 1}x${i}(a) * a.rate;\n  if (net > a.limit) return a.limit;\n  return Math.round(net * 100) / 100 + ${i};`,
       ),
     )
-      .slice(0, 396_000)
+      .slice(0, bytesEach)
       .replace(/[^}]*$/, '\n');
   return Object.fromEntries(
-    Array.from({ length: 50 }, (_, file) => [`src/area${file % 10}/module${file}.js`, source(file)]),
+    Array.from({ length: count }, (_, file) => [`src/area${file % 10}/module${file}.js`, source(file)]),
   );
 }

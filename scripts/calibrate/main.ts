@@ -58,7 +58,7 @@ async function recordAll({ folder, only, jobs = '1', modelName }: Options): Prom
   if (!apiKey) throw new Error('--record needs a model. Set ANTHROPIC_API_KEY.');
 
   // The offline gate never loads the SDK.
-  const { anthropicModel } = await import('../../src/model/anthropic');
+  const { anthropicModel } = await import('../../src/model/providers/anthropic');
   const { record } = await import('./record');
   const model = anthropicModel({ apiKey, baseUrl: process.env.ANTHROPIC_BASE_URL });
   const written = await pLimit(Number(jobs)).map(names, async (name) => {

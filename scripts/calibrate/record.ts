@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { format, resolveConfig } from 'prettier';
 import { readReply } from '../../src/lenses/reply';
-import { jsonObjectsIn } from '../../src/model/json';
+import { jsonObjectsIn } from '../../src/model/reply-json';
 import type { Model } from '../../src/model/model';
 import { promptHash, readFixture, recordingPath, type Recording } from './files';
 import { gapsOf, replay, reviewFixture } from './run';
@@ -14,8 +14,7 @@ export async function record(folder: string, name: string, model: Model, modelNa
   const stamp = { date: new Date().toISOString().slice(0, 10), model: modelName, prompt_hash: promptHash() };
   const heard = new Map<string, unknown>();
   const reviewed = await reviewFixture(fixture, {
-    endpoint: model.endpoint,
-    modelId: (tier) => model.modelId(tier),
+    ...model,
     async send(request, signal, onStart) {
       const reply = await model.send(request, signal, onStart);
       const answer = reply.stop === 'done' ? answerIn(reply.text, request.task) : undefined;

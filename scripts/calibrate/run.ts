@@ -1,5 +1,6 @@
 import { ModelFailure } from '../../src/model/failure';
 import { NO_USAGE, type Model } from '../../src/model/model';
+import { everyTier } from '../../src/model/tiers';
 import type { Review } from '../../src/report/review';
 import { review } from '../../src/review';
 import { scratchFolder, stagedChange } from '../../test/support/repository';
@@ -36,7 +37,7 @@ export async function replay(
   const unanswered = new Set<string>();
   const reviewed = await reviewFixture(fixture, {
     endpoint: 'recording',
-    modelId: () => 'recording',
+    ids: everyTier('recording'),
     async send({ task }, _signal, onStart) {
       if (!Object.hasOwn(replies, task)) {
         unanswered.add(task);

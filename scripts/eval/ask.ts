@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { diffRows } from '../../src/context/diff-rows';
 import { joinSections, renderDiff, section } from '../../src/context/material';
-import { anthropicModel } from '../../src/model/anthropic';
+import { anthropicModel } from '../../src/model/providers/anthropic';
 import { ModelFailure } from '../../src/model/failure';
 import { strictSchemaOf } from '../../src/model/json';
 import { ModelSession, type Question } from '../../src/model/session';
@@ -19,7 +19,11 @@ const NEVER = new AbortController().signal;
 
 export function withCase<T>({ root, intent }: Trial, job: (prepared: Prepared) => Promise<T>): Promise<T> {
   const target = { folder: root, scope: { kind: 'staged' as const }, intent };
-  return withPrepared({ target, policy: {}, environment: { outputDir: scratchFolder() } }, NEVER, job);
+  return withPrepared(
+    { target, policy: {}, environment: { outputDir: scratchFolder() } },
+    { signal: NEVER },
+    job,
+  );
 }
 
 export function sessionOf({ url }: Trial, { context, settings }: Prepared): ModelSession {
@@ -30,6 +34,7 @@ export function sessionOf({ url }: Trial, { context, settings }: Prepared): Mode
     retryDelayMs: 30_000,
     redact: context.redactor.redact,
     log: console.error,
+    onWait: (message) => message && console.error(message),
   });
 }
 

@@ -36,17 +36,27 @@ const copiedPlaywright = {
 };
 
 /** Packages that are imported on demand get bundles of their own, so that no start has to read them. */
-const ON_DEMAND = ['@vscode/tree-sitter-wasm', 'iconv-lite', 'undici', 'yaml'];
-const lazyName = (name) => `lazy-${name.split('/').at(-1)}`;
+const ON_DEMAND = {
+  'tree-sitter-wasm': ['@vscode/tree-sitter-wasm'],
+  'iconv-lite': ['iconv-lite'],
+  undici: ['undici'],
+  yaml: ['yaml'],
+  anthropic: ['@anthropic-ai/sdk'],
+  bedrock: ['@anthropic-ai/bedrock-sdk', '@aws-sdk/credential-providers'],
+  vertex: ['@anthropic-ai/vertex-sdk', 'google-auth-library'],
+  openai: ['openai'],
+  mcp: ['@modelcontextprotocol/server', '@modelcontextprotocol/server/stdio'],
+};
+const lazyName = (path) => Object.keys(ON_DEMAND).find((name) => ON_DEMAND[name].includes(path));
 
 const separateOnDemand = {
   name: 'separate-on-demand',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^[@\w]/ }, ({ path, kind }) =>
-      kind === 'dynamic-import' && ON_DEMAND.includes(path) ? { path, namespace: 'on-demand' } : undefined,
+      kind === 'dynamic-import' && lazyName(path) ? { path, namespace: 'on-demand' } : undefined,
     );
     onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
-      contents: `module.exports = require('./${lazyName(path)}.js');`,
+      contents: `module.exports = require('./lazy-${lazyName(path)}.js')['${path}']();`,
     }));
     onResolve({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({ path, external: true }));
     // secretlint's largest part serves only its GCP rule, which is not used.
@@ -90,7 +100,11 @@ const BUNDLES = {
   worker: { ...NODE, entryPoints: ['src/editor/thread/worker.ts'] },
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   ...Object.fromEntries(
-    ON_DEMAND.map((name) => [lazyName(name), { ...NODE, entryPoints: [name], mainFields: ['main'] }]),
+    Object.entries(ON_DEMAND).map(([name, paths]) => {
+      const contents = paths.map((path) => `exports['${path}'] = () => require('${path}');`).join('\n');
+      const stdin = { contents, resolveDir: root };
+      return [`lazy-${name}`, { ...NODE, stdin, plugins: [], mainFields: ['main'] }];
+    }),
   ),
   webview: {
     platform: 'browser',

@@ -69,6 +69,14 @@ export function packEvenly<T>(items: T[], sizeOf: (item: T) => number, limit: nu
 }
 
 /** The first item with the lowest score. */
+/** As `Promise.all`, but a failure is thrown only once the others have ended too. */
+export async function allEnded<const T extends readonly unknown[]>(
+  jobs: T,
+): Promise<{ -readonly [I in keyof T]: Awaited<T[I]> }> {
+  await Promise.allSettled(jobs);
+  return Promise.all(jobs);
+}
+
 export function minBy<T>(items: Iterable<T>, scoreOf: (item: T) => number): T | undefined {
   let best: { item: T; score: number } | undefined;
   for (const item of items) {

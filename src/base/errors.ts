@@ -43,7 +43,12 @@ const MESSAGES = {
   bad_file: (place: string, cause: string, remedy: string) => `${place}: ${cause}. ${remedy}`,
   bad_proxy: (variable: string) =>
     `${variable} does not name an http or https proxy. Set it to one, such as http://proxy.example.com:8080, or unset it.`,
-  no_key: () => 'The provider anthropic needs a key.',
+  no_key: (provider: string) => `The provider ${provider} needs a key.`,
+  no_model_id: (provider: string) => `The provider ${provider} has no default model. Name one.`,
+  no_option: (provider: string, what: string, variable: string) =>
+    `${provider} needs ${what}. Set ${variable}.`,
+  not_with_agent: (what: string) =>
+    `${what} cannot be resumed, so it cannot wait for an agent's answers. Use another provider for it.`,
   needs_model: (what: string) => `${what} needs a model.`,
   foreign_change: (verb: string) =>
     `Review Deep does not ${verb} the code of a pull request or patch. Check it out, and review its branch.`,
@@ -60,7 +65,7 @@ const MESSAGES = {
 };
 
 type Messages = typeof MESSAGES;
-export type ErrorCode = keyof Messages;
+export type ErrorCode = keyof Messages | 'waiting';
 
 /** A failure that the user can mend. Shells show its message as it is. */
 export class ReviewError extends Error {
@@ -74,7 +79,7 @@ export class ReviewError extends Error {
   }
 }
 
-export function reviewError<Code extends ErrorCode>(
+export function reviewError<Code extends keyof Messages>(
   code: Code,
   ...details: Parameters<Messages[Code]>
 ): ReviewError {

@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import spawn from 'cross-spawn';
 import which from 'which';
+import { isCredential } from './credentials';
 
 export interface RunOptions {
   cwd: string;
@@ -30,7 +31,6 @@ export interface ProgramRun {
 }
 
 const WINDOWS = process.platform === 'win32';
-const WITHHELD = /^(ANTHROPIC_.*|GIT_INDEX_FILE)$/i;
 /** With these, a project's test that runs git in a folder of its own would write to the user's repository. */
 const NOT_INHERITED = /^GIT_(DIR|WORK_TREE|COMMON_DIR|OBJECT_DIRECTORY)$/i;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
@@ -46,11 +46,13 @@ export async function findProgram(name: string, folders: string[] = []): Promise
   return found.find((file) => !WINDOWS || join(file, '..') !== process.cwd());
 }
 
-/** This process's environment without the API key. */
+/** This process's environment without any provider's credentials. */
 export function childEnvironment(added?: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
   const variables = Object.entries({ ...Object.fromEntries(inherited), ...added });
-  return Object.fromEntries(variables.filter(([name]) => !WITHHELD.test(name)));
+  return Object.fromEntries(
+    variables.filter(([name]) => !isCredential(name) && !/^GIT_INDEX_FILE$/i.test(name)),
+  );
 }
 
 /** Runs a program and ends all that it started. Rejects only if it cannot start, or with an abort's reason. */

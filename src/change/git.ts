@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import type { Readable } from 'node:stream';
 import { simpleGit } from 'simple-git';
+import { isCredential } from '../base/credentials';
 import { messageOf, reviewError, ReviewError } from '../base/errors';
 
 export interface GitOptions {
@@ -85,7 +86,7 @@ export class Git {
 
   private async run(args: string[], { input, allowExit = [] }: Call, stop: AbortSignal): Promise<Buffer> {
     const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(GIT|ANTHROPIC)_/i.test(name) || INHERITED_BY_GIT.test(name),
+      ([name]) => (!/^GIT_/i.test(name) || INHERITED_BY_GIT.test(name)) && !isCredential(name),
     );
     const fixed = {
       LC_ALL: 'C',

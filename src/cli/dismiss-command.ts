@@ -1,9 +1,12 @@
 import { resolve } from 'node:path';
-import { Command, Option } from 'commander';
+import { Option, type Command } from 'commander';
 import { ReviewError, reviewError } from '../base/errors';
 import { formatPlace } from '../base/place';
 import { dismiss, findingById, undoDismissal } from '../review';
 import { TEAM_DISMISSALS } from '../settings/choices';
+import { EXIT } from './exit-code';
+import { commandWith } from './options';
+import { print } from './terminal';
 
 interface Options {
   reason?: string;
@@ -12,17 +15,19 @@ interface Options {
   outputDir?: string;
 }
 
-export function dismissCommand(print: (text: string) => void): Command {
-  return new Command('review-deep dismiss')
+export function dismissCommand(): Command {
+  return commandWith('review-deep dismiss', [])
     .description('Sets a finding aside until its code changes. It covers that problem alone.')
     .argument('<id>', "the finding's id, from a report")
     .option('--reason <text>', 'why it is no problem')
     .option('--team', `also write ${TEAM_DISMISSALS}, which counts for everyone once it is committed`)
     .addOption(new Option('--undo', "bring it back, from the team's file too").conflicts('reason'))
-    .option('--output-dir <dir>', 'where its audit file is, if the review was given another folder')
-    .action(async (id: string, options: Options) => print(`${await run(id, options)}\n`))
-    .showHelpAfterError('Run review-deep dismiss --help for the options.')
-    .exitOverride();
+    .option('--output-dir <dir>', 'where its audit file is, if the review was given another folder');
+}
+
+export async function runDismiss(options: Options, id = ''): Promise<number> {
+  print(`${await run(id, options)}\n`);
+  return EXIT.pass;
 }
 
 async function run(id: string, { reason, team, undo, outputDir }: Options): Promise<string> {

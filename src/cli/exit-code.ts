@@ -1,7 +1,7 @@
 import { openFindings, type Review } from '../report/review';
 import type { Options } from './options';
 
-export const EXIT = { pass: 0, findings: 1, badInput: 2, incomplete: 3, interrupted: 130 };
+export const EXIT = { pass: 0, findings: 1, badInput: 2, incomplete: 3, waiting: 4, interrupted: 130 };
 
 export function exitCodeOf(review: Review, failOn: Options['failOn']): number {
   if (failOn === 'never') return EXIT.pass;

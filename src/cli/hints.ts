@@ -1,18 +1,31 @@
+import { PROVIDERS, type ProviderName } from '../model/providers/list';
 import type { ReviewHost } from '../review';
 
+const ADD_A_MODEL =
+  'Set ANTHROPIC_API_KEY, or give `--provider`. A coding agent can use `--provider agent`, with no key.';
+
 /** Which flag or variable mends what the engine reports. */
-export const HINTS: NonNullable<ReviewHost['hints']> = {
-  auth: 'The key is ANTHROPIC_API_KEY.',
-  budget: 'The limit is `--max-cost`.',
-  login_gate: 'Use `--force-runtime` and `--exercise`.',
-  needs_model: 'Set ANTHROPIC_API_KEY.',
-  network: 'The endpoint is ANTHROPIC_BASE_URL.',
-  no_app: 'Give both `--url` and `--start-cmd`.',
-  no_browser: 'Use `--browser`.',
-  no_default_branch: 'For example: `--diff branch:main`.',
-  no_key: 'Set ANTHROPIC_API_KEY, or use `--provider none`.',
-  no_model: 'Set ANTHROPIC_API_KEY.',
-  output_dir: 'Use `--output-dir`.',
-  refused: 'Use `--model-override LENS=TIER`.',
-  unknown_model: 'Use `--model-id TIER=ID`.',
-};
+export function hintsFor(provider: ProviderName | 'none' = 'anthropic'): NonNullable<ReviewHost['hints']> {
+  const { key, options = {} } = PROVIDERS[provider === 'none' ? 'anthropic' : provider];
+  const endpoint = Object.values(options).find(({ isEndpoint }) => isEndpoint);
+  return {
+    auth: key && `The key is ${key.variable}.`,
+    budget: 'The limit is `--max-cost`.',
+    context_size: 'To state it, use `--context-size`.',
+    login_gate: 'Use `--force-runtime` and `--exercise`.',
+    needs_model: 'Set ANTHROPIC_API_KEY, or give `--provider`.',
+    network: endpoint && `The endpoint is ${endpoint.variable}.`,
+    no_app: 'Give both `--url` and `--start-cmd`.',
+    no_browser: 'Use `--browser`.',
+    no_default_branch: 'For example: `--diff branch:main`.',
+    no_key:
+      key &&
+      `Set ${key.variable}${key.isOptional ? `, or ${endpoint?.variable} for a local server` : ', or use `--provider none`'}.`,
+    no_model: ADD_A_MODEL,
+    no_model_id: 'Use `--model ID`.',
+    output_dir: 'Use `--output-dir`.',
+    price: 'To state a price, use `--price ID=IN/OUT`.',
+    refused: 'Use `--fallback-model ID`.',
+    unknown_model: 'Use `--model-id TIER=ID`, or `--model ID` for every tier.',
+  };
+}

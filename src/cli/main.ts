@@ -1,131 +1,52 @@
+import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
-import { CommanderError } from 'commander';
-import { messageOf, reviewError, ReviewError } from '../base/errors';
-import { inert } from '../base/text';
-import { DEFAULT_MODEL_IDS } from '../model/tiers';
-import { headline } from '../report/review';
-import {
-  auditOf,
-  dryRun,
-  renderEmptySarif,
-  renderMarkdown,
-  renderProof,
-  renderSarif,
-  review,
-  reviewAndFix,
-  type ReviewHost,
-  type ReviewRequest,
-} from '../review';
-import { dismissCommand } from './dismiss-command';
-import { EXIT, exitCodeOf } from './exit-code';
-import { makeFixes } from './fix-command';
-import { renderForecast } from './forecast';
-import { HINTS } from './hints';
-import { modelsFor } from './models';
-import { commandLine, requestOf, type Options } from './options';
-import { outputTo } from './output';
-import { Progress } from './progress';
-import { proveFinding } from './prove-command';
+import { CommanderError, type Command } from 'commander';
+import { ReviewError } from '../base/errors';
+import { packagePath } from '../base/locations';
+import { dismissCommand, runDismiss } from './dismiss-command';
+import { doctor, doctorCommand } from './doctor-command';
+import { EXIT } from './exit-code';
+import { hintsFor } from './hints';
+import { mcpCommand, serve } from './mcp/server';
+import { commandLine, commandWith, type Options } from './options';
+import { reviewCommand } from './review-command';
+import { print, progress } from './terminal';
 
 // A review ends before the optimising compiler has paid for the time that it takes from git.
 setFlagsFromString('--liftoff-only');
 
-// Standard output is the report alone.
-const stdout = outputTo(process.stdout, (error) => lose('standard output', error));
-const progress = new Progress(outputTo(process.stderr, (error) => lose('standard error', error)));
-const usageOutput = { writeOut: print, writeErr: (text: string) => progress.write(text) };
+/** How to read a command's arguments, and what gives its exit code. */
+type Job = [() => Command, (options: never, ...args: string[]) => Promise<number> | number];
 
-async function main(): Promise<number> {
-  if (process.argv[2] === 'dismiss') {
-    await dismissCommand(print)
-      .configureOutput(usageOutput)
-      .parseAsync(process.argv.slice(3), { from: 'user' });
-    return EXIT.pass;
-  }
-  const options = commandLine().configureOutput(usageOutput).parse().opts<Options>();
-  const request = await requestOf(options);
-  // Until here there is nothing to clean up, so Ctrl-C simply ends the process, as does a second one.
-  const interrupt = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => interrupt.abort());
+const COMMANDS: Record<string, Job> = {
+  dismiss: [dismissCommand, runDismiss],
+  doctor: [doctorCommand, doctor],
+  mcp: [mcpCommand, serve],
+  skill: [
+    () =>
+      commandWith('review-deep skill', []).description(
+        'Prints SKILL.md, which teaches a coding agent to use this.',
+      ),
+    () => {
+      print(readFileSync(packagePath('skills', 'review-deep', 'SKILL.md'), 'utf8'));
+      return EXIT.pass;
+    },
+  ],
+};
+
+async function main(args: string[]): Promise<number> {
+  const named = Object.hasOwn(COMMANDS, args[0] ?? '') ? COMMANDS[args.shift() ?? ''] : undefined;
+  const [describe, run] = named ?? [commandLine, reviewCommand];
+  const command = describe().configureOutput({ writeOut: print, writeErr: (text) => progress.write(text) });
   try {
-    return await (options.dryRun ? printForecast : options.prove ? printProof : printReview)(
-      request,
-      options,
-      interrupt.signal,
-    );
+    command.parse(args, { from: 'user' });
+    return await run(command.opts<never>(), ...command.args);
   } catch (error) {
-    if (interrupt.signal.aborted) throw reviewError('cancelled');
-    if (error instanceof ReviewError && error.code === 'empty_change' && options.format !== 'markdown')
-      print(options.format === 'sarif' ? renderEmptySarif() : asJson(null));
-    throw error;
+    return exitCodeOfError(error, command.opts<Options>());
   }
 }
 
-async function hostFor(options: Options, signal: AbortSignal): Promise<ReviewHost> {
-  const models = await modelsFor(options, (message) => progress.say(message));
-  return { ...models, signal, hints: HINTS, emit: (event) => progress.show(event) };
-}
-
-async function printReview(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
-  const host = await hostFor(options, signal);
-  const fixing = options.fix ? await reviewAndFix(request, host) : undefined;
-  const { review: done, jsonPath, unsaved } = fixing?.first ?? (await review(request, host));
-  for (const message of unsaved) progress.say(message);
-  if (options.format === 'markdown') print(renderMarkdown(done, jsonPath));
-  else {
-    print(options.format === 'json' ? asJson(auditOf(done)) : renderSarif(done));
-    // The report is bound for a file or a program, so this is all that a job's log shows of it.
-    progress.say(`${headline(done)}: ${done.verdict.rationale}`);
-  }
-  if (fixing) {
-    const summary = await makeFixes(fixing);
-    if (options.format === 'markdown') print(`\n${summary}`);
-    else progress.say(summary);
-  }
-  // Fixes are not staged, so the verdict on what was reviewed stands.
-  return exitCodeOf(done, options.failOn);
-}
-
-async function printProof(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
-  const proof = await proveFinding(
-    request,
-    options.prove ?? '',
-    options.testCmd ?? '',
-    await hostFor(options, signal),
-    (text) => progress.write(text),
-  );
-  print(options.format === 'json' ? asJson(proof) : renderProof(proof));
-  return { reproduced: EXIT.findings, not_reproduced: EXIT.pass, inconclusive: EXIT.incomplete }[
-    proof.result
-  ];
-}
-
-async function printForecast(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
-  const forecast = await dryRun(
-    request,
-    signal,
-    (tier) => options.modelId?.[tier] ?? DEFAULT_MODEL_IDS[tier],
-  );
-  print(options.format === 'json' ? asJson(forecast) : renderForecast(forecast));
-  return EXIT.pass;
-}
-
-function asJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
-}
-
-function print(text: string): void {
-  progress.clear();
-  stdout.write(inert(text));
-}
-
-/** Output that is missing or cut short must not be taken for a result. */
-function lose(name: string, error: unknown): void {
-  progress.say(`${name} could not be written (${messageOf(error)}). Free some space, or send it elsewhere.`);
-  if (process.exitCode !== EXIT.interrupted) process.exitCode = EXIT.badInput;
-}
-
-function exitCodeOfError(error: unknown): number {
+function exitCodeOfError(error: unknown, { provider }: Options): number {
   progress.clear();
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.pass : EXIT.badInput;
   if (!(error instanceof ReviewError)) {
@@ -133,11 +54,11 @@ function exitCodeOfError(error: unknown): number {
     progress.say(`the review stopped on an unexpected error, so it is not a pass.\n${detail}`);
     return EXIT.incomplete;
   }
-  progress.say([error.message, HINTS[error.code]].filter(Boolean).join(' '));
+  progress.say([error.message, hintsFor(provider)[error.code]].filter(Boolean).join(' '));
   if (error.code === 'empty_change') return EXIT.pass;
   return error.code === 'cancelled' ? EXIT.interrupted : EXIT.badInput;
 }
 
-void main()
-  .catch(exitCodeOfError)
-  .then((code) => (process.exitCode = code === EXIT.interrupted ? code : (process.exitCode ?? code)));
+void main(process.argv.slice(2)).then(
+  (code) => (process.exitCode = code === EXIT.interrupted ? code : (process.exitCode ?? code)),
+);

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod';
 import { defaultCacheDir, packagePath } from '../base/locations';
+import { providersIn } from '../model/providers/list';
 import { TIERS } from '../model/tiers';
 import { requestFrom, type ReviewRequest } from '../review';
 import { setting, valuesOf, type Filled, type Given, type Setting } from '../settings/setting';
@@ -15,7 +16,7 @@ const MODEL_ID_FORM = `use TIER=ID, with a tier from ${TIERS.join(', ')}`;
 /** What only the command line offers. */
 const COMMAND = {
   diff: setting(z.string(), `What to review: ${SCOPE_FORMS}.`, { default: 'staged', flag: '--diff <scope>' }),
-  format: setting(z.enum(['markdown', 'json', 'sarif']), 'What to print.', {
+  format: setting(z.enum(['markdown', 'json', 'findings', 'sarif']), 'What to print.', {
     default: 'markdown',
     flag: '--format <format>',
   }),
@@ -33,12 +34,21 @@ const COMMAND = {
   testCmd: setting(z.string(), 'How --prove runs one test; {file}, {dir} and {name} stand for it.', {
     flag: '--test-cmd <command>',
   }),
-  provider: setting(z.enum(['anthropic', 'none']), 'By default, anthropic when a key is set, else none.', {
-    flag: '--provider <name>',
+  provider: setting(
+    z.enum([...providersIn('terminal'), 'none']),
+    'By default, anthropic when its key is set, else none.',
+    {
+      flag: '--provider <name>',
+      variable: 'REVIEW_DEEP_PROVIDER',
+    },
+  ),
+  model: setting(z.string().min(1, "use a model's id"), 'The model id of every tier.', {
+    flag: '--model <id>',
+    variable: 'REVIEW_DEEP_MODEL',
   }),
   modelId: setting(
     z.partialRecord(z.enum(TIERS), z.string().min(1, MODEL_ID_FORM), MODEL_ID_FORM),
-    'The model id of a tier.',
+    'The model id of one tier.',
     { flag: '--model-id <tier=id>' },
   ),
 };
@@ -47,44 +57,74 @@ export type Options = Filled<typeof COMMAND> & Omit<Given<typeof SETTINGS>, keyo
 
 const EXIT_CODES = `
 Commands:
-  dismiss <id>  set a finding aside, or undo that; see review-deep dismiss --help
+  dismiss <id>  set a finding aside, or undo that
+  doctor        check git, the config and the model
+  mcp           serve reviews to a coding agent, over MCP
+  skill         print the skill that teaches a coding agent to use this
 
 Exit codes:
   0    PASS, DEFERRED-TO-UAT, or nothing to review
   1    findings fail the gate
   2    wrong use or bad input
   3    the review is incomplete, with no failing findings
+  4    with --provider agent: tasks are waiting for their answers
   130  interrupted
 
 Environment:
-  ANTHROPIC_API_KEY   the key; without one, only the local checks run
-  ANTHROPIC_BASE_URL  an Anthropic-compatible endpoint
-  HTTPS_PROXY, HTTP_PROXY, NO_PROXY  a proxy for model requests`;
+  anthropic  ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN, ANTHROPIC_BASE_URL, ANTHROPIC_WORKSPACE_ID
+  bedrock    AWS_REGION, and AWS's usual credentials
+  vertex     ANTHROPIC_VERTEX_PROJECT_ID, CLOUD_ML_REGION, and Google's usual credentials
+  openai     OPENAI_API_KEY, OPENAI_BASE_URL
+  a proxy    HTTPS_PROXY, HTTP_PROXY, NO_PROXY`;
+
+export function versionOf(): string {
+  return (JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string }).version;
+}
 
 export function commandLine(): Command {
-  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
-  const command = new Command('review-deep')
+  return commandWith('review-deep')
     .description('Reviews a change with independent model lenses, and checks each finding against the code.')
-    .version(version)
+    .version(versionOf())
     .action(refuseClashes)
-    .addHelpText('after', EXIT_CODES)
-    .showHelpAfterError('Run review-deep --help for the options.')
-    .exitOverride();
-  for (const [name, row] of [...Object.entries(COMMAND), ...Object.entries(SETTINGS)])
-    if (row.flag) command.addOption(optionOf(name, row.flag, row));
+    .addHelpText('after', EXIT_CODES);
+}
+
+/** The flags that choose a model. */
+export const MODEL_FLAGS = [
+  'provider',
+  'model',
+  'modelId',
+  'fallbackModel',
+  'contextSize',
+  'prices',
+  'maxCost',
+];
+
+/** A command with the flags of these settings, or of all. */
+export function commandWith(name: string, settings?: string[]): Command {
+  const command = new Command(name).showHelpAfterError(`Run ${name} --help for the options.`).exitOverride();
+  for (const [setting, row] of [...Object.entries(COMMAND), ...Object.entries(SETTINGS)])
+    if (row.flag && (settings?.includes(setting) ?? true))
+      command.addOption(optionOf(setting, row.flag, row));
   return command;
 }
 
-function optionOf(name: string, flag: string, { schema, description, default: usual }: Setting): Option {
+function optionOf(
+  name: string,
+  flag: string,
+  { schema, description, default: usual, variable }: Setting,
+): Option {
   const option = new Option(flag, description);
   option.attributeName = () => name;
+  if (variable && process.env[variable]) option.env(variable);
+  if (variable) option.description += ` Also: ${variable}.`;
   if (option.negate)
     option.description = `Do not ${description.replace(/^./, (first) => first.toLowerCase())}`;
   if (!option.required) return option;
   if (schema instanceof z.ZodRecord) option.description += ' Repeatable.';
   // A setting's default is only shown: as a value, it would win over the team's config.
   else if (name in COMMAND) option.default(usual);
-  else if (usual !== undefined) option.description += ` Default: ${JSON.stringify(usual)}.`;
+  else if (usual !== undefined && usual !== 0) option.description += ` Default: ${JSON.stringify(usual)}.`;
   if (schema instanceof z.ZodEnum) return option.choices(schema.options.map(String));
   return option.argParser((text, earlier?: object) => {
     const { data, error } = schema.safeParse(valueOf(text, schema, earlier));
@@ -101,15 +141,17 @@ function valueOf(text: string, schema: z.ZodType, earlier?: object): unknown {
   return { ...earlier, [name.trim()]: value.join('=').trim() };
 }
 
-export async function requestOf(options: Options): Promise<ReviewRequest> {
-  const folder = process.cwd();
+export async function requestOf(options: Options, folder = process.cwd()): Promise<ReviewRequest> {
   const given: Record<string, unknown> = {
     ...options,
     runtime: runtimeOf(options),
     outputDir: options.outputDir && resolve(options.outputDir),
     cacheDir: options.cache ? defaultCacheDir() : undefined,
   };
-  return requestFrom({ folder, scope: await scopeOf(options.diff, folder) }, (name) => given[name]);
+  return requestFrom(
+    { folder, scope: await scopeOf(options.diff ?? 'staged', folder) },
+    (name) => given[name],
+  );
 }
 
 function runtimeOf(options: Record<string, unknown>): Given<typeof RUNTIME> {
@@ -119,13 +161,15 @@ function runtimeOf(options: Record<string, unknown>): Given<typeof RUNTIME> {
 function refuseClashes(options: Options, command: Command): void {
   if ([options.dryRun, options.fix, options.prove].filter((job) => job !== undefined).length > 1)
     command.error('error: --dry-run, --fix and --prove cannot be used with each other. Give one of them.');
-  if (options.dryRun && options.format === 'sarif')
-    command.error('error: a dry run has no findings to write as SARIF. Use --format markdown or json.');
+  if (options.dryRun && ['sarif', 'findings'].includes(options.format))
+    command.error(
+      'error: a dry run has no findings to write as SARIF or as a list. Use --format markdown or json.',
+    );
   if (Boolean(options.prove) !== Boolean(options.testCmd))
     command.error(
       'error: --prove and --test-cmd go together, as in --prove ID --test-cmd "node --test {file}".',
     );
-  if (options.prove && options.format === 'sarif')
+  if (options.prove && ['sarif', 'findings'].includes(options.format))
     command.error('error: a proof is written as markdown or json.');
   if ((options.reviewers ?? 'code') === 'code' && Object.values(runtimeOf(options)).some(Boolean))
     command.error('error: the options for running the app need --reviewers runtime or --reviewers full.');

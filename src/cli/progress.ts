@@ -9,6 +9,7 @@ export class Progress {
   private readonly lenses = new Map<string, LensState>();
   private readonly isLive: boolean;
   private line = '';
+  private lastWait = '';
 
   constructor(
     private readonly stream: Output,
@@ -32,6 +33,10 @@ export class Progress {
     if (event.type === 'started')
       this.say(`reviewing ${event.label} (${plural(event.files.length, 'file')})`);
     if (event.type === 'log' || event.type === 'warning') this.say(event.message);
+    if (event.type === 'waiting' && event.message) {
+      if (this.isLive) this.draw(event.message);
+      else if (event.message !== this.lastWait) this.say((this.lastWait = event.message));
+    }
     if (event.type === 'lens') this.showLens(event.lensId, event.state);
     if (event.type === 'verifying') {
       const status = `verified ${event.done} of ${event.total}`;

@@ -7,6 +7,7 @@ export {
   fingerprintOf,
   fixedText,
   isEmpty,
+  latestReport,
   ledgerFolder,
   openReport,
   parseSteps,

@@ -6,11 +6,15 @@ const CHOOSE_MODEL = 'Run "Review Deep: Choose a model".';
 export const HINTS: NonNullable<ReviewHost['hints']> = {
   auth: 'To change it, run "Review Deep: Set API key".',
   budget: 'The limit is the setting `reviewDeep.maxCost`.',
+  context_size: 'To state it, use the setting `reviewDeep.contextSize`.',
   needs_model: CHOOSE_MODEL,
-  network: 'The endpoint is the setting `reviewDeep.baseUrl`.',
   no_browser: 'The setting is `reviewDeep.browserPath`.',
+  no_key: CHOOSE_MODEL,
   no_model: CHOOSE_MODEL,
+  no_model_id: CHOOSE_MODEL,
+  no_option: 'Or run "Review Deep: Choose a model".',
   output_dir: 'The setting is `reviewDeep.outputDir`.',
-  refused: 'The setting is `reviewDeep.modelOverrides`.',
-  unknown_model: 'The settings are under `reviewDeep.models`.',
+  price: 'To state a price, use the setting `reviewDeep.prices`.',
+  refused: 'The setting is `reviewDeep.fallbackModel`.',
+  unknown_model: 'The setting is `reviewDeep.model`, or those under `reviewDeep.models` for one tier.',
 };

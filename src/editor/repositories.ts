@@ -33,6 +33,12 @@ export async function chooseRepository(): Promise<vscode.Uri | undefined> {
   return chooseAmong([...roots, ...(await nestedRoot(roots))], 'Choose the repository to review');
 }
 
+/** The active editor's repository, else the first. It asks nothing. */
+export async function activeRepository(): Promise<vscode.Uri | undefined> {
+  const roots = await openRepositories().catch(() => []);
+  return innermost(roots, activePath()) ?? roots[0];
+}
+
 /** The active file's repository, if it lies in one of these. The Git extension opens a submodule late, or never. */
 async function nestedRoot(roots: vscode.Uri[]): Promise<vscode.Uri[]> {
   const path = activePath();

@@ -24,6 +24,16 @@ export function chosen<Name extends keyof Values>(name: Name, root?: vscode.Uri)
   return (JSON.parse(JSON.stringify(setting(name, root) ?? null)) as Values[Name] | null) ?? undefined;
 }
 
+/** One of the settings that a provider declares. */
+export function providerOption(name: string): string | undefined {
+  return vscode.workspace.getConfiguration('reviewDeep').get<string>(name)?.trim() || undefined;
+}
+
+/** Writes a user's setting. An empty value removes it. */
+export async function saveSetting(name: string, value: string | number): Promise<void> {
+  await vscode.workspace.getConfiguration('reviewDeep').update(name, value || undefined, true);
+}
+
 export async function configuredRequest(root: vscode.Uri, scope: Scope): Promise<ReviewRequest> {
   const request = (await loadEngine()).requestFrom({ folder: root.fsPath, scope }, (name, { editor }) =>
     editor ? chosen(name as keyof Values, root) : undefined,

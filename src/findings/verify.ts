@@ -1,4 +1,4 @@
-import { packEvenly } from '../base/collections';
+import { allEnded, packEvenly } from '../base/collections';
 import type { Context } from '../context/gather';
 import { section } from '../context/material';
 import { readReply, type Verification } from '../lenses/reply';
@@ -48,7 +48,7 @@ export async function verify(findings: Finding[], job: VerifyJob): Promise<Findi
     ruled.set(finding, final);
     job.onRuled(final, ruled.size, round.pending.length);
   };
-  await Promise.all(
+  await allEnded(
     batchesOf(round.pending, job.context, job.settings).map(async (batch) => {
       const firsts = await ask(batch, round);
       const firstOf = (finding: Finding): Finding => firsts[batch.indexOf(finding)] ?? finding;
@@ -59,7 +59,7 @@ export async function verify(findings: Finding[], job: VerifyJob): Promise<Findi
       );
       for (const finding of batch) if (!blocks.includes(finding)) settle(finding, firstOf(finding));
       const seconds = await ask(blocks, round, SECOND_OPINION);
-      await Promise.all(
+      await allEnded(
         blocks.map(async (block, i) =>
           settle(
             block,
@@ -157,10 +157,10 @@ async function ask(batch: Finding[], job: Round, brief?: string, maySplit = true
     if (!isOfTheReply || batch.length === 1 || !maySplit) return rulingsOf(ids.map(() => answers));
     // The reply may have been too long, or one candidate may have spoilt it for the rest.
     const halves = packEvenly(batch, () => 1, Math.ceil(batch.length / 2));
-    return (await Promise.all(halves.map((half) => ask(half, job, brief, false)))).flat();
+    return (await allEnded(halves.map((half) => ask(half, job, brief, false)))).flat();
   }
   const left = batch.filter((_, i) => answers[i] === UNANSWERED);
-  const [rulings, again] = await Promise.all([rulingsOf(answers), ask(left, job, brief, maySplit)]);
+  const [rulings, again] = await allEnded([rulingsOf(answers), ask(left, job, brief, maySplit)]);
   return batch.map((finding, i) => again[left.indexOf(finding)] ?? rulings[i] ?? finding);
 }
 

@@ -38,7 +38,7 @@ export async function readingOf(
         cacheRead: prefix * sum([Number(!isFirst), Number(looksUp)]),
         output: REPLY_TOKENS,
       };
-      planned.push({ tier: lens.tier, usage });
+      planned.push({ tier: lens.tier, usage, requests: looksUp ? 2 : 1 });
     }
   }
   return planned;
@@ -51,6 +51,7 @@ export function restOf(partition: Partition): Planned {
   const requests = 1 + Math.ceil(lines / 400);
   return {
     tier: 'sonnet',
+    requests: 2 * requests,
     usage: {
       ...NO_USAGE,
       input: requests * LOOK_UP_TOKENS,

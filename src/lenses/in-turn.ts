@@ -1,5 +1,5 @@
 import { heedCancel } from '../base/cancellable';
-import { sum } from '../base/collections';
+import { allEnded, sum } from '../base/collections';
 import type { Partition } from '../context/gather';
 import { ModelFailure } from '../model/failure';
 import type { ModelSession } from '../model/session';
@@ -31,7 +31,7 @@ export async function inTurn<T>(
   for (const partition of partitions) {
     await heedCancel();
     const planned = partitions.length > 1 ? await plan(partition) : [];
-    const share = sum(planned.map(({ tier, usage }) => shareOf(model.modelId(tier), usage, spend.limit)));
+    const share = sum(planned.map(({ tier, usage }) => shareOf(model.ids[tier], usage, spend.limit)));
     const fits = (): boolean =>
       share === 0 || (!hasStopped && spend.used + sum([...open.values()]) + share <= 1 - KEPT_FOR_VERIFIERS);
     while (open.size >= PARTS_AT_ONCE || (open.size > 0 && !fits())) await Promise.race(open.keys());
@@ -45,5 +45,5 @@ export async function inTurn<T>(
     open.set(ended, share);
     results.push(reading);
   }
-  return Promise.all(results);
+  return allEnded(results);
 }

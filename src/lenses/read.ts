@@ -1,5 +1,5 @@
 import { flatMapInSteps } from '../base/cancellable';
-import { remember, unique } from '../base/collections';
+import { allEnded, remember, unique } from '../base/collections';
 import { parsePlace } from '../base/place';
 import { componentOf } from '../change/file-kinds';
 import type { Partition } from '../context/gather';
@@ -51,6 +51,7 @@ export async function readWithoutModel(
   return { runs, decisions: routed, escalations: [], changeMap: null };
 }
 
+/** Every request that can be made is made before a failure is thrown, so an agent gets all of its tasks at once. */
 export async function readWithLenses(models: ModelAccess, job: ReadingJob): Promise<Reading> {
   const { catalog, session } = models;
   const running = new Map<string, number>();
@@ -59,7 +60,7 @@ export async function readWithLenses(models: ModelAccess, job: ReadingJob): Prom
     running.set(lens.id, (running.get(lens.id) ?? 0) + 1);
     job.onLens(lens.id, 'running');
     const exhibit = job.evidence.exhibits?.[lens.id];
-    const runs = await Promise.all(
+    const runs = await allEnded(
       tasksOf(lens, catalog, partition, job.evidence, job.facts.settings, brief).map(async (task) => {
         const run = await runLens(models, lens, partition, task);
         if (run.outcome instanceof ModelFailure) failed.add(lens.id);
@@ -110,14 +111,14 @@ async function readPartition(
   const facts = { ...job.facts, files: partition.files };
   const started = new Map<string, Promise<LensRun[]>>();
   const runAll = (decisions: Decision[], briefOf?: (lens: Lens) => string): Promise<LensRun[]> =>
-    Promise.all(
+    allEnded(
       decisions
         .filter(({ run }) => run)
         .map(({ lens }) => remember(started, lens.id, () => start(lens, partition, briefOf?.(lens)))),
     ).then((runs) => runs.flat());
 
   // The lenses that need no classification are already reading while the classifier works.
-  const [, { decisions: routed, classified }] = await Promise.all([
+  const [, { decisions: routed, classified }] = await allEnded([
     runAll(route(lenses, facts, undefined)),
     (async () => {
       const classified =
@@ -175,5 +176,5 @@ async function readAcrossComponents(
   const passes = models.catalog.lenses.filter(
     ({ id, gate }) => gate === 'components' && choices.get(id)?.run === undefined,
   );
-  return (await Promise.all(passes.map((lens) => start(lens, first, brief)))).flat();
+  return (await allEnded(passes.map((lens) => start(lens, first, brief)))).flat();
 }

@@ -1,6 +1,6 @@
 import { ModelFailure } from './failure';
 
-export const STALL_MS = 180_000;
+const STALL_MS = 180_000;
 const REPLY_MS = 20 * 60_000;
 
 export interface Patience {

@@ -1,23 +1,17 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit, { type LimitFunction } from 'p-limit';
 import { hashOf } from '../base/hash';
-import { CHARS_PER_TOKEN, estimateTokens } from '../base/text';
+import { estimateTokens } from '../base/text';
 import { ModelFailure } from './failure';
-import { NO_USAGE, type Model, type ModelReply, type ModelRequest } from './model';
+import { NO_USAGE, noReply, type Model, type ModelReply, type ModelRequest } from './model';
+import { inWords, Pace, type PaceOptions } from './pace';
 import { Spend, type SpendLimit } from './spend';
+import { inputTokensOf, signOfCutPrompt, usageOf } from './usage';
 
-export interface DispatchOptions {
+export interface DispatchOptions extends Pick<PaceOptions, 'retryDelayMs' | 'onWait'> {
   signal: AbortSignal;
   limit: SpendLimit & { requestsInFlight: number };
-  retryDelayMs: number;
-  log: (message: string) => void;
 }
-
-const MAX_RETRY_AFTER_MS = 60_000;
-const MAX_RATE_LIMIT_WAITS = 3;
-
-/** An image is billed by its area, not its bytes. This covers the largest screenshot. */
-const IMAGE_TOKENS = 3000;
 
 /** Below this many tokens of material, waiting for the prompt cache costs more time than it saves money. */
 const WORTH_CACHING_TOKENS = 2000;
@@ -26,36 +20,34 @@ const MAX_CACHE_WAIT_MS = 20_000;
 /** Sends one review's requests: in turn for the prompt cache, within the limits, and again after a passing fault. */
 export class Dispatcher {
   readonly spend: Spend;
-  private readonly slots: LimitFunction;
+  private readonly pace: Pace;
   private readonly cachedMaterial = new Map<string, Promise<void>>();
   /** Aborted, with the failure as its reason, once no request can succeed. */
   private readonly halt = new AbortController();
+  private readonly stopped: AbortSignal;
+  private readonly unknownModels = new Map<string, ModelFailure>();
 
   constructor(
     readonly model: Model,
     private readonly options: DispatchOptions,
   ) {
     this.spend = new Spend(options.limit);
-    this.slots = pLimit(options.limit.requestsInFlight);
+    this.pace = new Pace({ ...options, ...options.limit, sleep: (ms) => this.wait(ms) });
+    this.stopped = AbortSignal.any([options.signal, this.halt.signal]);
+    setMaxListeners(0, this.stopped);
   }
 
   async send(request: ModelRequest): Promise<ModelReply> {
-    let [retried, waits] = [false, 0];
-    for (;;) {
-      try {
-        return await this.sendInTurn(request);
-      } catch (error) {
-        if (!(error instanceof ModelFailure) || error.stopsReview || error.details.permanent) throw error;
-        const { retryAfterMs } = error.details;
-        if (error.reason === 'rate_limited') {
-          this.slots.concurrency = Math.ceil(this.slots.concurrency / 2);
-          if (++waits > MAX_RATE_LIMIT_WAITS || (retryAfterMs ?? 0) > MAX_RETRY_AFTER_MS) throw error;
-        } else if (retried) throw error;
-        else retried = true;
-        const delay = retryAfterMs ?? this.options.retryDelayMs;
-        this.options.log(`${request.task}: ${error.reason}; retrying in ${Math.round(delay / 1000)} s`);
-        await this.wait(delay);
-      }
+    try {
+      return await this.sendInTurn(request);
+    } catch (error) {
+      if (!(error instanceof ModelFailure) || error.stopsReview || error.details.permanent) throw error;
+      const { retryDelayMs, onWait } = this.options;
+      const why = error.reason === 'network' ? 'the connection failed' : 'the model is overloaded';
+      onWait(`waiting ${inWords(retryDelayMs)} to try again: ${why}`);
+      await this.wait(retryDelayMs);
+      onWait();
+      return this.sendInTurn(request);
     }
   }
 
@@ -63,59 +55,58 @@ export class Dispatcher {
   private async sendInTurn(request: ModelRequest): Promise<ModelReply> {
     let release = (): void => undefined;
     if (request.cacheUpTo && estimateTokens(request.material) >= WORTH_CACHING_TOKENS) {
-      const key = hashOf(this.model.modelId(request.tier), request.effort, request.material);
+      const key = hashOf(request.model, request.effort, request.material);
       const cached = this.cachedMaterial.get(key);
       if (cached) await cached;
       else this.cachedMaterial.set(key, new Promise((resolve) => (release = resolve)));
     }
     try {
-      return await this.slots(() => this.sendWithinLimit(request, release));
+      return await this.pace.send(async (onStart) => {
+        const impatience = setTimeout(release, MAX_CACHE_WAIT_MS);
+        return this.sendWithinLimit(request, () => [release, onStart].forEach((call) => call())).finally(() =>
+          clearTimeout(impatience),
+        );
+      });
     } finally {
       release();
     }
   }
 
   private async sendWithinLimit(request: ModelRequest, onStart: () => void): Promise<ModelReply> {
-    const { signal } = this.options;
-    const { images = [], ...words } = request;
-    const input =
-      Math.ceil(Buffer.byteLength(JSON.stringify(words)) / CHARS_PER_TOKEN) + images.length * IMAGE_TOKENS;
-    const impatience = setTimeout(onStart, MAX_CACHE_WAIT_MS);
-    let settle;
+    const { model, maxTokens } = request;
+    const input = inputTokensOf(request);
+    this.throwIfStopped(model);
+    // Our own limit may refuse this request, and still have room for a verifier.
+    const settle = await this.spend.reserve(model, { ...NO_USAGE, cacheWrite: input, output: maxTokens });
     let usage = NO_USAGE;
     try {
-      this.throwIfStopped();
-      settle = await this.spend.reserve(this.model.modelId(request.tier), {
-        ...NO_USAGE,
-        cacheWrite: input,
-        output: request.maxTokens,
-      });
-      this.throwIfStopped();
-      const reply = await this.model.send(request, signal, () => {
+      this.throwIfStopped(model);
+      const reply = await this.model.send(request, this.options.signal, () => {
         // A stream that breaks reports no usage, yet its input is billed.
         usage = { ...NO_USAGE, input };
         onStart();
       });
-      usage = reply.usage;
-      return reply;
+      usage = usageOf(request, reply);
+      const cut = reply.stop !== 'refused' && signOfCutPrompt(request, reply);
+      return cut ? noReply('too_long', cut) : reply;
     } catch (error) {
       // Requests in flight are paid for, so they may finish.
-      // Our own limit, which refuses before `settle` is set, may still have room for a verifier.
-      if (error instanceof ModelFailure && error.stopsReview && settle) this.halt.abort(error);
+      if (error instanceof ModelFailure && error.stopsReview) this.halt.abort(error);
+      if (error instanceof ModelFailure && error.reason === 'unknown_model')
+        this.unknownModels.set(model, error);
       throw error;
     } finally {
-      clearTimeout(impatience);
-      settle?.(usage);
+      settle(usage);
     }
   }
 
   private async wait(ms: number): Promise<void> {
-    const signal = AbortSignal.any([this.options.signal, this.halt.signal]);
-    await sleep(ms, undefined, { signal }).catch(() => this.throwIfStopped());
+    await sleep(ms, undefined, { signal: this.stopped }).catch(() => this.stopped.throwIfAborted());
   }
 
-  private throwIfStopped(): void {
-    this.options.signal.throwIfAborted();
-    this.halt.signal.throwIfAborted();
+  private throwIfStopped(model: string): void {
+    this.stopped.throwIfAborted();
+    const unknown = this.unknownModels.get(model);
+    if (unknown) throw unknown;
   }
 }

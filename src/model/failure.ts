@@ -19,7 +19,7 @@ const WORDING: Record<FailureReason, { cause: string; remedy: string }> = {
   },
   refused: {
     cause: 'The model declined to answer',
-    remedy: 'Retry, or move the lens to another tier.',
+    remedy: 'The same model would decline again, so name a fallback model.',
   },
   invalid_reply: { cause: 'The model gave no usable reply', remedy: 'Retry, or review fewer files at once.' },
   auth: {
@@ -47,7 +47,7 @@ interface FailureDetails {
   /** These replace the reason's usual wording. */
   cause?: string;
   remedy?: string;
-  /** The shell's own words for which flag or setting to use. */
+  /** The shell's own words for which flag or setting to use. Empty where the remedy says it all. */
   hint?: string;
   retryAfterMs?: number;
   /** The same request would fail in the same way. */
@@ -68,6 +68,6 @@ export class ModelFailure extends Error {
 
   /** No later request of this review can succeed either. */
   get stopsReview(): boolean {
-    return ['auth', 'unknown_model', 'budget'].includes(this.reason);
+    return this.reason === 'auth' || this.reason === 'budget';
   }
 }

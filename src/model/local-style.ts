@@ -1,6 +1,8 @@
-import { anthropicModel } from './anthropic';
 import { ModelFailure } from './failure';
+import { withoutCustomHeaders } from './http/messages';
 import type { Model } from './model';
+import { anthropicModel } from './providers/anthropic';
+import { everyTier } from './tiers';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 
@@ -14,12 +16,11 @@ export function localStyleModel({
   modelId?: string;
   timeoutMs?: number;
 }): Model {
-  const id = modelId || 'local';
   const model = anthropicModel({
     apiKey: 'no-key',
     baseUrl: url,
-    withoutCustomHeaders: true,
-    modelIds: { haiku: id, sonnet: id, opus: id },
+    headers: withoutCustomHeaders(),
+    ids: everyTier(modelId || 'local'),
   });
   return {
     ...model,

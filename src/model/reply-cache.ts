@@ -11,6 +11,8 @@ const entrySchema = z.object({
   /** What the model looked up. The reply holds only while each lookup gives the same result. */
   lookups: z.array(z.object({ name: z.string(), input: z.unknown(), resultHash: z.string() })),
   output: z.looseObject({}),
+  /** What the report must say of how it was answered. */
+  notes: z.array(z.string()).default([]),
 });
 export type CacheEntry = z.infer<typeof entrySchema>;
 

@@ -1,11 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hashOf } from '../base/hash';
+import { compareText, truncate } from '../base/text';
+import { converse, NO_MORE_TOOLS } from './conversation';
 import { Dispatcher, type DispatchOptions } from './dispatcher';
 import { ModelFailure, type FailureReason } from './failure';
-import { jsonObjectsIn } from './json';
 import { schemaInWords, type Model, type ModelReply, type ModelRequest, type ToolSpec } from './model';
-import { ReplyCache, type CacheEntry } from './reply-cache';
+import { ReplyCache } from './reply-cache';
+import { answersIn, endsEarly } from './reply-json';
 import type { Spend, Spent } from './spend';
+import type { Tier } from './tiers';
 
 export interface Toolbox {
   specs: ToolSpec[];
@@ -13,7 +16,10 @@ export interface Toolbox {
   run(name: string, input: unknown): Promise<string>;
 }
 
-export type Asked = Omit<ModelRequest, 'rounds' | 'tools' | 'maxTokens'> & { toolbox?: Toolbox };
+export type Asked = Omit<ModelRequest, 'model' | 'rounds' | 'tools' | 'maxTokens'> & {
+  tier: Tier;
+  toolbox?: Toolbox;
+};
 
 export interface Question<Answer> extends Asked {
   /** Undefined when the JSON is not an answer to this question. */
@@ -26,28 +32,29 @@ export interface Question<Answer> extends Asked {
 
 export interface SessionOptions extends DispatchOptions {
   replyTokens: number;
+  contextSize?: number;
+  /** The id of the model that answers what another declines. */
+  fallbackModel?: string;
   cacheDir?: string;
-  hints?: Partial<Record<FailureReason, string>>;
+  hints?: Partial<Record<FailureReason | 'context_size', string>>;
   /** Applied to all that is sent or cached. */
   redact: <T>(value: T) => T;
+  log: (message: string) => void;
 }
 
-const MAX_TOOL_ROUNDS = 4;
-const LAST_ROUND = '\n\nThat was the last round of tools. Give your reply now.';
-const NO_MORE_TOOLS = 'Not run: no rounds of tools are left. Give your reply now.';
-
-const UNUSABLE: Record<ModelReply['stop'], string> = {
+const UNUSABLE = {
   done: 'it was not in the required format',
   tools: 'it kept calling tools',
   cut_off: 'it was cut off',
-  too_long: "the change does not fit the model's context",
-  refused: 'a refusal',
 };
 
 /** The one place where a review talks to its model. */
 export class ModelSession {
   private readonly dispatcher: Dispatcher;
   private readonly cache?: ReplyCache;
+  /** By task, how often its reply was cut off. */
+  private readonly cuts = new Map<string, number>();
+  private readonly notes = new Set<string>();
 
   constructor(
     readonly model: Model,
@@ -57,13 +64,14 @@ export class ModelSession {
     this.cache = options.cacheDir ? new ReplyCache(options.cacheDir) : undefined;
   }
 
-  /** A failure is an outcome that the review must record, so it is returned. Only a cancel or a bug throws. */
+  /** A failure is an outcome that the review must record, so it is returned. Only a cancel, a wait for an agent or a bug throws. */
   async ask<Answer>(question: Question<Answer>): Promise<Answer | ModelFailure> {
     try {
-      return await this.answer(question);
+      const { request, key } = this.requestOf(question);
+      return (await this.recall(key, question)) ?? (await this.answerOrFallBack(question, request, key));
     } catch (error) {
       if (!(error instanceof ModelFailure)) throw error;
-      return new ModelFailure(error.reason, { ...error.details, hint: this.options.hints?.[error.reason] });
+      return new ModelFailure(error.reason, { hint: this.options.hints?.[error.reason], ...error.details });
     }
   }
 
@@ -80,48 +88,9 @@ export class ModelSession {
     return this.cache !== undefined;
   }
 
-  private requestOf(question: Asked): { request: ModelRequest; key: string } {
-    const { task, tier, effort, system, material, instruction, replySchema, cacheUpTo } = question;
-    const request: ModelRequest = {
-      ...this.options.redact({ system, material, instruction }),
-      ...(question.images?.length && { images: question.images }),
-      ...{ task, tier, effort, replySchema, cacheUpTo },
-      maxTokens: this.options.replyTokens,
-      tools: question.toolbox?.specs ?? [],
-      rounds: [],
-    };
-    return { request, key: hashOf(this.model.endpoint, this.model.modelId(tier), request) };
-  }
-
-  private async answer<Answer>(question: Question<Answer>): Promise<Answer> {
-    const { task, replySchema, toolbox, attempts = 2 } = question;
-    const { request, key } = this.requestOf(question);
-    const remembered = await this.recall(key, question);
-    if (remembered !== undefined) return remembered;
-
-    const keys = Object.keys(replySchema.properties ?? {});
-    let reminder = '';
-    for (let attempt = 1; ; attempt++) {
-      const { reply, lookups } = await this.converse(
-        { ...request, instruction: request.instruction + reminder },
-        toolbox,
-      );
-      const objects = reply.stop === 'done' ? jsonObjectsIn(reply.text, keys).map(this.options.redact) : [];
-      const [output, ...others] = objects.filter((json) => question.read(json) !== undefined);
-      // Of two different answers in one reply, either could be the real one.
-      if (output && others.every((other) => isDeepStrictEqual(other, output))) {
-        const answer = question.read(output) as Answer;
-        if ((await question.isFinal?.(answer)) ?? true) await this.cache?.set(key, { lookups, output });
-        return answer;
-      }
-      this.options.log(`${task}: unusable reply (${UNUSABLE[reply.stop]})`);
-      // Some endpoints accept a reply schema and ignore it.
-      if (reply.stop === 'done') reminder = `\n\n${schemaInWords(replySchema)}`;
-      if (attempt < attempts) continue;
-      throw reply.stop === 'refused'
-        ? new ModelFailure('refused')
-        : new ModelFailure('invalid_reply', { detail: UNUSABLE[reply.stop] });
-    }
+  /** What a reader of the report should know of how it was answered. */
+  get limitations(): string[] {
+    return [...this.notes].sort(compareText);
   }
 
   async close(): Promise<Spent> {
@@ -130,36 +99,104 @@ export class ModelSession {
     return spent;
   }
 
+  private requestOf(question: Asked): { request: ModelRequest; key: string } {
+    const { task, tier, effort, system, material, instruction, replySchema, cacheUpTo } = question;
+    const request: ModelRequest = {
+      ...this.options.redact({ system, material, instruction }),
+      ...(question.images?.length && { images: question.images }),
+      ...{ task, effort, replySchema, cacheUpTo },
+      model: this.model.ids[tier],
+      maxTokens: this.options.replyTokens,
+      tools: question.toolbox?.specs ?? [],
+      rounds: [],
+    };
+    return { request, key: hashOf(this.model.endpoint, request) };
+  }
+
   private async recall<Answer>(key: string, question: Question<Answer>): Promise<Answer | undefined> {
     const entry = await this.cache?.get(key);
     if (!entry) return undefined;
     for (const { name, input, resultHash } of entry.lookups) {
       if (hashOf(await this.lookUp(question.toolbox, name, input)) !== resultHash) return undefined;
     }
+    for (const note of entry.notes) this.notes.add(note);
     return question.read(entry.output);
   }
 
-  private async converse(
+  private async answerOrFallBack<Answer>(
+    question: Question<Answer>,
     request: ModelRequest,
-    toolbox?: Toolbox,
-  ): Promise<{ reply: ModelReply; lookups: CacheEntry['lookups'] }> {
-    const rounds: ModelRequest['rounds'] = [];
-    const lookups: CacheEntry['lookups'] = [];
-    for (;;) {
-      const reply = await this.dispatcher.send({ ...request, rounds: [...rounds] });
-      const roundsLeft = MAX_TOOL_ROUNDS - rounds.length;
-      if (reply.stop !== 'tools' || reply.toolCalls.length === 0 || roundsLeft < 0) return { reply, lookups };
-      const results = await Promise.all(
-        reply.toolCalls.map(async ({ name, input }) => {
-          // Taking the tools away would invalidate the prompt cache, so the limit is said in words.
-          if (roundsLeft === 0) return NO_MORE_TOOLS;
-          const result = await this.lookUp(toolbox, name, input);
-          lookups.push({ name, input: this.options.redact(input), resultHash: hashOf(result) });
-          return roundsLeft === 1 ? result + LAST_ROUND : result;
-        }),
-      );
-      rounds.push({ reply, results });
+    key: string,
+  ): Promise<Answer> {
+    try {
+      return await this.answer(question, request, key);
+    } catch (error) {
+      const { fallbackModel: model } = this.options;
+      if (!(error instanceof ModelFailure) || error.reason !== 'refused' || !model || model === request.model)
+        throw error;
+      const why = error.details.detail ? ` (${error.details.detail})` : '';
+      const note = `${request.model} declined ${truncate(request.task, 40)}${why}, so the fallback model ${model} answered it.`;
+      return this.answer(question, { ...request, model }, key, [note]);
     }
+  }
+
+  private async answer<Answer>(
+    question: Question<Answer>,
+    request: ModelRequest,
+    key: string,
+    notes: string[] = [],
+  ): Promise<Answer> {
+    const { task, replySchema, toolbox, attempts = 2 } = question;
+    const { redact, contextSize, log } = this.options;
+    let { instruction } = request;
+    for (let attempt = 1; ; attempt++) {
+      const { reply, lookups } = await converse(this.withRoom({ ...request, instruction }), {
+        contextSize,
+        send: (round) => this.dispatcher.send(round),
+        lookUp: ({ name, input }) => this.lookUp(toolbox, name, input),
+      });
+      const objects = answersIn(reply, replySchema).map(redact);
+      const [output, ...others] = objects.filter((json) => question.read(json) !== undefined);
+      // Of two different answers in one reply, either could be the real one.
+      if (output && others.every((other) => isDeepStrictEqual(other, output))) {
+        const answer = question.read(output) as Answer;
+        if (toolbox && reply.lacks?.includes('tools'))
+          notes.push(`${request.model} cannot use tools, so it looked nothing up.`);
+        for (const note of notes) this.notes.add(note);
+        if ((await question.isFinal?.(answer)) ?? true)
+          await this.cache?.set(key, { output, notes, lookups: redact(lookups) });
+        return answer;
+      }
+
+      const stop = reply.stop === 'done' && endsEarly(reply.text) ? 'cut_off' : reply.stop;
+      // The same request would end in the same way.
+      if (stop === 'refused' || stop === 'too_long') throw this.failureOf(reply);
+      await this.model.sendBack?.(request);
+      log(`${task}: unusable reply (${UNUSABLE[stop]})`);
+      if (stop === 'cut_off') this.cuts.set(task, (this.cuts.get(task) ?? 0) + 1);
+      // Some endpoints accept a reply schema and ignore it.
+      if (reply.stop === 'done') instruction = `${request.instruction}\n\n${schemaInWords(replySchema)}`;
+      if (attempt >= attempts) throw new ModelFailure('invalid_reply', { detail: UNUSABLE[stop] });
+    }
+  }
+
+  /** A reply that was cut off gets twice the room, and after that less effort too, since thinking takes from the same room. */
+  private withRoom(request: ModelRequest): ModelRequest {
+    const cuts = Math.min(2, this.cuts.get(request.task) ?? 0);
+    const most = Math.max(request.maxTokens, Math.floor((this.options.contextSize ?? Infinity) / 2));
+    const maxTokens = Math.min(request.maxTokens * 2 ** cuts, most);
+    return { ...request, maxTokens, effort: cuts === 2 ? 'low' : request.effort };
+  }
+
+  private failureOf({ stop, detail }: ModelReply): ModelFailure {
+    if (stop === 'refused') return new ModelFailure('refused', { detail });
+    return new ModelFailure('invalid_reply', {
+      detail,
+      cause: "The request does not fit the model's context",
+      remedy:
+        'Give the model more context, state its size so that the parts are smaller, or review fewer files.',
+      hint: this.options.hints?.context_size,
+    });
   }
 
   private async lookUp(toolbox: Toolbox | undefined, name: string, input: unknown): Promise<string> {

@@ -1,13 +1,14 @@
 import { sum, unique } from '../base/collections';
 import { ModelFailure } from './failure';
 import type { TokenUsage } from './model';
-import { billedInput, costOf } from './prices';
+import { billedInput, costOf, type StatedPrices } from './prices';
 import type { Tier } from './tiers';
 
 export interface SpendLimit {
   costUsd: number;
   /** For models with no known price. */
   tokens: number;
+  prices?: StatedPrices;
 }
 
 export interface Spent extends TokenUsage {
@@ -21,11 +22,13 @@ export interface Spent extends TokenUsage {
 export interface Planned {
   tier: Tier;
   usage: TokenUsage;
+  /** With its rounds of look-ups. */
+  requests: number;
 }
 
 /** How much of the limit some usage takes, from 0. */
 export function shareOf(modelId: string, usage: TokenUsage, limit: SpendLimit): number {
-  const cost = costOf(modelId, usage);
+  const cost = costOf(modelId, usage, limit.prices);
   return cost === undefined ? (billedInput(usage) + usage.output) / limit.tokens : cost / limit.costUsd;
 }
 
@@ -62,7 +65,7 @@ export class Spend {
 
   total(): Spent {
     const tokens = (kind: keyof TokenUsage): number => sum(this.settled.map(({ usage }) => usage[kind]));
-    const costs = this.settled.map(({ modelId, usage }) => costOf(modelId, usage));
+    const costs = this.settled.map(({ modelId, usage }) => costOf(modelId, usage, this.limit.prices));
     return {
       requests: this.settled.length,
       input: tokens('input'),
@@ -75,11 +78,12 @@ export class Spend {
   }
 
   private refusal(modelId: string): ModelFailure {
-    const { costUsd, tokens } = this.limit;
-    return costOf(modelId, this.total()) === undefined
+    const { costUsd, tokens, prices } = this.limit;
+    return costOf(modelId, this.total(), prices) === undefined
       ? new ModelFailure('budget', {
           detail: `the next request could pass ${tokens} tokens`,
           remedy: 'Raise `tokens` in the budgets, or review fewer files.',
+          hint: '',
         })
       : new ModelFailure('budget', { detail: `the next request could pass USD ${costUsd}` });
   }

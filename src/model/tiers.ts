@@ -8,6 +8,10 @@ export const DEFAULT_MODEL_IDS: Record<Tier, string> = {
   opus: 'claude-opus-5-6',
 };
 
+export function everyTier(id: string): Record<Tier, string> {
+  return { haiku: id, sonnet: id, opus: id };
+}
+
 export function higherTier(a: Tier, b: Tier): Tier {
   return TIERS.indexOf(a) > TIERS.indexOf(b) ? a : b;
 }

@@ -36,7 +36,7 @@ export interface Stages {
   /** Absent when there was no model. */
   spent?: Spent;
   startedAt: Date;
-  facts: Pick<RunFacts, 'plan_step' | 'intent_source' | 'limitations'> &
+  facts: Pick<RunFacts, 'plan_step' | 'intent_source' | 'limitations' | 'answered_by'> &
     Pick<RunFacts['scope'], 'content' | 'texts' | 'repository'>;
 }
 

@@ -106,6 +106,7 @@ export const auditSchema = z.object({
     duration_ms: count,
     models: z.array(z.string()),
   }),
+  answered_by: z.literal('agent').optional().describe('Present when the calling agent was the model.'),
   plan_conformance: planConformanceSchema.nullable(),
   test_gaps: z.array(z.string()),
   limitations: z.array(z.string()),

@@ -16,7 +16,10 @@ import type { LensAccount } from './review';
 
 /** A shell's own words for how to mend a thing: which flag, setting or command. They follow the engine's. */
 export type Hints = Partial<
-  Record<ErrorCode | FailureReason | 'login_gate' | 'no_browser' | 'output_dir', string>
+  Record<
+    ErrorCode | FailureReason | 'login_gate' | 'no_browser' | 'output_dir' | 'price' | 'context_size',
+    string
+  >
 >;
 
 export function withHint(message: string, hint: string | undefined): string {

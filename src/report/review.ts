@@ -59,13 +59,14 @@ export function withVerdict(review: Omit<Review, 'verdict'>): Review {
     ...uncheckedNits(findings, threshold),
   ];
   const verdict = reachVerdict(findings, gaps, deferrals.length, threshold);
+  const byWhom = review.answered_by ? ['A coding agent answered, perhaps not independently.'] : [];
   return {
     ...review,
     gaps,
     lenses: lenses.map((lens) =>
       gaveVerdict(lens.result) ? { ...lens, result: lensResult(lens.id, findings) } : lens,
     ),
-    verdict: { ...verdict, rationale: [verdict.rationale, ...leftOutOf(review)].join(' ') },
+    verdict: { ...verdict, rationale: [verdict.rationale, ...leftOutOf(review), ...byWhom].join(' ') },
   };
 }
 

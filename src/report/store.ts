@@ -21,8 +21,8 @@ export function outputDirOf(root: string, outputDir?: string): string {
   return resolve(root, outputDir || '.review-deep');
 }
 
-/** Makes the default folder, which ignores itself in git. A cloned link in its place could lead anywhere, so it is refused. */
-export async function makeDefaultFolder(folder: string): Promise<void> {
+/** Makes a folder that ignores itself in git. A cloned link in its place could lead anywhere, so it is refused. */
+export async function makeIgnoredFolder(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true });
   if ((await lstat(folder)).isSymbolicLink()) throw new Error('it is a symbolic link');
   await createIfAbsent(join(folder, '.gitignore'), '*\n');

@@ -3,6 +3,7 @@ import { groupBy } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { compareText } from '../base/text';
 import { readWithoutModel } from '../lenses/read';
+import type { ModelTraits } from '../model/model';
 import { DEFAULT_MODEL_IDS, type Tier } from '../model/tiers';
 import { estimate } from './estimate';
 import { withPrepared } from './prepare';
@@ -26,33 +27,37 @@ export interface Forecast {
 export function dryRun(
   request: ReviewRequest,
   cancel: AbortSignal,
-  modelId = (tier: Tier): string => DEFAULT_MODEL_IDS[tier],
+  model: Pick<ModelTraits, 'ids' | 'isAgent'> = { ids: DEFAULT_MODEL_IDS },
 ): Promise<Forecast> {
   return cancellable(cancel, (signal) =>
-    withPrepared({ ...request, policy: { ...request.policy, lint: false } }, signal, async (prepared) => {
-      const { snapshot, context, catalog, routing, settings } = prepared;
-      if (context.change.files.length + context.change.leftOut.length === 0)
-        throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
-      const { decisions } = await readWithoutModel(catalog.lenses, context.partitions, routing);
-      const { usd, unread } = await estimate(prepared, modelId);
-      const reviewed = context.change.files.map(({ path }) => ({
-        path,
-        status: 'reviewed' as const,
-        reason: '',
-      }));
-      return context.redactor.redact({
-        label: snapshot.label,
-        mode: settings.mode,
-        files: [...reviewed, ...context.change.leftOut].sort((a, b) => compareText(a.path, b.path)),
-        lenses: [...groupBy(decisions, ({ lens }) => lens)].map(([lens, perPartition]) => {
-          const { run = false, reason = '' } =
-            perPartition.find((decision) => decision.run) ?? perPartition[0] ?? {};
-          return { lens_id: lens.id, model_tier: lens.tier, run, reason };
-        }),
-        partitions: context.partitions.length,
-        estimated_cost_usd: usd,
-        likely_unread: unread,
-      });
-    }),
+    withPrepared(
+      { ...request, policy: { ...request.policy, lint: false } },
+      { signal, model },
+      async (prepared) => {
+        const { snapshot, context, catalog, routing, settings } = prepared;
+        if (context.change.files.length + context.change.leftOut.length === 0)
+          throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
+        const { decisions } = await readWithoutModel(catalog.lenses, context.partitions, routing);
+        const { usd, unread } = await estimate(prepared, model.ids);
+        const reviewed = context.change.files.map(({ path }) => ({
+          path,
+          status: 'reviewed' as const,
+          reason: '',
+        }));
+        return context.redactor.redact({
+          label: snapshot.label,
+          mode: settings.mode,
+          files: [...reviewed, ...context.change.leftOut].sort((a, b) => compareText(a.path, b.path)),
+          lenses: [...groupBy(decisions, ({ lens }) => lens)].map(([lens, perPartition]) => {
+            const { run = false, reason = '' } =
+              perPartition.find((decision) => decision.run) ?? perPartition[0] ?? {};
+            return { lens_id: lens.id, model_tier: lens.tier, run, reason };
+          }),
+          partitions: context.partitions.length,
+          estimated_cost_usd: usd,
+          likely_unread: unread,
+        });
+      },
+    ),
   );
 }

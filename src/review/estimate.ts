@@ -4,7 +4,7 @@ import { listNames, plural } from '../base/text';
 import { readingJob } from '../finders/lenses';
 import { KEPT_FOR_VERIFIERS, readingOf, restOf } from '../lenses/forecast';
 import type { ModelAccess } from '../lenses/run-lens';
-import { costOf } from '../model/prices';
+import { allInput, costOf } from '../model/prices';
 import { shareOf, type Planned } from '../model/spend';
 import type { Tier } from '../model/tiers';
 import type { Prepared } from './prepare';
@@ -12,6 +12,10 @@ import type { Prepared } from './prepare';
 export interface Estimate {
   /** The likely cost in US dollars. Null when a model's price is unknown. */
   usd: number | null;
+  /** With their rounds of look-ups. */
+  requests: number;
+  /** In and out, cached or not. */
+  tokens: number;
   /** The files that the spend limit will probably leave unread. */
   unread: string[];
 }
@@ -19,13 +23,14 @@ export interface Estimate {
 /** With `models`, replies that are already cached cost nothing. */
 export async function estimate(
   prepared: Prepared,
-  modelId: (tier: Tier) => string,
+  ids: Record<Tier, string>,
   models?: ModelAccess,
 ): Promise<Estimate> {
   const { context, catalog, settings } = prepared;
   const job = readingJob({ ...prepared, onLens: () => undefined });
+  const limit = { ...settings.budgets, prices: settings.prices };
   const share = (planned: Planned[]): number =>
-    sum(planned.map(({ tier, usage }) => shareOf(modelId(tier), usage, settings.budgets)));
+    sum(planned.map(({ tier, usage }) => shareOf(ids[tier], usage, limit)));
   const [lenses, rest, unread] = [[] as Planned[], [] as Planned[], [] as string[]];
   for (const partition of context.partitions) {
     await heedCancel();
@@ -37,8 +42,14 @@ export async function estimate(
       rest.push(restOf(partition));
     } else unread.push(...partition.files.map(({ path }) => path));
   }
-  const costs = [...lenses, ...rest].map(({ tier, usage }) => costOf(modelId(tier), usage));
-  return { usd: costs.every((cost) => cost !== undefined) ? sum(costs) : null, unread: unique(unread) };
+  const all = [...lenses, ...rest];
+  const costs = all.map(({ tier, usage }) => costOf(ids[tier], usage, settings.prices));
+  return {
+    usd: costs.every((cost) => cost !== undefined) ? sum(costs) : null,
+    requests: sum(all.map(({ requests }) => requests)),
+    tokens: sum(all.map(({ usage }) => allInput(usage) + usage.output)),
+    unread: unique(unread),
+  };
 }
 
 /** Undefined when the whole change will probably be read. */

@@ -4,6 +4,7 @@ import { reviewError, ReviewError } from '../base/errors';
 import { isForeign } from '../change/scope';
 import type { Finding } from '../findings/finding';
 import { ModelFailure } from '../model/failure';
+import type { Model } from '../model/model';
 import { openFindings, type Review } from '../report/review';
 import {
   filesCitedBy,
@@ -14,7 +15,7 @@ import {
   type GatedEdits,
 } from '../runtime/fix/edits';
 import { proposeEdits } from '../runtime/fix/fixer';
-import { sessionFor } from './connect';
+import { modelFor, sessionFor } from './connect';
 import { repeatable, withPreparedAgain } from './prepare';
 import type { ReviewHost, ReviewRequest, ReviewResult } from './request';
 import { review } from './review';
@@ -39,9 +40,8 @@ export interface FixResult {
 /** Reviews, fixes what is safe to fix, and has the adversarial lens read each round's edits. */
 export function reviewAndFix(given: ReviewRequest, givenHost: ReviewHost): Promise<FixResult> {
   return cancellable(givenHost.signal, async (signal) => {
-    if (!givenHost.model) throw reviewError('needs_model', 'Review and fix');
+    const host = { ...givenHost, model: modelFor('Review and fix', givenHost), signal };
     if (isForeign(given.target.scope)) throw reviewError('foreign_change', 'edit');
-    const host = { ...givenHost, model: givenHost.model, signal };
     const request = { ...given, policy: { ...given.policy, specialists: true } };
     const loop = new FixLoop(await review(request, host), request, host);
     try {
@@ -68,7 +68,7 @@ class FixLoop {
   constructor(
     private readonly first: ReviewResult,
     private readonly request: ReviewRequest,
-    private readonly host: ReviewHost & Required<Pick<ReviewHost, 'model'>>,
+    private readonly host: ReviewHost & { model: Model },
   ) {}
 
   async run(): Promise<FixResult['stop']> {
@@ -120,7 +120,7 @@ class FixLoop {
   }
 
   private fix(request: ReviewRequest, { scope }: Review, findings: Finding[]): Promise<GatedEdits> {
-    return withPreparedAgain(request, this.host.signal, async (prepared) => {
+    return withPreparedAgain(request, this.host, async (prepared) => {
       if (![prepared.snapshot.fingerprint, prepared.snapshot.head.id].includes(scope.fingerprint))
         throw reviewError('stale_review');
       if (this.round === 1) this.limitUsd = prepared.settings.budgets.costUsd;

@@ -1,12 +1,16 @@
 // The engine's one public module. The editor and the command line are shells over it, and ESLint keeps them to it.
 
+export { diagnose } from './doctor';
 export { dryRun, type Forecast } from './dry-run';
+export type { Estimate } from './estimate';
 export { reviewAndFix, type FixResult } from './fix';
+export type { Check } from './probe';
 export { prove, type ProofHost, type ProofRequest } from './prove';
 export {
   asTheyStand,
   dismiss,
   findingById,
+  latestReport,
   ledgerFolder,
   openReport,
   pastReviews,
@@ -30,6 +34,7 @@ export { findRepository } from '../change/repository';
 export { fingerprintOf, isEmpty } from '../change/snapshot';
 export { parseSteps } from '../context/plan-parser';
 export { auditOf } from '../report/audit-codec';
+export { briefOf, emptyBrief, type Brief } from '../report/brief';
 export { renderMarkdown, renderProof } from '../report/markdown';
 export { renderEmptySarif, renderSarif } from '../report/sarif';
 export { fixedText } from '../runtime/fix/edits';

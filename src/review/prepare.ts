@@ -16,8 +16,10 @@ import type { ReadingJob } from '../lenses/read';
 import { withTiers } from '../lenses/tiers';
 import { ownDismissals, type Dismissal } from '../ledger/dismissals';
 import { openLedger, withBaseline, type OpenLedger } from '../ledger/open';
+import type { ModelTraits } from '../model/model';
 import type { Review } from '../report/review';
 import { outputDirOf, readReview } from '../report/store';
+import { fittedTo } from '../settings/fit';
 import { settingsFor, type Settings } from '../settings/resolve';
 import { checkRequest, type ReviewRequest } from './request';
 import { changeUnder, rulesFor } from './rules';
@@ -40,6 +42,9 @@ export interface Prepared {
   warnings: string[];
 }
 
+/** The job that a change is prepared for, and the model that will read it. */
+type Purpose = { signal: AbortSignal; model?: Pick<ModelTraits, 'contextSize' | 'isAgent'> };
+
 const MAX_INTENT_CHARS = 12_000;
 
 const NO_LINT_ON_FOREIGN: LintReport = {
@@ -56,7 +61,7 @@ const NO_LINT_ON_FOREIGN: LintReport = {
 /** Freezes and reads a change for the length of a job. Bad input is refused here, before anything is spent. */
 export async function withPrepared<T>(
   request: ReviewRequest,
-  signal: AbortSignal,
+  { signal, model }: Purpose,
   job: (prepared: Prepared) => Promise<T> | T,
 ): Promise<T> {
   checkRequest(request);
@@ -65,7 +70,7 @@ export async function withPrepared<T>(
   const outputFolder = outputDirOf(repository.root, environment.outputDir);
   const memory = await openLedger(repository, outputFolder, target.scope);
   return withSnapshot(repository, await withBaseline(target.scope, memory, repository), async (snapshot) => {
-    const prepared = await prepare(snapshot, request, signal);
+    const prepared = await prepare(snapshot, request, { signal, model });
     if (memory.warning) prepared.warnings.push(memory.warning);
     return job({ ...prepared, snapshot, outputFolder, memory });
   });
@@ -79,7 +84,7 @@ export function repeatable(scope: Scope): Scope {
 /** Prepares a reviewed change once more, for work on its findings. */
 export function withPreparedAgain<T>(
   { target, policy, environment }: ReviewRequest,
-  signal: AbortSignal,
+  purpose: Purpose,
   job: (prepared: Prepared) => Promise<T>,
 ): Promise<T> {
   const request = {
@@ -87,13 +92,13 @@ export function withPreparedAgain<T>(
     policy: { ...policy, lint: false },
     environment,
   };
-  return withPrepared(request, signal, job);
+  return withPrepared(request, purpose, job);
 }
 
 async function prepare(
   snapshot: Snapshot,
-  { target, policy }: ReviewRequest,
-  signal: AbortSignal,
+  { target, policy, environment }: ReviewRequest,
+  { signal, model }: Purpose,
 ): Promise<Omit<Prepared, 'snapshot' | 'outputFolder' | 'memory'>> {
   const { repository, committed } = snapshot;
   const { root } = repository;
@@ -117,7 +122,11 @@ async function prepare(
     changeUnder(rules, snapshot, policy),
     snapshot.head.paths(),
   ]);
-  const settings = settingsFor(changedPaths(change), rules.team, policy);
+  const team = model?.isAgent ? { mode: 'quick' as const, ...rules.team } : rules.team;
+  const settings = fittedTo(
+    environment.contextSize || model?.contextSize,
+    settingsFor(changedPaths(change), team, policy),
+  );
   const stated = [{ text: target.intent ?? '', source: 'prompt' as const }, snapshot.intent].find((intent) =>
     intent?.text.trim(),
   );

@@ -11,7 +11,7 @@ import { loadFinding, storeFinding } from '../report/audit-finding';
 import { recordProof } from '../report/store';
 import { draftTest, type Draft } from '../runtime/proof/draft';
 import { commandFor, runOnBothSides } from '../runtime/proof/run-test';
-import { sessionFor } from './connect';
+import { modelFor, sessionFor } from './connect';
 import { withPreparedAgain } from './prepare';
 import type { Reviewed } from './reports';
 import type { ReviewHost, ReviewRequest } from './request';
@@ -31,12 +31,11 @@ export interface ProofHost extends ReviewHost {
 /** Has a model draft a test for a finding and, once the user approves, runs it on copies of both sides. */
 export function prove(request: ProofRequest, host: ProofHost): Promise<Proof> {
   return cancellable(host.signal, async (signal) => {
-    const [{ model }, { finding, text, jsonPath }] = [host, request.reviewed];
-    if (!model) throw reviewError('needs_model', 'Proving a finding');
+    const [model, { finding, text, jsonPath }] = [modelFor('Proving a finding', host), request.reviewed];
     if (isForeign(request.target.scope)) throw reviewError('foreign_change', 'run');
     if (finding.status.is !== 'open') throw reviewError('no_such_finding', finding.id, 'open finding');
 
-    return withPreparedAgain(request, signal, async (prepared) => {
+    return withPreparedAgain(request, { signal, model }, async (prepared) => {
       const { context, snapshot } = prepared;
       // The rest of the change may have moved on, such as by the test of another proof.
       const present = readableLines(

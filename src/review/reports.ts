@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { reviewError } from '../base/errors';
 import { findRepository, type Repository } from '../change/repository';
+import type { Scope } from '../change/scope';
 import type { Deferral, Tick } from '../findings/deferrals';
 import type { Finding } from '../findings/finding';
 import { reviewsIn } from '../ledger/audits';
@@ -12,6 +14,7 @@ import {
   type DismissalsOnDisk,
 } from '../ledger/dismissals';
 import { ledgerPath } from '../ledger/folder';
+import { readLatest } from '../ledger/latest';
 import { readLedger } from '../ledger/ledger';
 import { citedFiles, readAllKept, readKept, textNameIn, type Texts } from '../ledger/texts';
 import { setTick, withTicks } from '../ledger/ticks';
@@ -52,6 +55,14 @@ export async function openReport(jsonPath: string, site?: Site): Promise<Report>
     site &&
     (await readAllKept(await repositoryAt(site), citedFiles(review), (path) => textNameIn(review, path)));
   return { review, jsonPath, texts: texts ?? {} };
+}
+
+/** The worktree's latest review as it was written, whichever program ran it, and what it was of. */
+export async function latestReport(site: Site): Promise<{ report: Report; scope: Scope } | undefined> {
+  const latest = await readLatest(await repositoryAt(site));
+  return latest && existsSync(latest.jsonPath)
+    ? { report: await openReport(latest.jsonPath, site), scope: latest.scope }
+    : undefined;
 }
 
 /** A repository's reviews as they were written, the latest first. */

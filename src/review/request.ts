@@ -4,10 +4,11 @@ import { isHttpUrl } from '../base/text';
 import { isForeign, type Scope } from '../change/scope';
 import type { Finding } from '../findings/finding';
 import type { LensResult } from '../findings/verdict';
-import type { Model } from '../model/model';
+import type { Answerer, Model } from '../model/model';
 import type { Hints } from '../report/coverage';
 import { schemaOf, valuesOf, type Given, type Setting } from '../settings/setting';
 import { ENVIRONMENT, POLICY, SETTINGS, TARGET, type Policy } from '../settings/table';
+import type { Estimate } from './estimate';
 import type { Report } from './reports';
 
 export interface Target extends Given<typeof TARGET> {
@@ -60,22 +61,24 @@ export type ReviewEvent =
   | { type: 'verifying'; done: number; total: number }
   /** An open finding. The review has the last word on it. `text` is its file as reviewed. */
   | { type: 'finding'; finding: Finding; text?: string[] }
-  /** The user should see this, whatever the verdict. Unless it is a forecast, it is among the limitations too. */
-  | { type: 'warning'; message: string }
+  /** The user should see this, whatever the verdict. A standing one comes with every review until the setup changes. */
+  | { type: 'warning'; message: string; isStanding?: true }
+  /** What holds the review up. No message says that it goes on. */
+  | { type: 'waiting'; message?: string }
   /** A line for the log. It holds no key and no source. */
   | { type: 'log'; message: string };
 
 /** What a shell lends to a review. */
 export interface ReviewHost {
   /** Without one, only the local checks run. */
-  model?: Model;
+  model?: Answerer;
   /** A local server for the style lens. If it fails, style runs on `model`. */
   styleModel?: Model;
   signal: AbortSignal;
   emit: (event: ReviewEvent) => void;
   hints?: Hints;
-  /** Asked before the first request when the estimate is high. False cancels the review. */
-  confirmCost?: (usd: number, warning?: string) => Promise<boolean>;
+  /** Asked before the first request when the estimate is high, or the model bills by request. False cancels the review. */
+  confirmCost?: (likely: Estimate, warning?: string) => Promise<boolean>;
 }
 
 export interface ReviewResult extends Report {

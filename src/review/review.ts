@@ -10,18 +10,21 @@ import { reviewedTexts } from '../ledger/keep';
 import { recall } from '../ledger/recall';
 import { assembleReview } from '../report/assemble';
 import { connect } from './connect';
+import { ANSWERED_BY_AGENT, clearTasks } from './hand-over';
 import { findingsOf } from './judge';
 import { withPrepared, type Prepared } from './prepare';
 import type { ReviewHost, ReviewRequest, ReviewResult } from './request';
 import { runApp } from './run-app';
 import { save } from './save';
 
-/** Reviews a change. */
+/** Reviews a change. With an agent as the model, it throws `Waiting` until every task has its answer. */
 export function review(request: ReviewRequest, host: ReviewHost): Promise<ReviewResult> {
   const startedAt = new Date();
   return cancellable(host.signal, (signal) =>
     // The change, its context, the linters and the local checks.
-    withPrepared(request, signal, (prepared) => runStages(prepared, request, { ...host, signal }, startedAt)),
+    withPrepared(request, { ...host, signal }, (prepared) =>
+      runStages(prepared, request, { ...host, signal }, startedAt),
+    ),
   );
 }
 
@@ -42,6 +45,9 @@ async function runStages(
     throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
 
   // Once the cost is agreed, the app runs if a runtime review was asked for.
+  const isByAgent = host.model?.isAgent;
+  if (isByAgent && (request.target.reviewers ?? 'code') !== 'code')
+    throw reviewError('not_with_agent', 'A review of the running app');
   const { models, forewarning } = await connect(prepared, request, host);
   emit({ type: 'started', label: snapshot.label, scope: snapshot.scope.kind, intent: context.intent, files });
   for (const message of [...prepared.warnings, ...(forewarning ? [forewarning] : [])])
@@ -72,9 +78,15 @@ async function runStages(
       ...{ content, texts: texts.names, repository: repositoryId(snapshot.repository) },
       plan_step: request.target.planStep ?? null,
       intent_source: prepared.intentSource,
-      limitations: prepared.warnings,
+      limitations: [
+        ...(isByAgent ? [ANSWERED_BY_AGENT] : []),
+        ...prepared.warnings,
+        ...(models?.session.limitations ?? []),
+      ],
+      ...(isByAgent && { answered_by: 'agent' }),
     },
   });
   signal.throwIfAborted();
+  if (isByAgent) await clearTasks(prepared);
   return save(assembled, { prepared, texts, pictures: lane?.pictures, hints });
 }

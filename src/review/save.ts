@@ -1,12 +1,13 @@
 import { messageOf } from '../base/errors';
 import { ledgerPath } from '../ledger/folder';
 import { keep, type ReviewedTexts } from '../ledger/keep';
+import { writeLatest } from '../ledger/latest';
 import { citedFiles } from '../ledger/texts';
 import { withTicks } from '../ledger/ticks';
 import { auditOf, reviewOf } from '../report/audit-codec';
 import { withHint, type Hints } from '../report/coverage';
 import type { Review } from '../report/review';
-import { makeDefaultFolder, outputDirOf, saveReview } from '../report/store';
+import { makeIgnoredFolder, outputDirOf, saveReview } from '../report/store';
 import type { Prepared } from './prepare';
 import type { ReviewResult } from './request';
 
@@ -23,7 +24,7 @@ export async function save(
   { prepared, texts, pictures, hints }: Job,
 ): Promise<ReviewResult> {
   const {
-    snapshot: { repository },
+    snapshot: { repository, scope },
     outputFolder: folder,
     context,
     lint,
@@ -34,7 +35,7 @@ export async function save(
   let jsonPath: string | undefined;
   const unsaved: string[] = [];
   try {
-    if (folder === outputDirOf(repository.root)) await makeDefaultFolder(folder);
+    if (folder === outputDirOf(repository.root)) await makeIgnoredFolder(folder);
     ({ review, jsonPath } = await saveReview(review, folder, lint, pictures));
   } catch (error) {
     const message = `The audit files could not be written to ${folder}: ${messageOf(error)}. Make it writable, or choose another.`;
@@ -42,6 +43,7 @@ export async function save(
   }
   try {
     if (!memory.gap) await keep(repository, review, texts, { folder, jsonPath });
+    if (jsonPath) await writeLatest(repository, jsonPath, scope);
   } catch (error) {
     unsaved.push(
       `The ledger in ${ledgerPath(repository)} could not be written, so the next review may not know this one: ${messageOf(error)}`,

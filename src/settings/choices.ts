@@ -8,3 +8,6 @@ export const REVIEWERS = ['code', 'runtime', 'full'] as const;
 export type Reviewers = (typeof REVIEWERS)[number];
 
 export const TEAM_DISMISSALS = '.review/dismissed.json';
+
+/** In a worktree's git folder. */
+export const LATEST_REVIEW = 'review-deep/latest.json';

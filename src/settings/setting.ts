@@ -9,6 +9,8 @@ export interface Setting<T = unknown> {
   /** Offers it as `reviewDeep.<name>`. A repository's `.vscode/settings.json` cannot set a `machine` one. */
   editor?: 'resource' | 'machine';
   flag?: string;
+  /** The command line reads this where the flag is not given. */
+  variable?: string;
   /** Offers it in `.review/config.json`; `path` offers it in the overrides too. */
   team?: 'repository' | 'path';
   /** The value for the whole review, where overrides make the changed files differ. */

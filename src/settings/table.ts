@@ -1,6 +1,8 @@
 import '../base/zod';
 import * as z from 'zod';
 import { isHttpUrl } from '../base/text';
+import { PRICE_FORM } from '../model/prices';
+import { PROVIDERS, providersIn } from '../model/providers/list';
 import { DEFAULT_MODEL_IDS, TIERS, type Tier } from '../model/tiers';
 import { MODES, REVIEWERS } from './choices';
 import { schemaOf, setting, type Filled, type Given, type Setting } from './setting';
@@ -13,7 +15,7 @@ const seconds = (least: number, most: number): z.ZodNumber =>
   z.number(`use seconds from ${least} to ${most}`).min(least).max(most);
 const dollars = z.number('use an amount above 0, such as 0.50').positive();
 const modelOf = (tier: Tier): Setting<string> =>
-  setting(text, `The model id of the ${tier} tier.`, {
+  setting(text, `The model id of the ${tier} tier. Unless you set it, each provider has its own.`, {
     default: DEFAULT_MODEL_IDS[tier],
     editor: 'resource',
   });
@@ -87,6 +89,16 @@ export const POLICY = {
     editor: 'resource',
     flag: '--max-cost <usd>',
   }),
+  prices: setting(
+    z.record(
+      text,
+      z
+        .string()
+        .regex(PRICE_FORM, 'use ID=IN/OUT, in US dollars per million tokens, such as my-model=2.5/10'),
+    ),
+    'The price of a model id, as `IN/OUT` in US dollars per million tokens. The id `*` is any model with no known price.',
+    { default: {}, editor: 'machine', flag: '--price <id=in/out>' },
+  ),
   budgets: setting(schemaOf(BUDGETS), 'Limits on the size of a review.', {
     default: {},
     editor: 'resource',
@@ -162,17 +174,31 @@ export const ENVIRONMENT = {
     editor: 'resource',
     flag: '--retry-delay <seconds>',
   }),
+  fallbackModel: setting(text, 'The id of a model that answers what another one declines.', {
+    editor: 'machine',
+    flag: '--fallback-model <id>',
+  }),
+  contextSize: setting(
+    count(0),
+    "The model's context size in tokens, where its server does not say. A change is read in parts that fit.",
+    { default: 0, editor: 'machine', flag: '--context-size <tokens>' },
+  ),
   cacheDir: setting(text, 'Where replies are cached. Without it, they are not.'),
   gitPath: setting(text, 'The git program, in place of the one on PATH.'),
 };
 
-const providers = z.enum(['anthropic', 'vscode', 'none']).meta({
+const providers = z.enum([...providersIn('editor'), 'none']).meta({
   enumDescriptions: [
-    'The Anthropic API or a compatible endpoint. Without a key, only the local checks run.',
-    "One of VS Code's own language models, such as GitHub Copilot's. It needs no key.",
+    ...providersIn('editor').map((name) => PROVIDERS[name].about),
     'The local checks alone. Nothing leaves the machine.',
   ],
 });
+const providerOptions = Object.values(PROVIDERS).flatMap(({ options = {} }) =>
+  Object.entries(options).map(
+    ([name, { about, variable }]) =>
+      [name, setting(text, `${about} When empty: \`${variable}\`.`, { editor: 'machine' })] as const,
+  ),
+);
 const openings = z.enum(['unlessPass', 'always', 'never']).meta({
   enumDescriptions: [
     'When a review ends in anything but PASS.',
@@ -187,17 +213,21 @@ const SHELL = {
     default: 'anthropic',
     editor: 'machine',
   }),
+  model: setting(text, 'One model id for every tier. It wins over the three under `reviewDeep.models`.', {
+    editor: 'machine',
+  }),
   languageModel: setting(text, 'With the `vscode` provider, the model for every tier, as `<vendor>/<id>`.', {
     editor: 'machine',
   }),
+  askAboveRequests: setting(
+    count(0),
+    "With one of Copilot's models, ask before a review that will probably take more requests than this.",
+    { default: 0, editor: 'machine' },
+  ),
   'models.haiku': modelOf('haiku'),
   'models.sonnet': modelOf('sonnet'),
   'models.opus': modelOf('opus'),
-  baseUrl: setting(
-    text,
-    'An Anthropic-compatible endpoint. Your key and code are sent to it. When empty: `ANTHROPIC_BASE_URL`, else the Anthropic API.',
-    { editor: 'machine' },
-  ),
+  ...Object.fromEntries(providerOptions),
   'localStyle.url': setting(
     text.refine(isHttpUrl, 'use an http or https URL, such as http://localhost:11434'),
     'A local Anthropic-compatible server for the style lens alone. It never gets your key, and its findings never block.',

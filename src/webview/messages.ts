@@ -12,6 +12,8 @@ export interface Progress {
   files: string[];
   lenses: { lensId: string; state: LensState }[];
   verifying?: { done: number; total: number };
+  /** What it waits for, such as a rate limit. */
+  heldUp?: string;
   findings: Finding[];
 }
 

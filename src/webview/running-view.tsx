@@ -14,7 +14,7 @@ export function RunningView({
   repository: string;
   progress: Progress;
 }): JSX.Element {
-  const { label, intent, files, lenses, findings } = progress;
+  const { label, intent, files, lenses, findings, heldUp } = progress;
   const { text, done, total } = stage(progress);
   return (
     <>
@@ -27,7 +27,7 @@ export function RunningView({
           <Button kind="secondary" label="Cancel" message={{ type: 'cancel' }} />
         </div>
         <p class="lede" role="status">
-          {text}
+          {text} {heldUp && `Now ${heldUp}.`}
         </p>
         <progress aria-label="Review progress" value={done} max={total || 1} />
         <Facts

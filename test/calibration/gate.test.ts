@@ -8,7 +8,7 @@ import { agreementOf } from '../../scripts/calibrate/agreement';
 import { promptHash, readRecording, recordingPath } from '../../scripts/calibrate/files';
 import { runGate } from '../../scripts/calibrate/gate';
 import { record } from '../../scripts/calibrate/record';
-import { anthropicModel } from '../../src/model/anthropic';
+import { anthropicModel } from '../../src/model/providers/anthropic';
 import { FAKE_KEY, startFakeApi } from '../support/fake-api';
 import { cleanEnv, scratchFolder } from '../support/repository';
 import { atLine, CART, CART_BEFORE } from '../support/review';

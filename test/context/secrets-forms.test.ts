@@ -89,6 +89,7 @@ describe('what only looks like a secret', () => {
       "const errors = { password: 'Must be 8 characters long', newPassword: 'Repeat new password' };",
       "const query = { password: '$password', renderPass: 'shadows', cacheKey: 'a81f0c2d9e7b4a6c8d0e1f23' };",
       'this.user=user;this.password=hashed1;',
+      "get('http://localhost:3000/users/ann2@example.com', 'https://cdn.example.com:PORT/npm/left-pad@1.3.0');",
     ],
     [
       'a.sh',
@@ -159,6 +160,10 @@ describe('a secret that looks a little like something else', () => {
     ['a.yml', 'Winter(2024)', (value) => `password: ${value}`],
     ['a.c', RANDOM, (value) => `char password[] = "${value}";`],
     ['a.r', RANDOM, (value) => `password <- "${value}"`],
+    ['a.py', RANDOM, (value) => `DB_PASSWORD_PROD_EU = "${value}"`],
+    ['a.js', RANDOM, (value) => `const apiKeyStagingUsEast1 = '${value}';`],
+    ['a.yml', RANDOM, (value) => `client-secret-old: ${value}`],
+    ['a.js', 'Zk8/Qw3Lm9+Rt2', (value) => `connect('postgres://app:${value}@db/x');`],
   ])
     it(`is hidden: ${textOf('…').replace('\n', ' ')}`, async () => {
       assert.ok(!(await new Redactor().redactFile(path, `${textOf(secret)}\n`)).includes(secret));

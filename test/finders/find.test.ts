@@ -14,7 +14,7 @@ const saying = (title, line, excerpt = CART.split('\n')[line - 1]) =>
 
 describe('a new way of finding', () => {
   const searched = (finders) =>
-    withPrepared(requestIn(cartChange()), new AbortController().signal, async (prepared) => {
+    withPrepared(requestIn(cartChange()), { signal: new AbortController().signal }, async (prepared) => {
       const found = await find({ ...prepared, onLens: () => undefined }, finders);
       const memory = await recall(prepared.memory.ledger, prepared, true);
       return { found, ...(await findingsOf({ prepared, memory, found, emit: () => undefined })) };

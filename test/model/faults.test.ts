@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { FAULTS, patienceFor } from './faults';
 import { startFakeApi } from '../support/fake-api';
 import { scratchFolder, stagedChange } from '../support/repository';
 import { atLine, CART, cartChange, reviewed } from '../support/review';
@@ -8,68 +9,27 @@ import { atLine, CART, cartChange, reviewed } from '../support/review';
 const SEARCH = { tools: [{ name: 'search', input: { text: 'total' } }] };
 const NIT = atLine(9, { severity: 'Nit', title: 'An unexplained fee' });
 
-/** Each fault: the answer, the failure's reason, the remedy in its message, and how often a lens is asked. */
-const FAULTS = {
-  400: [{ status: 400 }, 'invalid_reply', /Check that the endpoint/, 1],
-  401: [{ status: 401 }, 'auth', /Check the key.*ANTHROPIC_API_KEY/, 1],
-  404: [{ status: 404 }, 'unknown_model', /(sonnet|haiku) tier.*--model-id/, 1],
-  'a short 429': [{ status: 429, headers: { 'retry-after': '0' } }, 'rate_limited', /Retry later/, 4],
-  'a huge 429': [{ status: 429, headers: { 'retry-after': '86400' } }, 'rate_limited', /Retry later/, 1],
-  500: [{ status: 500 }, 'model_overloaded', /Retry in a few minutes/, 2],
-  529: [{ status: 529 }, 'model_overloaded', /Retry in a few minutes/, 2],
-  'a stall before the first token': [{ fault: 'stall' }, 'network', /Check the network/, 2],
-  'a stall after it': [{ until: new Promise(() => {}) }, 'network', /Check the network/, 2],
-  'a stall with pings': [{ fault: 'pings' }, 'network', /nothing more for 1.5 s.*Check the network/, 2],
-  'a trickle with no end': [{ fault: 'trickle' }, 'network', /not finished in 2 s.*Retry/, 1],
-  'a reset': [{ fault: 'reset' }, 'network', /Check the network/, 2],
-  'a stream that ends early': [{ fault: 'cut' }, 'network', /Check the network/, 2],
-  'a mid-stream error': [{ fault: 'stream-error' }, 'model_overloaded', /Retry in a few minutes/, 2],
-  max_tokens: [{ stop: 'max_tokens' }, 'invalid_reply', /cut off.*fewer files/, 3],
-  pause_turn: [{ stop: 'pause_turn' }, 'invalid_reply', /fewer files/, 3],
-  refusal: [{ stop: 'refusal' }, 'refused', /another tier/, 2],
-  model_context_window_exceeded: [
-    { stop: 'model_context_window_exceeded' },
-    'invalid_reply',
-    /does not fit.*fewer files/,
-    3,
-  ],
-  schema_enforcement_failed: [{ stop: 'schema_enforcement_failed' }, 'invalid_reply', /fewer files/, 3],
-  'tool_use with no call': [{ stop: 'tool_use' }, 'invalid_reply', /fewer files/, 3],
-  prose: [{ text: 'Looks good to me.' }, 'invalid_reply', /required format.*fewer files/, 3],
-};
-
-describe('a fault at any stage', () => {
+describe('a fault in the classifier, a round of look-ups or the verifier', () => {
   const repository = cartChange();
-  const STOPS_REVIEW = ['auth', 'unknown_model'];
+  const STOPS_REVIEW = ['auth', 'budget'];
 
-  for (const [name, [fault, reason, remedy, tries]] of Object.entries(FAULTS)) {
+  for (const [name, [fault, reason, remedy]] of Object.entries(FAULTS)) {
     it(`never passes unfinished or loses a finding, and gives the remedy: ${name}`, async () => {
-      const model = name.includes('stall')
-        ? { stallMs: 1500 }
-        : name.includes('trickle')
-          ? { replyMs: 2000 }
-          : {};
+      const model = patienceFor(name);
       const run = (answers) =>
         reviewed(repository, { 'lens:correctness': { findings: [NIT] }, ...answers }, {}, { model });
-      const [classifier, lens, toolRound, verifier] = await Promise.all([
+      const [classifier, toolRound, verifier] = await Promise.all([
         run({ classify: fault }),
-        run({ 'lens:bugs': fault }),
         run({ 'lens:bugs': (request) => (request.toolResults.length > 0 ? fault : SEARCH) }),
         run({ 'lens:bugs': { findings: [atLine(6)] }, verify: fault }),
       ]);
 
-      for (const result of [lens, toolRound]) {
-        assert.deepEqual(
-          [result.lens('bugs').overall_verdict, result.lens('bugs').failure_reason],
-          ['FAILED', reason],
-        );
-      }
-      assert.equal(lens.api.asked('lens:bugs').length, tries);
-      for (const { verdict, audit } of [lens, toolRound, verifier]) {
+      assert.equal(toolRound.lens('bugs').failure_reason, reason);
+      for (const { verdict, audit } of [toolRound, verifier]) {
         assert.deepEqual([verdict.result, verdict.assessment], ['NEEDS-WORK', 'Unable to verify']);
         assert.match(audit.gaps.map(({ message }) => message).join(), remedy);
       }
-      for (const result of [classifier, lens, toolRound, verifier])
+      for (const result of [classifier, toolRound, verifier])
         assert.ok(result.all.some(({ title }) => title === NIT.title));
 
       // Without a change map more lenses run, so the review is whole unless no request can succeed.
@@ -179,7 +139,7 @@ describe('the reply cache', () => {
     const withNotes = (text) => cartChange({ 'notes.txt': text });
     const everything = await tasksOf(withNotes('one\n'));
     assert.deepEqual(await tasksOf(withNotes('two\n')), ['lens:bugs']);
-    assert.deepEqual(await tasksOf(withNotes('two\n'), {}, { modelIds: { haiku: 'custom-small' } }), [
+    assert.deepEqual(await tasksOf(withNotes('two\n'), {}, { ids: { haiku: 'custom-small' } }), [
       'classify',
       'lens:style',
     ]);

@@ -58,11 +58,11 @@ describe('model requests', () => {
   });
 
   it('work with older model ids, with no rejected request', async () => {
-    const modelIds = { haiku: 'claude-haiku-4-5-20251001', sonnet: 'claude-sonnet-4-6' };
-    const { audit, api, verdict } = await reviewed(cart, {}, {}, { model: { modelIds } });
+    const ids = { haiku: 'claude-haiku-4-5-20251001', sonnet: 'claude-sonnet-4-6' };
+    const { audit, api, verdict } = await reviewed(cart, {}, {}, { model: { ids } });
     assert.equal(verdict.result, 'PASS');
     assert.equal(api.requests.length, 6);
-    assert.deepEqual(audit.usage.models, Object.values(modelIds));
+    assert.deepEqual(audit.usage.models, Object.values(ids));
     assert.ok(audit.usage.cost_usd > 0);
   });
 
@@ -83,7 +83,7 @@ describe('model requests', () => {
   });
 
   it('are limited in tokens where the price is unknown', async () => {
-    const model = { modelIds: { haiku: 'custom-a', sonnet: 'custom-b' } };
+    const model = { ids: { haiku: 'custom-a', sonnet: 'custom-b' } };
     const costly = { lens: { outputTokens: 16_000 } };
     const { audit } = await reviewed(cart, costly, { budgets: { tokens: 50_000 } }, { model });
     assert.equal(audit.usage.cost_usd, null);
@@ -92,7 +92,7 @@ describe('model requests', () => {
 
   it('wait for consent when the estimate passes a dollar', async () => {
     const estimates = [];
-    const confirmCost = async (usd) => !estimates.push(usd);
+    const confirmCost = async ({ usd }) => !estimates.push(usd);
     await reviewed(cart, {}, {}, { confirmCost });
     assert.deepEqual(estimates, []);
     const api = await startFakeApi();

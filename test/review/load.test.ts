@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Session } from 'node:inspector/promises';
-import { SHAPES } from '../../scripts/bench/shapes';
+import { largeFiles, SHAPES } from '../../scripts/bench/shapes';
 import { cancellable } from '../../src/base/cancellable';
 import { sum } from '../../src/base/collections';
 import { readStructure } from '../../src/context/code/map-code';
@@ -34,6 +34,7 @@ describe('a large change', () => {
     'lists of names',
     'a rewritten class',
     'tiny hunks',
+    'small files',
   ]) {
     it(`takes twice the work at twice the size: ${name}`, async () => {
       const callsAt = (n) => callsIn(() => reviewed(stagedChange(...SHAPES[name](n)), null));
@@ -41,6 +42,12 @@ describe('a large change', () => {
       assert.ok(growth > 1 && growth < 2.3, `${growth} times the calls`);
     });
   }
+
+  it('takes twice the work for twice as many large files', async () => {
+    const callsAt = (n) => callsIn(() => reviewed(stagedChange({}, largeFiles(n, 40_000)), null));
+    const growth = (await callsAt(8)) / (await callsAt(4));
+    assert.ok(growth > 1 && growth < 2.3, `${growth} times the calls`);
+  });
 
   it('takes twice the work to place a quote that stands twice as often', async () => {
     const findings = [finding({ file: 'prices.js', start_line: 2, excerpt: 'return a' })];

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { ReviewError } from '../../src/base/errors';
 import { readReply } from '../../src/lenses/reply';
-import { jsonObjectsIn } from '../../src/model/json';
+import { jsonObjectsIn } from '../../src/model/reply-json';
 import { renderMarkdown } from '../../src/report/markdown';
 import { renderSarif } from '../../src/report/sarif';
 import { readReview } from '../../src/report/store';

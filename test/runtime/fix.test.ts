@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import iconv from 'iconv-lite';
-import { anthropicModel } from '../../src/model/anthropic';
+import { anthropicModel } from '../../src/model/providers/anthropic';
 import { reviewAndFix } from '../../src/review';
 import { writeFixes } from '../../src/runtime/fix/write-fixes';
 import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';

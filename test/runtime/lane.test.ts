@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { anthropicModel } from '../../src/model/anthropic';
+import { anthropicModel } from '../../src/model/providers/anthropic';
 import { readReview } from '../../src/report/store';
 import { review } from '../../src/review';
 import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';

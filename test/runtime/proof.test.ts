@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { anthropicModel } from '../../src/model/anthropic';
+import { anthropicModel } from '../../src/model/providers/anthropic';
 import { prove } from '../../src/review';
 import { openFindings } from '../support/audit';
 import { eventually } from '../support/eventually';

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 
 // What the real Messages API rejects, and how it bills its prompt cache.
 
+export const FAKE_KEY = 'dummy-key';
+
 const MODELS = /^claude-(haiku-5-5|sonnet-5-6|opus-5-6|haiku-4-5-20251001|sonnet-4-6|opus-4-7)$|^custom-/;
 const SMALLEST_CACHED_PREFIX = 1024;
 const IMAGE_TOKENS = 1500;
@@ -10,15 +12,18 @@ export function tokensOf(value) {
   return Math.ceil((typeof value === 'string' ? value : JSON.stringify(value)).length / 4);
 }
 
-export function rejectionOf(incoming, body, key) {
-  if (!incoming.url.startsWith('/v1/messages')) return { status: 404, message: 'Not found' };
-  if (incoming.headers.authorization !== `Bearer ${key}`) return { status: 401, message: 'invalid API key' };
-  if (!MODELS.test(body.model)) return { status: 404, message: `model: ${body.model}` };
-  const message = bodyProblem(body);
-  return message && { status: 400, message };
+export function isServed(model) {
+  return MODELS.test(model);
 }
 
-function bodyProblem(body) {
+/** A cloud takes the version in the body, and the model in the path. */
+export function cloudProblem(given, model, notInBody) {
+  const extra = notInBody.find((name) => name in given);
+  if (extra) return `${extra}: Extra inputs are not permitted`;
+  return given.anthropic_version ? bodyProblem({ ...given, model }) : 'anthropic_version: Field required';
+}
+
+export function bodyProblem(body) {
   const banned = ['temperature', 'top_p', 'top_k'].find((name) => name in body);
   if (banned) return `${banned} is not supported`;
   if (!(body.max_tokens > 0)) return 'max_tokens is required';

@@ -1,9 +1,16 @@
 import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { text as textOf } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PromptCache, rejectionOf, tokensOf } from './fake-api-rules';
+import { PromptCache, tokensOf } from './fake-api-rules';
+import { anthropic } from './services/anthropic';
+import { bedrock } from './services/bedrock';
+import { openai } from './services/openai';
+import { vertex } from './services/vertex';
 
-export const FAKE_KEY = 'dummy-key';
+export { FAKE_KEY } from './fake-api-rules';
+
+/** By provider, how its service reads a request and writes a reply. */
+export const SERVICES = { anthropic, bedrock, vertex, openai };
 
 /** A finding as a lens would give it. */
 export function finding(fields) {
@@ -56,15 +63,17 @@ function defaultOutput(request) {
 }
 
 /**
- * A Messages API on loopback. It proves plumbing, never review quality.
+ * A provider's service on loopback, as strict as its documentation. It proves plumbing, never review quality.
  *
  * `answers` maps a task (`lens:bugs`), a kind (`lens`, `verify`, `classify`) or `*` to an answer, a list
  * of answers for successive requests (the last repeats), or a function of the request. Unanswered lenses find
  * nothing and unanswered verifiers confirm. An answer holds fields of the reply (`{ findings }`), and any of:
  * `text`, `tools: [{ name, input }]`, `stop`, `status` with `headers` and `message`, `delayMs` (before the first
- * block), `writeMs` (after it), `until` (a promise to wait for after it), `fault` (stall, pings, trickle, reset, stream-error, cut).
+ * block), `writeMs` (after it), `until` (a promise to wait for after it), `fault` (stall, pings, trickle, reset, stream-error, cut,
+ * no-usage, not-served), `usage` (the input to report).
  */
-export async function startFakeApi(answers = {}) {
+export async function startFakeApi(answers = {}, provider = 'anthropic', quirks = {}) {
+  const service = SERVICES[provider];
   const cache = new PromptCache();
   const api = { answers, requests: [], open: 0, mostOpen: 0 };
 
@@ -81,14 +90,24 @@ export async function startFakeApi(answers = {}) {
   async function serve(incoming, response) {
     api.mostOpen = Math.max(api.mostOpen, ++api.open);
     response.on('close', () => api.open--);
-    const request = describe(incoming.headers, await json(incoming));
+    const text = await textOf(incoming);
+    const aside = service.aside?.(incoming, text, quirks);
+    if (aside || !text.startsWith('{'))
+      return sendJson(response, { status: aside ? 200 : 404, body: aside || {} });
+    const { body, rejection } = service.read(incoming, text, quirks);
+    const request = { ...describe(incoming.headers, body), url: incoming.url };
     api.requests.push(request);
-    const rejection = rejectionOf(incoming, request.body, FAKE_KEY);
-    const answer = rejection ?? (await answerFor(request));
-    if (answer.status) return sendError(response, answer);
-    request.usage = cache.read(request.body);
+    let answer = rejection ?? (await answerFor(request));
+    if (answer.fault === 'not-served') answer = service.notServed(body.model);
+    if (answer.status)
+      return sendJson(
+        response,
+        service.error({ message: `Injected ${answer.status}`, ...answer }),
+        answer.headers,
+      );
+    request.usage = answer.usage ? { ...answer.usage } : cache.read(request.body);
     if (answer.delayMs) await sleep(answer.delayMs);
-    await stream(response, request, answer, () => cache.write(request.body));
+    await stream(response, service.open(response, request), request, answer, () => cache.write(request.body));
   }
 
   const server = createServer((incoming, response) => {
@@ -98,8 +117,11 @@ export async function startFakeApi(answers = {}) {
     });
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const url = `http://127.0.0.1:${server.address().port}`;
   return Object.assign(api, {
-    url: `http://127.0.0.1:${server.address().port}`,
+    ...{ url, provider, model: service.model },
+    /** The dummy credentials, and this endpoint. */
+    env: service.env(url),
     /** The requests whose task starts with the text. */
     asked: (task) => api.requests.filter((request) => request.task.startsWith(task)),
     close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
@@ -127,33 +149,22 @@ function describe(headers, body) {
   };
 }
 
-const ERROR_TYPES = {
-  400: 'invalid_request_error',
-  401: 'authentication_error',
-  404: 'not_found_error',
-  429: 'rate_limit_error',
-  529: 'overloaded_error',
-};
-
-function sendError(response, { status, headers, message = `Injected ${status}` }) {
-  response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(
-    JSON.stringify({ type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message } }),
-  );
+function sendJson(response, { status, headers, body }, moreHeaders) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers, ...moreHeaders });
+  response.end(JSON.stringify(body));
 }
 
-async function stream(response, request, answer, onFirstBlock) {
+async function stream(response, write, request, answer, onFirstBlock) {
   const { text, tools, stop, fault, until, writeMs, ...fields } = answer;
   delete fields.delayMs;
-  const send = (type, data) =>
-    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  delete fields.usage;
+  const send = (type, data) => write({ type, ...data });
   const sendBlock = (index, block, ...deltas) => {
     send('content_block_start', { index, content_block: block });
     for (const delta of deltas) send('content_block_delta', { index, delta });
     send('content_block_stop', { index });
   };
 
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
   const message = {
     id: 'msg_fake',
     type: 'message',
@@ -189,7 +200,8 @@ async function stream(response, request, answer, onFirstBlock) {
     return response.end();
   }
 
-  const output = text ?? JSON.stringify({ ...defaultOutput(request), ...fields });
+  const whole = JSON.stringify({ ...defaultOutput(request), ...fields });
+  const output = text ?? (stop === 'max_tokens' ? whole.slice(0, -2) : whole);
   if (tools) {
     tools.forEach(({ name, input }, i) => {
       const block = { type: 'tool_use', id: `toolu_${request.body.messages.length}_${i}`, name, input: {} };
@@ -205,7 +217,9 @@ async function stream(response, request, answer, onFirstBlock) {
     answer.outputTokens ?? tokensOf(tools ?? output),
   );
   const delta = { stop_reason: stop ?? (tools ? 'tool_use' : 'end_turn'), stop_sequence: null };
-  send('message_delta', { delta, usage: { output_tokens: request.usage.output_tokens } });
+  if (stop === 'refusal') delta.stop_details = { type: 'refusal', category: 'cyber', explanation: null };
+  const usage = fault === 'no-usage' ? undefined : { output_tokens: request.usage.output_tokens };
+  send('message_delta', { delta, usage });
   send('message_stop', {});
   response.end();
 }

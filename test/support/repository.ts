@@ -14,7 +14,10 @@ export function scratchFolder() {
 /** The environment for a child process: no real key, endpoint, proxy or git state reaches it. */
 export function cleanEnv(extra = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(ANTHROPIC_|GIT_|GH_|GITHUB_|(HTTPS?|ALL|NO)_PROXY$)/i.test(name),
+    ([name]) =>
+      !/^(ANTHROPIC_|OPENAI_|AWS_|GOOGLE_|GCLOUD_|CLOUD|REVIEW_DEEP_|GIT_|GH_|GITHUB_|(HTTPS?|ALL|NO)_PROXY$)/i.test(
+        name,
+      ),
   );
   return { ...Object.fromEntries(inherited), XDG_CACHE_HOME: join(scratch, 'cache'), ...extra };
 }

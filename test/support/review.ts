@@ -2,11 +2,11 @@ import { execFile } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { HINTS } from '../../src/cli/hints';
-import { anthropicModel } from '../../src/model/anthropic';
+import { hintsFor } from '../../src/cli/hints';
+import { connectTo } from '../../src/model/providers/list';
 import { auditOf, dismiss, requestFrom, review } from '../../src/review';
 import { allFindings, openFindings } from './audit';
-import { FAKE_KEY, finding, startFakeApi } from './fake-api';
+import { finding, startFakeApi } from './fake-api';
 import { cleanEnv, scratchFolder, stagedChange } from './repository';
 
 export const CART_BEFORE = `export function subtotal(items) {
@@ -66,18 +66,20 @@ export async function reviewed(
   repository,
   answers = {},
   request = {},
-  { model: modelOptions, api: givenApi, ...host } = {},
+  { model: modelOptions, api: givenApi, provider, ...host } = {},
 ) {
-  const api = givenApi ?? (answers && (await startFakeApi(answers)));
+  const api = givenApi ?? (answers && (await startFakeApi(answers, provider)));
   const events = [];
   const ledger = join(repository.root, '.git/review-deep/ledger.json');
   if (!('outputDir' in request) && existsSync(ledger)) rmSync(ledger, { force: true });
   try {
     const result = await review(requestIn(repository, { intent: 'Apply the discount', ...request }), {
-      model: api ? anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url, ...modelOptions }) : undefined,
+      model: api
+        ? await connectTo({ provider: api.provider, env: api.env, model: api.model, ...modelOptions })
+        : undefined,
       signal: new AbortController().signal,
       emit: (event) => events.push(event),
-      hints: HINTS,
+      hints: hintsFor(api?.provider),
       ...host,
     });
     const audit = auditOf(result.review);
@@ -104,7 +106,9 @@ export function dismissIn({ root, review, texts }, { id }, options) {
 
 /** Runs the command line: the bundle under `npm test`, else the source. With `api`, it has the dummy key and that endpoint; without, no key. `shell` runs first. */
 export function runCli(folder, args = [], { api, env = {}, input = '', shell } = {}) {
-  const endpoint = api ? { ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url } : {};
+  const choice = api &&
+    api.provider !== 'anthropic' && { REVIEW_DEEP_PROVIDER: api.provider, REVIEW_DEEP_MODEL: api.model };
+  const endpoint = { ...api?.env, ...choice };
   const fromSource = [
     '--import',
     pathToFileURL(require.resolve('tsx')).href,
@@ -116,6 +120,7 @@ export function runCli(folder, args = [], { api, env = {}, input = '', shell } =
     const [program, ...rest] = [
       ...(shell ? ['sh', '-c', `${shell}; exec "$@"`, 'sh'] : []),
       process.execPath,
+      ...['--require', join(__dirname, 'loopback-only.cjs')],
       ...command,
     ];
     const child = execFile(program, rest, options, (_, stdout, stderr) =>

@@ -28,6 +28,11 @@ const isArgument = (value: string): boolean =>
 export const connectionSecrets = anyOf(
   // Up to the last `@`, since people do not encode one in a password.
   password(/:\/\/[^\s:/@"'`]{0,100}:(?!\d{2,5}\?)(?<value>[^\s/"'`]{3,200})@[\w[]/, 'url-password'),
+  // One with a slash could also be a port and a path, so it must look made by a machine.
+  rule(
+    /:\/\/[^\s:/@"'`]{0,100}:(?![\dA-Z_]{1,8}\/[a-z@])(?<value>[^\s@"'`]{8,200})@[\w[]/,
+    (value) => value.includes('/') && isToken(value, 8) && 'url-password',
+  ),
   password(/["'`=\s][\w.-]{1,40}:(?<value>[^\s/"'`]{3,200})@(?:tcp|unix)\(/, 'url-password'),
   password(/jdbc:oracle:\w{1,8}:\w{1,40}\/(?<value>[^\s@"']{3,200})@/, 'url-password'),
   unquoted(raw`${NAME}(?<=(?:\w[?&]|&amp;)[\w.-]{1,60})=(?<value>[^\s&#"'\x60<>\\;,)]{4,2000})`),

@@ -74,10 +74,14 @@ export function isToken(value: string, shortest = 12): boolean {
   return hasDigitAndLetter(value) || (/^[\w+/=-]{16,}$/.test(value) && /([a-z][A-Z].*?){4}/.test(value));
 }
 
+/** Words that may follow the telling one, and say which of several secrets it is or how it is written. */
+const QUALIFIERS = String.raw`(?:[_-]?(?:\d{1,2}|prod(?:uction)?|stag(?:e|ing)|dev|qa|uat|live|eu|us|uk|east|west|primary|secondary|replica|backup|old|new|value|base(?:_?64)?|b64|hex)){0,4}`;
+
 /** How the name of a secret ends, as part of a regex that ignores case. */
-export const NAME_END = String.raw`(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|cred(?:ential)?s?|auth|bearer)(?:[_-]?(?:\d{1,2}|prod(?:uction)?|value|base(?:64)?|b64|hex))?`;
+export const NAME_END = String.raw`(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|cred(?:ential)?s?|auth|bearer)${QUALIFIERS}`;
 
 const NAME = new RegExp(`${NAME_END}$`, 'i');
+const LAST_QUALIFIERS = new RegExp(`${QUALIFIERS}$`);
 const PASSWORD_NAME = /(pass_?(word|wd|phrase)|pwd|(db|smtp|mail|mysql|redis|admin|user|require)_?pass)$/;
 const TOKEN_NAME =
   /(token|cred(ential)?s?|(^|_)auth|bearer|(api|access|private|signing|auth|account|app|encryption|master)_?key)$/;
@@ -91,7 +95,7 @@ export function kindUnder(name: string, value: string): string | false {
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()
     .replace(/[.-]/g, '_')
-    .replace(/_?(\d{1,2}|prod(uction)?|value|base(_?64)?|b64|hex)$/, '');
+    .replace(LAST_QUALIFIERS, '');
   if (PASSWORD_NAME.test(words)) return isPassword(value) && 'password';
   // A compiler and a renderer have passes too.
   if (/(^|_)(pass|pw)$/.test(words)) return isPassword(value) && isToken(value, 6) && 'password';

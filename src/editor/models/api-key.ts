@@ -1,33 +1,34 @@
 import * as vscode from 'vscode';
+import type { ProviderName } from '../../model/providers/list';
 
-const SECRET = 'anthropicApiKey';
-
-export class ApiKey {
+/** The providers' keys, in the editor's secret storage. */
+export class ApiKeys {
   constructor(private readonly secrets: vscode.SecretStorage) {}
 
-  async read(): Promise<string | undefined> {
-    return (await this.secrets.get(SECRET)) ?? (process.env.ANTHROPIC_API_KEY?.trim() || undefined);
+  async read(provider: ProviderName): Promise<string | undefined> {
+    return this.secrets.get(nameOf(provider));
   }
 
-  /** False when the user backs out. */
-  async ask(): Promise<boolean> {
-    const key = await vscode.window.showInputBox({
-      title: 'Anthropic API key',
-      prompt: "It is kept in the editor's secret storage, and sent only to the model endpoint.",
-      password: true,
-      ignoreFocusOut: true,
-      validateInput: (text) =>
-        /^[!-~]+$/.test(text.trim()) ? undefined : 'Paste the whole key. It has no spaces in it.',
-    });
-    if (key === undefined) return false;
-    await this.secrets.store(SECRET, key.trim());
-    void vscode.window.showInformationMessage('The API key is saved. The next review will use it.');
-    return true;
+  /** An empty key removes the saved one. */
+  async save(provider: ProviderName, key: string): Promise<void> {
+    await (key ? this.secrets.store(nameOf(provider), key) : this.secrets.delete(nameOf(provider)));
   }
+}
 
-  async clear(): Promise<void> {
-    await this.secrets.delete(SECRET);
-    const fallback = (await this.read()) ? ' Reviews will use ANTHROPIC_API_KEY from the environment.' : '';
-    void vscode.window.showInformationMessage(`The saved API key is cleared.${fallback}`);
-  }
+const nameOf = (provider: ProviderName): string => `${provider}ApiKey`;
+
+/** Undefined when the user backs out. `ifEmpty` says what an empty answer means, where one is allowed. */
+export async function askForKey(title: string, ifEmpty?: string): Promise<string | undefined> {
+  const key = await vscode.window.showInputBox({
+    title,
+    prompt: "It is kept in the editor's secret storage, and sent only to the model endpoint.",
+    placeHolder: ifEmpty,
+    password: true,
+    ignoreFocusOut: true,
+    validateInput: (text) =>
+      /^[!-~]*$/.test(text.trim()) && (text.trim() || ifEmpty)
+        ? undefined
+        : 'Paste the whole key. It has no spaces in it.',
+  });
+  return key?.trim();
 }

@@ -1,106 +1,62 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { reviewError } from '../../base/errors';
+import type { Model } from '../../model/model';
+import type { ProviderName } from '../../model/providers/list';
 import { TIERS } from '../../model/tiers';
 import type { ReviewHost } from '../../review';
-import type { Budgets } from '../../settings/table';
-import type { ApiKey } from './api-key';
+import { HINTS } from '../hints';
 import { loadProviders } from '../load-engine';
-import { chosen, setting } from '../settings';
+import { chosen, providerOption, setting } from '../settings';
+import type { ApiKeys } from './api-key';
 
-export interface ChosenModels extends Pick<ReviewHost, 'model' | 'styleModel'> {
-  /** Sizes that fit a small context window. */
-  budgets?: Partial<Budgets>;
+export interface ChosenModels extends Pick<ReviewHost, 'styleModel' | 'hints'> {
+  model?: Model;
 }
 
-/** Below this context window, the default sizes of a request do not fit. */
-const ROOMY_TOKENS = 120_000;
-
-const [SET_KEY, USE_EDITOR_MODEL] = ['Set API key', 'Use a VS Code model'];
-
-/** Which model reviews use, and how the user chooses it. */
+/** The models that the settings name. */
 export class Models {
-  private offered = false;
+  constructor(private readonly keys: ApiKeys) {}
 
-  constructor(private readonly apiKey: ApiKey) {}
-
-  async forReview(root: vscode.Uri): Promise<ChosenModels> {
-    const [provider, languageModel] = [setting('provider'), setting('languageModel')];
-    const apiKey = provider === 'anthropic' ? await this.apiKey.read() : undefined;
-    if (provider !== 'vscode' && !apiKey) return {};
-    const providers = await loadProviders();
+  async forReview(root?: vscode.Uri): Promise<ChosenModels> {
+    const provider = setting('provider');
+    if (provider === 'none' || (provider === 'anthropic' && !(await this.hasAnthropicKey())))
+      return { hints: HINTS };
+    const { connectTo, editorModel, localStyleModel, PROVIDERS, providersIn } = await loadProviders();
+    const valid = [...providersIn('editor'), 'none'];
+    if (!valid.includes(provider))
+      throw reviewError('bad_option', '`reviewDeep.provider`', provider, `one of ${valid.join(', ')}`);
+    const model = provider === 'vscode' ? chosen('languageModel') : chosen('model');
+    const tiers = model || provider === 'vscode' ? [] : TIERS;
+    const ids = Object.fromEntries(tiers.map((tier) => [tier, chosen(`models.${tier}`, root)]));
+    const env = await this.environmentOf(provider);
     const url = setting('localStyle.url');
-    const styleModel = url
-      ? providers.localStyleModel({ url, modelId: setting('localStyle.model') })
-      : undefined;
-    if (apiKey) {
-      const baseUrl = chosen('baseUrl', root) ?? process.env.ANTHROPIC_BASE_URL;
-      const modelIds = Object.fromEntries(TIERS.map((tier) => [tier, chosen(`models.${tier}`, root)]));
-      return { styleModel, model: providers.anthropicModel({ apiKey, baseUrl, modelIds }) };
+    const [endpoint] =
+      Object.entries(PROVIDERS[provider].options ?? {}).find(([, one]) => one.isEndpoint) ?? [];
+    return {
+      model: (await connectTo({ provider, model, ids, env, editorModel })) as Model,
+      styleModel: url ? localStyleModel({ url, modelId: setting('localStyle.model') }) : undefined,
+      hints: { ...HINTS, network: endpoint && `The endpoint is the setting \`reviewDeep.${endpoint}\`.` },
+    };
+  }
+
+  /** A token that lies in the environment counts only once the user has chosen this provider. */
+  async hasAnthropicKey(isChosen = chosen('provider') === 'anthropic'): Promise<boolean> {
+    const { ANTHROPIC_API_KEY: key, ANTHROPIC_AUTH_TOKEN: token } = process.env;
+    return Boolean((await this.keys.read('anthropic')) ?? (key?.trim() || (isChosen && token?.trim())));
+  }
+
+  /** The environment, under the settings and the saved key. */
+  private async environmentOf(provider: ProviderName): Promise<NodeJS.ProcessEnv> {
+    const { key, options = {} } = (await loadProviders()).PROVIDERS[provider];
+    const env = { ...process.env };
+    for (const [name, { variable, isEndpoint, asked }] of Object.entries(options)) {
+      const value = providerOption(name);
+      // The environment's key is for the environment's endpoint, not for any server that the settings name.
+      if (value && isEndpoint && key?.isOptional && value !== (env[variable] || asked))
+        delete env[key.variable];
+      if (value) env[variable] = value;
     }
-
-    // Never another model than the chosen one, even when that one is gone.
-    const chat = (await vscode.lm.selectChatModels()).find((one) => idOf(one) === languageModel);
-    if (!chat)
-      throw reviewError(
-        'bad_option',
-        '`reviewDeep.languageModel`',
-        languageModel,
-        'a model that the editor offers now: sign in to its provider, or run "Review Deep: Choose a model"',
-      );
-    const share = (part: number): number => Math.max(1, Math.floor(chat.maxInputTokens * part));
-    const budgets =
-      chat.maxInputTokens < ROOMY_TOKENS
-        ? { partitionTokens: share(0.4), contextTokens: share(0.15) }
-        : undefined;
-    return { styleModel, budgets, model: providers.languageModel(chat) };
+    if (key) env[key.variable] = (await this.keys.read(provider)) ?? env[key.variable];
+    return env;
   }
-
-  async choose(): Promise<void> {
-    const chats = await vscode.lm.selectChatModels();
-    const hasKey = (await this.apiKey.read()) !== undefined;
-    const items = [
-      {
-        label: 'Anthropic API',
-        description: hasKey ? 'with your key' : 'asks for a key',
-        use: () => (hasKey ? save('anthropic') : this.useKey()),
-      },
-      ...chats.map((chat) => ({
-        label: chat.name,
-        description: `${chat.vendor}, through VS Code; needs no key`,
-        use: () => save('vscode', idOf(chat)),
-      })),
-      { label: 'No model', description: 'the local checks alone', use: () => save('none') },
-    ];
-    const placeHolder =
-      chats.length > 0
-        ? 'Choose the model for reviews'
-        : 'Choose the model for reviews. VS Code offers none of its own here.';
-    await (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.use();
-  }
-
-  async useKey(): Promise<void> {
-    if ((await this.apiKey.ask()) && setting('provider') !== 'anthropic') await save('anthropic');
-  }
-
-  /** Once per window, and without holding up the review. */
-  async offer(): Promise<void> {
-    if (this.offered || setting('provider') === 'none') return;
-    this.offered = true;
-    const choices = (await vscode.lm.selectChatModels()).length > 0 ? [USE_EDITOR_MODEL, SET_KEY] : [SET_KEY];
-    const answer = await vscode.window.showInformationMessage(
-      'No API key is set, so Review Deep runs only its local checks.',
-      ...choices,
-    );
-    if (answer) await (answer === SET_KEY ? this.useKey() : this.choose());
-  }
-}
-
-function idOf({ vendor, id }: vscode.LanguageModelChat): string {
-  return `${vendor}/${id}`;
-}
-
-async function save(provider: string, languageModel?: string): Promise<void> {
-  const settings = vscode.workspace.getConfiguration('reviewDeep');
-  if (languageModel) await settings.update('languageModel', languageModel, true);
-  await settings.update('provider', provider, true);
 }

@@ -1,4 +1,4 @@
-// The entry of dist/providers.js: the model clients, which load on first use.
-export { anthropicModel } from '../../model/anthropic';
+// The entry of dist/providers.js, which loads on first use.
 export { localStyleModel } from '../../model/local-style';
-export { languageModel } from './language-model';
+export { connectTo, PROVIDERS, providersIn } from '../../model/providers/list';
+export { editorModel } from './language-model';

@@ -18,6 +18,8 @@ export function advance(progress: Progress | undefined, event: ReviewEvent): Pro
         lenses: index < 0 ? [...progress.lenses, lens] : progress.lenses.with(index, lens),
       };
     }
+    case 'waiting':
+      return { ...progress, heldUp: event.message };
     case 'verifying':
       return { ...progress, verifying: { done: event.done, total: event.total } };
     case 'finding': {
@@ -29,7 +31,8 @@ export function advance(progress: Progress | undefined, event: ReviewEvent): Pro
   }
 }
 
-export function describeProgress({ lenses, verifying, files }: Progress): string {
+export function describeProgress({ lenses, verifying, files, heldUp }: Progress): string {
+  if (heldUp) return heldUp;
   const active = lenses.filter(({ state }) => state !== 'SKIPPED');
   const waiting = active.filter(({ state }) => state === 'running').map(({ lensId }) => lensId);
   if (waiting.length > 0) {

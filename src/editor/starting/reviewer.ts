@@ -7,12 +7,13 @@ import type { ReviewEvent, ReviewRequest, Target } from '../../review';
 import { REVIEWERS } from '../../settings/choices';
 import type { Policy } from '../../settings/table';
 import { codeOf, inWords } from '../failures';
-import { HINTS } from '../hints';
 import { plain } from '../plain-text';
+import { confirmCost } from './confirm-cost';
 import { askToSave, unsavedIn } from './unsaved';
 import { gitPath, gitRepositoryAt } from '../git-extension';
 import type { LintConsent } from './lint-consent';
 import { loadEngine } from '../load-engine';
+import type { ModelChooser } from '../models/chooser';
 import type { Models } from '../models/models';
 import { advance, describeProgress } from './progress';
 import { chooseAmong, chooseRepository, repositoryName } from '../repositories';
@@ -28,11 +29,14 @@ export class Reviewer implements vscode.Disposable {
   private readonly thread = new ReviewThread();
   /** By repository, the review that waits to take over from a running one. */
   private readonly waiting = new Map<string, AbortController>();
+  /** The standing warnings that this window has shown. */
+  private readonly warned = new Set<string>();
   readonly onDidFinish = this.finished.event;
 
   constructor(
     private readonly reviews: Reviews,
     private readonly models: Models,
+    private readonly chooser: ModelChooser,
     private readonly lintConsent: LintConsent,
     private readonly app: AppUnderReview,
     private readonly log: vscode.LogOutputChannel,
@@ -154,7 +158,7 @@ export class Reviewer implements vscode.Disposable {
     },
     host: Jobs[J]['host'],
   ): Promise<Jobs[J]['result']> {
-    const [{ budgets, ...models }, git, { target, policy, environment }] = await Promise.all([
+    const [models, git, { target, policy, environment }] = await Promise.all([
       this.models.forReview(root),
       gitPath(),
       configuredRequest(root, asked.target.scope),
@@ -165,7 +169,6 @@ export class Reviewer implements vscode.Disposable {
       policy: {
         ...policy,
         ...defined(asked.policy),
-        budgets: { ...budgets, ...policy.budgets },
         lint: this.lintConsent.isGiven(root),
       },
       environment: { ...environment, gitPath: git },
@@ -173,15 +176,20 @@ export class Reviewer implements vscode.Disposable {
     return this.thread.run(job, request, {
       ...host,
       ...models,
-      confirmCost,
-      hints: HINTS,
+      confirmCost: (likely, warning) => confirmCost(likely, warning, models.model?.billsByRequest),
       emit: (event: ReviewEvent) => {
         if (event.type === 'log') return this.log.info(event.message);
-        if (event.type === 'warning') return void vscode.window.showWarningMessage(plain(event.message));
-        if (event.type === 'started' && !models.model) void this.models.offer();
+        if (event.type === 'warning') return this.warn(event);
+        if (event.type === 'waiting' && event.message) this.log.info(event.message);
+        if (event.type === 'started' && !models.model) void this.chooser.offer();
         host.emit(event);
       },
     });
+  }
+
+  private warn({ message, isStanding }: Extract<ReviewEvent, { type: 'warning' }>): void {
+    if (!this.warned.has(message)) void vscode.window.showWarningMessage(plain(message));
+    if (isStanding) this.warned.add(message);
   }
 
   private showRunning(): void {
@@ -223,16 +231,4 @@ async function askIntent(root: vscode.Uri, scope: Scope): Promise<string | undef
     ignoreFocusOut: true,
   });
   return answer?.trim();
-}
-
-async function confirmCost(usd: number, warning?: string): Promise<boolean> {
-  const chosen = await vscode.window.showWarningMessage(
-    `This review may cost about $${usd.toFixed(2)}.`,
-    {
-      modal: true,
-      detail: `Nothing has been sent yet. ${warning ?? 'To spend less, stage a part of the change or use quick mode.'}`,
-    },
-    'Review',
-  );
-  return chosen !== undefined;
 }

@@ -1,9 +1,10 @@
 import type { ErrorCode } from '../../base/errors';
 import type { Proof } from '../../findings/finding';
 import type { ModelFailure } from '../../model/failure';
-import type { ModelReply, ModelRequest } from '../../model/model';
-import type { Tier } from '../../model/tiers';
+import type { ModelReply, ModelRequest, ModelTraits } from '../../model/model';
 import type {
+  Check,
+  Estimate,
   FixResult,
   ProofHost,
   ProofRequest,
@@ -21,18 +22,13 @@ export interface Jobs {
   review: { request: ReviewRequest; host: ReviewHost; result: ReviewResult };
   reviewAndFix: { request: ReviewRequest; host: ReviewHost; result: FixResult };
   prove: { request: ProofRequest; host: ProofHost; result: Proof };
+  diagnose: { request: ReviewRequest; host: ReviewHost; result: Check[] };
 }
 export type Job = keyof Jobs;
 
 export type DraftedTest = Parameters<ProofHost['approveTest']>[0];
 
 export type Role = 'model' | 'styleModel';
-
-export interface ModelDescription {
-  endpoint: string;
-  takesImages?: boolean;
-  ids: Record<Tier, string>;
-}
 
 /** Errors lose their class between threads, so the expected ones cross as data. */
 export type JobOutcome = { result: Jobs[Job]['result'] } | { code: ErrorCode; message: string };
@@ -43,7 +39,7 @@ export interface ThreadSide {
     id: number,
     job: Job,
     request: Jobs[Job]['request'],
-    models: Partial<Record<Role, ModelDescription>>,
+    models: Partial<Record<Role, ModelTraits>>,
     hints: ReviewHost['hints'],
   ): Promise<JobOutcome>;
   cancel(id: number): void;
@@ -52,7 +48,7 @@ export interface ThreadSide {
 
 export interface HostSide {
   emit(id: number, event: ReviewEvent): void;
-  confirmCost(id: number, usd: number, warning?: string): Promise<boolean>;
+  confirmCost(id: number, likely: Estimate, warning?: string): Promise<boolean>;
   approveTest(id: number, draft: DraftedTest): Promise<string | undefined>;
   send(id: number, sendId: number, role: Role, request: ModelRequest): Promise<SendOutcome>;
 }

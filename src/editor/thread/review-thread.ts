@@ -5,9 +5,9 @@ import { SHARE_ENV, Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { reviewError, ReviewError } from '../../base/errors';
 import type { ModelFailure } from '../../model/failure';
-import type { Model } from '../../model/model';
+import type { ModelTraits } from '../../model/model';
 import type { ProofHost, ReviewHost } from '../../review';
-import type { HostSide, Job, Jobs, ModelDescription, ThreadSide } from './protocol';
+import type { HostSide, Job, Jobs, ThreadSide } from './protocol';
 
 /** The thread keeps its grammars compiled between reviews, and gives its memory back after this long. */
 const IDLE_MS = 10 * 60_000;
@@ -46,8 +46,8 @@ export class ReviewThread {
         job,
         request,
         {
-          model: describe(host.model),
-          styleModel: describe(host.styleModel),
+          model: traitsOf(host.model),
+          styleModel: traitsOf(host.styleModel),
         },
         host.hints,
       );
@@ -64,16 +64,17 @@ export class ReviewThread {
     const calls = createBirpc<ThreadSide, HostSide>(
       {
         emit: (id, event) => this.hosts.get(id)?.emit(event),
-        confirmCost: async (id, usd, warning) =>
-          (await this.hosts.get(id)?.confirmCost?.(usd, warning)) ?? true,
+        confirmCost: async (id, likely, warning) =>
+          (await this.hosts.get(id)?.confirmCost?.(likely, warning)) ?? true,
         approveTest: async (id, draft) => this.hosts.get(id)?.approveTest?.(draft),
         send: async (id, sendId, role, request) => {
           // Lenses start together. One request per turn keeps their sum from holding up typing.
           await (this.lastStart = this.lastStart.then(() => nextTurn()));
           const host = this.hosts.get(id);
-          if (!host?.[role]) throw reviewError('cancelled');
+          const model = host?.[role];
+          if (!host || !model || !('send' in model)) throw reviewError('cancelled');
           try {
-            return { reply: await host[role].send(request, host.signal, () => void calls.started(sendId)) };
+            return { reply: await model.send(request, host.signal, () => void calls.started(sendId)) };
           } catch (error) {
             // It comes from another bundle, with its own copy of the class.
             const { reason, details } = error as Partial<ModelFailure>;
@@ -106,12 +107,6 @@ export class ReviewThread {
   }
 }
 
-function describe(model?: Model): ModelDescription | undefined {
-  return (
-    model && {
-      endpoint: model.endpoint,
-      takesImages: model.takesImages,
-      ids: { haiku: model.modelId('haiku'), sonnet: model.modelId('sonnet'), opus: model.modelId('opus') },
-    }
-  );
+function traitsOf(model?: ModelTraits): ModelTraits | undefined {
+  return model && ({ ...model, send: undefined } as ModelTraits);
 }

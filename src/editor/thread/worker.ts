@@ -3,11 +3,11 @@ import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { ReviewError } from '../../base/errors';
 import { ModelFailure } from '../../model/failure';
-import type { Model } from '../../model/model';
-import { prove, review, reviewAndFix, type ProofRequest } from '../../review';
-import type { HostSide, JobOutcome, ModelDescription, Role, ThreadSide } from './protocol';
+import type { Model, ModelTraits } from '../../model/model';
+import { diagnose, prove, review, reviewAndFix, type ProofRequest } from '../../review';
+import type { HostSide, JobOutcome, Role, ThreadSide } from './protocol';
 
-const JOBS = { review, reviewAndFix, prove };
+const JOBS = { review, reviewAndFix, prove, diagnose };
 
 const running = new Map<number, AbortController>();
 const awaitingStart = new Map<number, () => void>();
@@ -25,7 +25,7 @@ const host = createBirpc<HostSide, ThreadSide>(
           signal: run.signal,
           hints,
           emit: (event) => void host.emit(id, event),
-          confirmCost: (usd, warning) => host.confirmCost(id, usd, warning),
+          confirmCost: (likely, warning) => host.confirmCost(id, likely, warning),
           approveTest: (draft) => host.approveTest(id, draft),
         });
         return { result };
@@ -47,10 +47,9 @@ const host = createBirpc<HostSide, ThreadSide>(
   },
 );
 
-function remoteModel(id: number, role: Role, { ids, ...traits }: ModelDescription): Model {
+function remoteModel(id: number, role: Role, traits: ModelTraits): Model {
   return {
     ...traits,
-    modelId: (tier) => ids[tier],
     async send(request, _signal, onStart) {
       const sendId = ++sends;
       awaitingStart.set(sendId, onStart);

@@ -4,7 +4,7 @@ import type { Context } from '../../context/gather';
 import type { Deferral } from '../../findings/deferrals';
 import type { Gap } from '../../findings/verdict';
 import { RUNTIME_LENSES, type Exhibit } from '../../lenses/exhibit';
-import type { Model } from '../../model/model';
+import type { ModelTraits } from '../../model/model';
 import { withApp, type AppRun } from './app';
 import { capture, type Capture } from './capture';
 import type { RuntimeEvidence } from './evidence';
@@ -19,7 +19,7 @@ export interface LaneJob {
   options: RuntimeOptions;
   snapshot: Snapshot;
   context: Context;
-  model?: Model;
+  model?: ModelTraits;
   signal: AbortSignal;
   log: (message: string) => void;
 }

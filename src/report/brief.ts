@@ -1,0 +1,72 @@
+import { formatPlace } from '../base/place';
+import type { Finding } from '../findings/finding';
+import { noveltyOf, openFindings, type Review } from './review';
+
+/** A review for a program or an agent: the verdict, the gaps and the open findings. */
+export interface Brief {
+  /** Null when there was nothing to review. */
+  verdict: Review['verdict']['result'] | null;
+  complete: boolean;
+  summary: string;
+  gaps: string[];
+  findings: BriefFinding[];
+  resolved?: { id: string; title: string }[];
+  /** What only a person can check. */
+  to_confirm?: { reason: string; needs_verification: string }[];
+  limitations?: string[];
+  audit_file?: string;
+}
+
+interface BriefFinding extends Pick<Finding, 'id' | 'severity' | 'title' | 'rationale'> {
+  file_line: string;
+  lens_id: string;
+  history?: ReturnType<typeof noveltyOf>;
+  verified: boolean;
+  excerpt: string;
+  scenario?: string;
+  fix?: string;
+  /** Whole lines, and what replaces them. */
+  edit?: { file_line: string; original: string; replacement: string };
+}
+
+export function briefOf(review: Review, jsonPath?: string): Brief {
+  const { verdict, gaps, comparison, deferrals, limitations } = review;
+  const unlessEmpty = <T>(items: T[] = []): T[] | undefined => (items.length > 0 ? items : undefined);
+  return {
+    verdict: verdict.result,
+    complete: verdict.complete,
+    summary: verdict.rationale,
+    gaps: gaps.map(({ message }) => message),
+    findings: openFindings(review).map((finding) => briefFinding(finding, review)),
+    resolved: unlessEmpty(comparison?.resolved.map(({ id, title }) => ({ id, title }))),
+    to_confirm: unlessEmpty(
+      deferrals.map(({ reason, toVerify }) => ({ reason, needs_verification: toVerify })),
+    ),
+    limitations: unlessEmpty(limitations),
+    audit_file: jsonPath,
+  };
+}
+
+export function emptyBrief(summary: string): Brief {
+  return { verdict: null, complete: true, summary, gaps: [], findings: [] };
+}
+
+function briefFinding(finding: Finding, review: Review): BriefFinding {
+  const { id, severity, title, place, finder, quote, rationale, details, confidence, fix } = finding;
+  return {
+    ...{ id, severity, title },
+    file_line: formatPlace(place),
+    lens_id: finder.lens,
+    history: noveltyOf(finding, review),
+    verified: confidence === 'verified',
+    excerpt: quote.excerpt,
+    rationale,
+    scenario: details.scenario || undefined,
+    fix: fix.description || undefined,
+    edit: fix.edit && {
+      file_line: formatPlace(fix.edit.place),
+      original: fix.edit.original,
+      replacement: fix.edit.replacement,
+    },
+  };
+}
