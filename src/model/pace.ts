@@ -4,7 +4,7 @@ import { ModelFailure } from './failure';
 const MINUTE = 60_000;
 
 /** How long a rate limit is waited out: with nothing let through, for one request, and in one review. */
-export const DEADLINES = { stuckMs: 2 * MINUTE, requestMs: 10 * MINUTE, reviewMs: 30 * MINUTE };
+const DEADLINES = { stuckMs: 2 * MINUTE, requestMs: 10 * MINUTE, reviewMs: 30 * MINUTE };
 
 /** With short waits, this many in a row with nothing let through end it before its deadline. */
 const MAX_FRUITLESS_WAITS = 8;
@@ -26,12 +26,15 @@ const jittered = (ms: number): number => ms * (1 + Math.random() / 10);
 /** The one queue of a review's requests. It slows down when the server says so, and speeds up again. */
 export class Pace {
   private readonly slots: LimitFunction;
+  /** Oldest first, so that one that was refused keeps its place. */
+  private readonly queue: { ticket: number; run: () => Promise<void> }[] = [];
   private readonly now: () => number;
   /** No request starts before `nextAt`, and each start moves that on by `gapMs`. */
   private nextAt = 0;
   private gapMs = 0;
   private pauses = 0;
-  private pausedMs = 0;
+  private heldMs = 0;
+  private tickets = 0;
   /** Since a request was last let through. */
   private stuck?: { since: number; waits: number };
   private streak = 0;
@@ -42,27 +45,41 @@ export class Pace {
   }
 
   /** Makes a request in its turn, and again for as long as the rate limit is worth waiting out. */
-  async send<T>(attempt: (onStart: () => void) => Promise<T>): Promise<T> {
+  send<T>(attempt: (onStart: () => void) => Promise<T>): Promise<T> {
+    const ticket = this.tickets++;
     let refusedAt: number | undefined;
-    for (;;) {
-      const sent = await this.slots(async () => {
+    return new Promise((resolve, reject) => {
+      const inTurn = async (): Promise<void> => {
         while (this.nextAt > this.now()) await this.options.sleep(this.nextAt - this.now());
-        this.nextAt = this.now() + jittered(this.gapMs);
+        this.holdFor(this.gapMs);
         const pausesBefore = this.pauses;
         try {
-          const result = await attempt(() => this.letThrough());
+          resolve(await attempt(() => this.letThrough()));
           this.letThrough();
           if (pausesBefore === this.pauses) this.speedUp();
-          return { result };
         } catch (error) {
           if (!(error instanceof ModelFailure) || error.reason !== 'rate_limited' || error.details.permanent)
             throw error;
           // Requests that started together are refused together, which is one signal.
           this.pause(error, (refusedAt ??= this.now()), pausesBefore === this.pauses);
+          enqueue();
         }
-      });
-      if (sent) return sent.result;
-    }
+      };
+      const enqueue = (): void => this.enqueue(ticket, () => inTurn().catch(reject));
+      enqueue();
+    });
+  }
+
+  private enqueue(ticket: number, run: () => Promise<void>): void {
+    this.queue.push({ ticket, run });
+    this.queue.sort((a, b) => a.ticket - b.ticket);
+    void this.slots(() => this.queue.shift()?.run());
+  }
+
+  private holdFor(ms: number): void {
+    const from = Math.max(this.now(), this.nextAt);
+    this.nextAt = Math.max(from, this.now() + jittered(ms));
+    this.heldMs += this.nextAt - from;
   }
 
   private letThrough(): void {
@@ -85,10 +102,11 @@ export class Pace {
       waitMs > DEADLINES.stuckMs && `asks for a wait of ${inWords(waitMs)}`,
       (waits >= MAX_FRUITLESS_WAITS || until - since > DEADLINES.stuckMs) && 'lets nothing through',
       until - refusedAt > DEADLINES.requestMs && `held a request back for ${inWords(DEADLINES.requestMs)}`,
-      this.pausedMs + waitMs > DEADLINES.reviewMs &&
-        `held the review back for ${inWords(DEADLINES.reviewMs)}`,
+      this.heldMs + waitMs > DEADLINES.reviewMs && `held the review back for ${inWords(DEADLINES.reviewMs)}`,
     ].find(Boolean);
     if (cause) {
+      // Those still in the queue get their one try without delay.
+      this.gapMs = 0;
       this.options.onWait();
       throw new ModelFailure('rate_limited', {
         ...refusal.details,
@@ -96,8 +114,7 @@ export class Pace {
         permanent: true,
       });
     }
-    this.pausedMs += Math.max(0, until - Math.max(now, this.nextAt));
-    this.nextAt = Math.max(this.nextAt, now + jittered(waitMs));
+    this.holdFor(waitMs);
     if (!isNews) return;
     [this.pauses, this.streak, this.stuck] = [this.pauses + 1, 0, { since, waits: waits + 1 }];
     this.slots.concurrency = Math.ceil(this.slots.concurrency / 2);

@@ -1,5 +1,4 @@
 import { parseTree } from 'jsonc-parser';
-import { jsonrepair } from 'jsonrepair';
 import type { JsonSchema, ModelReply } from './model';
 
 // Reading the JSON in a reply. What can mean only one thing is mended; what was cut off never is.
@@ -84,16 +83,18 @@ function withLists(object: Json, fields: Record<string, JsonSchema>): Json {
   );
 }
 
-/** The text as valid JSON, if that takes only commas, and escapes for the tabs and line ends in its strings. */
+const STRING_OR_LAST_COMMA = /"[^"\\]*(?:\\.[^"\\]*)*"|,(?=\s*[\]}])/gs;
+
+/**
+ * The text as valid JSON, if it only has commas too many, or raw tabs and line ends in its strings. A general repair
+ * library guesses where a string ends, and so misreads the brackets in quoted code.
+ */
 function mended(source: string): string | undefined {
   if (parsed(source) !== undefined) return source;
-  const essence = (text: string): string => text.replace(/\\[nrt]|[\s,]/g, '');
-  try {
-    const json = jsonrepair(source);
-    return essence(json) === essence(source) && parsed(json) !== undefined ? json : undefined;
-  } catch {
-    return undefined;
-  }
+  const json = source.replace(STRING_OR_LAST_COMMA, (token) =>
+    token === ',' ? '' : token.replace(/\p{Cc}/gu, (char) => JSON.stringify(char).slice(1, -1)),
+  );
+  return parsed(json) === undefined ? undefined : json;
 }
 
 function parsed(text: string): unknown {

@@ -27,7 +27,7 @@ export function RunningView({
           <Button kind="secondary" label="Cancel" message={{ type: 'cancel' }} />
         </div>
         <p class="lede" role="status">
-          {text} {heldUp && `Now ${heldUp}.`}
+          {heldUp ? `${text} Now ${heldUp}.` : text}
         </p>
         <progress aria-label="Review progress" value={done} max={total || 1} />
         <Facts

@@ -188,8 +188,13 @@ export class Reviewer implements vscode.Disposable {
   }
 
   private warn({ message, isStanding }: Extract<ReviewEvent, { type: 'warning' }>): void {
-    if (!this.warned.has(message)) void vscode.window.showWarningMessage(plain(message));
+    if (this.warned.has(message)) return;
     if (isStanding) this.warned.add(message);
+    void vscode.window
+      .showWarningMessage(plain(message), ...(isStanding ? ['Open settings'] : []))
+      .then(
+        (chosen) => chosen && vscode.commands.executeCommand('workbench.action.openSettings', 'reviewDeep'),
+      );
   }
 
   private showRunning(): void {

@@ -47,11 +47,56 @@ describe("The editor's own language models", () => {
     assert.equal(api.requests.length, 0);
   });
 
-  it('are never a pass when the user refuses them', async () => {
-    script.answer = () => Promise.reject(vscode.LanguageModelError.NoPermissions('Refused'));
+  const named = (name, message = name) => Object.assign(new Error(message), { name });
+  const isBugs = (messages) => textOf(messages[0]).includes('You are the bugs lens');
+  const text = (value) => [new vscode.LanguageModelTextPart(value)];
+
+  for (const [name, fault, reason, tries] of [
+    ['the user refuses them', vscode.LanguageModelError.NoPermissions('Refused'), 'auth', 1],
+    ['the model is gone', vscode.LanguageModelError.NotFound('Gone'), 'unknown_model', 1],
+    ['the allowance is used up', named('ChatQuotaExceeded'), 'budget', 1],
+    ['the connection fails', new Error('Reset'), 'network', 2],
+    ['a reply is filtered', new Error('Response got filtered.'), 'refused', 1],
+    ['a reply is too long', new Error('Response too long.'), 'invalid_reply', 3],
+    ['a reply is cut off', '{"findings": [', 'invalid_reply', 3],
+    ['a reply is prose', 'Looks good.', 'invalid_reply', 3],
+  ])
+    it(`are never a pass when ${name}`, async () => {
+      let asked = 0;
+      await configure({ mode: 'quick' });
+      script.answer = (messages) => {
+        if (!isBugs(messages)) return json({ findings: [] });
+        asked++;
+        return typeof fault === 'string' ? text(fault) : Promise.reject(fault);
+      };
+      await repository.click('reviewStaged');
+      const [{ lens_verdicts, aggregated_verdict }] = repository.audits();
+      const bugs = lens_verdicts.find(({ lens_id }) => lens_id === 'bugs');
+      assert.deepEqual([bugs.failure_reason, aggregated_verdict.complete, asked], [reason, false, tries]);
+    });
+
+  it('wait out a rate limit', async () => {
+    let refusals = 3;
+    await configure({ mode: 'quick' });
+    script.answer = (messages) =>
+      isBugs(messages) && refusals-- > 0 ? Promise.reject(named('ChatRateLimited')) : json({ findings: [] });
     await repository.click('reviewStaged');
-    const [{ lens_verdicts, aggregated_verdict }] = repository.audits();
-    assert.deepEqual([lens_verdicts[0].failure_reason, aggregated_verdict.complete], ['auth', false]);
+    assert.equal(repository.audits()[0].aggregated_verdict.result, 'PASS');
+  });
+
+  it('are never sent more than fits, which would cost them the change', async () => {
+    const results = [];
+    await configure({ mode: 'quick' });
+    script.count = (part) => (part.startsWith('cart.js:') ? 500_000 : 1);
+    script.answer = (messages) => {
+      if (messages.length > 1) results.push(textOf(messages.at(-1)));
+      return isBugs(messages) && messages.length === 1
+        ? [new vscode.LanguageModelToolCallPart('call', 'search', { text: 'discount' })]
+        : json({ findings: [] });
+    };
+    await repository.click('reviewStaged').finally(() => delete script.count);
+    assert.match(results.join('\n'), /^The rest does not fit[^\n]*$/);
+    assert.equal(repository.audits()[0].aggregated_verdict.result, 'PASS');
   });
 });
 

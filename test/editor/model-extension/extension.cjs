@@ -9,10 +9,10 @@ const MODEL = {
   capabilities: { toolCalling: true },
 };
 
-/** A test sets `script.answer`, from a request's messages and options to the parts of the reply. */
+/** A test sets `script.answer`, from a request's messages and options to the parts of the reply, and `script.count`. */
 exports.activate = () => {
   const script = { answer: () => [] };
-  const provideTokenCount = async () => 1;
+  const provideTokenCount = async (_model, text) => script.count?.(text) ?? 1;
   if (vscode.lm.registerLanguageModelChatProvider) {
     vscode.lm.registerLanguageModelChatProvider('scripted', {
       provideTokenCount,

@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { answerTasks } from '../support/agent';
+import { FAKE_KEY, mendedBy, startFakeApi, verdict } from '../support/fake-api';
+import { stagedChange } from '../support/repository';
+import { runCli } from '../support/review';
+import { useWorkbench } from '../support/workbench';
+import { AFTER, BEFORE, WRONG_SIGN } from './cart';
+
+// The steps share one window, and each starts where the last one ended.
+describe('Other models and other programs, as a user', function () {
+  this.timeout(180_000);
+  let editor, repository, local;
+  useWorkbench((workbench) => (editor = workbench));
+
+  before(async () => {
+    local = await startFakeApi({}, 'openai');
+    repository = stagedChange(BEFORE, AFTER);
+    await editor.open(repository.root);
+  });
+  after(() => local?.close());
+
+  async function chooseServer(key) {
+    await editor.choose('OpenAI or a compatible server');
+    await editor.answer('Endpoint', `${local.url}/v1`);
+    await editor.answer('API key of this endpoint', key);
+    await editor.answer('Model', local.model);
+  }
+
+  it('offers the providers that fit the editor, and ends a choice with a test', async () => {
+    await editor.command('Review Deep: Choose a model');
+    await editor.row('Amazon Bedrock').waitFor();
+    assert.deepEqual(
+      await editor.quickInput
+        .locator('.monaco-list-row .label-name:visible')
+        .evaluateAll((labels) => labels.map((label) => label.textContent).filter((_, i) => i % 2 === 0)),
+      ['Anthropic API', 'Amazon Bedrock', 'Google Vertex AI', 'OpenAI or a compatible server', 'No model'],
+    );
+    await editor.screenshot('choose-model');
+    await chooseServer('wrong-key');
+    const refusal = editor.notification('The API refused the key');
+    await refusal.waitFor();
+    await editor.screenshot('model-refused');
+    assert.doesNotMatch(await refusal.innerText(), /wrong-key/);
+
+    await refusal.getByRole('button', { name: 'Choose a model' }).click();
+    await chooseServer(FAKE_KEY);
+    await editor.notification('The model works').waitFor();
+    await editor.screenshot('model-works');
+    assert.deepEqual(
+      local.requests.map(({ task }) => task),
+      ['doctor', 'doctor'],
+    );
+  });
+
+  it('changes nothing when a choice is given up, and reviews through the server, saying what it waits for', async () => {
+    await editor.command('Review Deep: Choose a model');
+    await editor.choose('Amazon Bedrock');
+    await editor.answer('AWS region', 'eu-west-1');
+    await editor.quickInput.getByText('AWS profile', { exact: true }).waitFor();
+    await editor.page.keyboard.press('Escape');
+
+    let isLimited = true;
+    local.answers['lens:bugs'] = () =>
+      isLimited ? { status: 429, headers: { 'retry-after': '4' } } : { findings: [WRONG_SIGN] };
+    await editor.openFile('cart.js');
+    await editor.review('Apply the discount');
+    await editor.notification('waiting 4 s for the rate limit').waitFor();
+    await editor.notification('No price is known for custom-gpt').waitFor();
+    await editor.screenshot('rate-limit');
+    isLimited = false;
+    await editor.markers('error').waitFor();
+    assert.equal(editor.api.requests.length, 0);
+  });
+
+  it("shows an agent's review like its own, and keeps it over a reload", async () => {
+    repository.write({ 'cart.js': AFTER['cart.js'].replace('+ discount', '- discount') });
+    const run = () =>
+      runCli(repository.root, ['--provider', 'agent', '--diff', 'since-last', '--format', 'json']);
+    const fee = {
+      ...WRONG_SIGN,
+      excerpt: 'export function total',
+      start_line: 2,
+      end_line: 2,
+      replacement: '',
+    };
+    const answers = {
+      'lens:bugs': { findings: [{ ...fee, severity: 'Nit', title: 'A discount can exceed the total' }] },
+      verify: (request) => ({
+        verifications: verdict(request).verifications.map((one, i) =>
+          one.severity === 'Block' ? mendedBy('cart.js', '- discount')(request).verifications[i] : one,
+        ),
+      }),
+    };
+    for (let result = await run(); result.code === 4; result = await run())
+      answerTasks(JSON.parse(result.stdout).tasks, answers);
+    for (const reloads of [false, true]) {
+      if (reloads) await editor.reload();
+      await editor.inPanel('A coding agent answered, perhaps not independently').waitFor();
+      await editor.markers('warning').waitFor();
+      assert.equal(await editor.markers('error').count(), 0);
+      assert.equal(await editor.panel.locator('[data-kind=stale]').count(), 0);
+    }
+    await editor.screenshot('agent-review');
+  });
+});
