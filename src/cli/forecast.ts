@@ -3,7 +3,7 @@ import { formatCost } from '../report/review';
 import type { Forecast } from '../review';
 
 /** What `--dry-run` prints. */
-export function renderForecast(forecast: Forecast): string {
+export function renderForecast(forecast: Forecast, provider: string): string {
   const {
     label,
     mode,
@@ -15,7 +15,7 @@ export function renderForecast(forecast: Forecast): string {
   } = forecast;
   const parts = partitions > 1 ? `, in ${plural(partitions, 'part')}` : '';
   const lines = [
-    `Dry run of the ${label}: ${mode} mode${parts}. No request was made.`,
+    `Dry run of the ${label}: ${mode} mode${parts}, provider ${provider}. No request was made.`,
     '',
     'Files',
     ...table(files.map(({ path, status, reason }) => [status, reason ? `${path} (${reason})` : path])),

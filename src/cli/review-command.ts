@@ -19,7 +19,7 @@ import {
 import { EXIT, exitCodeOf } from './exit-code';
 import { makeFixes } from './fix-command';
 import { renderForecast } from './forecast';
-import { modelsFor, plannedModel } from './models';
+import { modelsFor, plannedModel, providerOf } from './models';
 import { requestOf, type Options } from './options';
 import { proveFinding } from './prove-command';
 import { nextStep, renderTasks } from './tasks';
@@ -98,6 +98,6 @@ async function printProof(request: ReviewRequest, options: Options, signal: Abor
 
 async function printForecast(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
   const forecast = await dryRun(request, signal, plannedModel(options));
-  print(options.format === 'json' ? asJson(forecast) : renderForecast(forecast));
+  print(options.format === 'json' ? asJson(forecast) : renderForecast(forecast, providerOf(options)));
   return EXIT.pass;
 }

@@ -12,15 +12,16 @@ import { awaited, membersOf, reasonOf, type Finding } from './finding';
 
 const MUST_QUOTE = {
   quote: 'Its quote was not found in the file. To confirm it, quote the changed code that is at fault.',
+  gone: 'The lines that it quoted are gone. To confirm it, quote the code that is at fault now.',
   cause:
     'It points at code that the change does not touch. To confirm it, quote the changed code that causes it.',
 };
 
 const CARRIED =
-  'An earlier review of this same work found it, so it is not an old problem, even if this diff does not show its code. The code may have been edited since: judge whether it holds as the code is now. If it has been fixed, reject it and quote the fix.';
+  'An earlier review of this same work found it, so it is not an old problem, even if this diff does not show its code. The code may have been edited since. Its words are from then, and its quote is what now stands nearest to its place: judge whether it holds as the code is now. If it has been fixed, reject it, keep its severity and quote the fix. If only a part is fixed, confirm it with the severity of what is left, and quote the fix.';
 
 const RIVALS =
-  'Earlier reviews found the problems below at this code. If every claim of this candidate is one of them in other words, so that fixing that one would fix this, give its finding id in `same_as`. For another problem on the same lines, leave `same_as` empty. Rule on the candidate either way.';
+  'Earlier reviews found the problems below, at this code or like this one. If every claim of this candidate is one of them in other words, so that fixing that one would fix this, give its finding id in `same_as`. For another problem on the same lines, leave `same_as` empty. Rule on the candidate either way.';
 
 const OTHERS =
   'Other requests rule on these candidates. If one of yours repeats one of them, give that id in `same_as`.';
@@ -104,11 +105,11 @@ export function exhibitsOf(findings: Finding[]): Exhibit[] {
 }
 
 function candidateBlock(finding: Finding, rivals: Finding[]): string {
-  const awaits = awaited(finding);
+  const [awaits, isCarried] = [awaited(finding), finding.finder.carried === 'verify'];
   return [
     `<candidate id="${finding.id}" severity="${finding.severity}">`,
-    ...(awaits ? [MUST_QUOTE[awaits]] : []),
-    ...(finding.finder.carried === 'verify' ? [CARRIED] : []),
+    ...(isCarried ? [CARRIED] : []),
+    ...(awaits ? [MUST_QUOTE[isCarried && awaits === 'quote' ? 'gone' : awaits]] : []),
     ...membersOf(finding).map((claim) => section('claim', describeClaim(claim))),
     ...(rivals.length > 0 ? [RIVALS] : []),
     ...rivals.map((rival) => {

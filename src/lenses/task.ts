@@ -33,7 +33,7 @@ const SEES_LINT: Record<Lens['lint'], (result: LintResult) => boolean> = {
 const NO_LOOK_UPS =
   'Answer now, from the material alone, without tools. Where a claim depends on code that is not shown, raise it and say in its rationale what would disprove it: the verifier will look that up.';
 const UNVERIFIED_NITS =
-  'In this review no verifier checks Nits, so raise only those that you have traced and would insist on.';
+  'In this review Nits may reach the author unchecked, so raise only those that you have traced and would insist on.';
 
 export interface Task extends Pick<Asked, 'instruction' | 'images' | 'cacheUpTo'> {
   /** How many plan clauses it must judge. */

@@ -49,7 +49,7 @@ export interface TokenUsage {
 
 export const NO_USAGE: TokenUsage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
-export type Ability = 'schema' | 'tools' | 'caching';
+type Ability = 'schema' | 'tools' | 'caching';
 
 export interface ModelReply {
   stop: 'done' | 'tools' | 'cut_off' | 'refused' | 'too_long';

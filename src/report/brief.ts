@@ -3,7 +3,7 @@ import type { Finding } from '../findings/finding';
 import { noveltyOf, openFindings, type Review } from './review';
 
 /** A review for a program or an agent: the verdict, the gaps and the open findings. */
-export interface Brief {
+interface Brief {
   /** Null when there was nothing to review. */
   verdict: Review['verdict']['result'] | null;
   complete: boolean;
@@ -24,6 +24,8 @@ interface BriefFinding extends Pick<Finding, 'id' | 'severity' | 'title' | 'rati
   verified: boolean;
   excerpt: string;
   scenario?: string;
+  /** Other places, such as a caller that breaks. */
+  related?: string[];
   fix?: string;
   /** Whole lines, and what replaces them. */
   edit?: { file_line: string; original: string; replacement: string };
@@ -52,7 +54,7 @@ export function emptyBrief(summary: string): Brief {
 }
 
 function briefFinding(finding: Finding, review: Review): BriefFinding {
-  const { id, severity, title, place, finder, quote, rationale, details, confidence, fix } = finding;
+  const { id, severity, title, place, finder, quote, rationale, details, confidence, related, fix } = finding;
   return {
     ...{ id, severity, title },
     file_line: formatPlace(place),
@@ -62,6 +64,7 @@ function briefFinding(finding: Finding, review: Review): BriefFinding {
     excerpt: quote.excerpt,
     rationale,
     scenario: details.scenario || undefined,
+    related: related.length > 0 ? related.map((one) => formatPlace(one.place)) : undefined,
     fix: fix.description || undefined,
     edit: fix.edit && {
       file_line: formatPlace(fix.edit.place),

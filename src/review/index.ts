@@ -34,7 +34,7 @@ export { findRepository } from '../change/repository';
 export { fingerprintOf, isEmpty } from '../change/snapshot';
 export { parseSteps } from '../context/plan-parser';
 export { auditOf } from '../report/audit-codec';
-export { briefOf, emptyBrief, type Brief } from '../report/brief';
+export { briefOf, emptyBrief } from '../report/brief';
 export { renderMarkdown, renderProof } from '../report/markdown';
 export { renderEmptySarif, renderSarif } from '../report/sarif';
 export { fixedText } from '../runtime/fix/edits';

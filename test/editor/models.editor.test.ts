@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { answerTasks } from '../support/agent';
 import { FAKE_KEY, mendedBy, startFakeApi, verdict } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
@@ -7,17 +9,23 @@ import { useWorkbench } from '../support/workbench';
 import { AFTER, BEFORE, WRONG_SIGN } from './cart';
 
 // The steps share one window, and each starts where the last one ended.
-describe('Other models and other programs, as a user', function () {
+describe('Other models and other programs, as the user of a fork that takes no tools', function () {
   this.timeout(180_000);
-  let editor, repository, local;
+  let editor, repository, local, restore;
   useWorkbench((workbench) => (editor = workbench));
 
   before(async () => {
     local = await startFakeApi({}, 'openai');
     repository = stagedChange(BEFORE, AFTER);
+    const { extensions } = editor.server;
+    const folder = readdirSync(extensions).find((name) => name.startsWith('review-deep'));
+    const main = join(extensions, folder, 'dist', 'extension.js');
+    const code = readFileSync(main, 'utf8');
+    restore = () => writeFileSync(main, code);
+    writeFileSync(main, readFileSync(join(__dirname, 'fork.cjs'), 'utf8') + code);
     await editor.open(repository.root);
   });
-  after(() => local?.close());
+  after(() => Promise.all([restore?.(), local?.close()]));
 
   async function chooseServer(key) {
     await editor.choose('OpenAI or a compatible server');
@@ -33,7 +41,14 @@ describe('Other models and other programs, as a user', function () {
       await editor.quickInput
         .locator('.monaco-list-row .label-name:visible')
         .evaluateAll((labels) => labels.map((label) => label.textContent).filter((_, i) => i % 2 === 0)),
-      ['Anthropic API', 'Amazon Bedrock', 'Google Vertex AI', 'OpenAI or a compatible server', 'No model'],
+      [
+        'Anthropic API',
+        'Amazon Bedrock',
+        'Google Vertex AI',
+        'OpenAI or a compatible server',
+        'Stand-in',
+        'No model',
+      ],
     );
     await editor.screenshot('choose-model');
     await chooseServer('wrong-key');
@@ -78,9 +93,7 @@ describe('Other models and other programs, as a user', function () {
       runCli(repository.root, ['--provider', 'agent', '--diff', 'since-last', '--format', 'json']);
     const fee = {
       ...WRONG_SIGN,
-      excerpt: 'export function total',
-      start_line: 2,
-      end_line: 2,
+      excerpt: 'amount - discount',
       replacement: '',
     };
     const answers = {
@@ -101,5 +114,19 @@ describe('Other models and other programs, as a user', function () {
       assert.equal(await editor.panel.locator('[data-kind=stale]').count(), 0);
     }
     await editor.screenshot('agent-review');
+  });
+
+  it('asks before a review with Copilot, with both counts, until told not to', async () => {
+    await editor.command('Review Deep: Choose a model');
+    await editor.choose('Stand-in');
+    await editor.notification('The model works').waitFor();
+    await editor.review('Apply the discount');
+    await editor.page.getByText(/may take about \d+ requests and [\d,]+ tokens/).waitFor();
+    await editor.screenshot('copilot');
+    await editor.dialogButton('Always at this size').click();
+    await editor.inPanel('Apply the discount').waitFor();
+    await editor.status('Reviewing').waitFor({ state: 'detached' });
+    await editor.review('Take the discount off');
+    await editor.inPanel('Take the discount off').waitFor();
   });
 });

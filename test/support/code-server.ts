@@ -94,7 +94,7 @@ export async function startCodeServer(
     process.off('exit', kill);
     kill();
   }
-  return { url, page, configure, stop };
+  return { url, page, configure, stop, extensions: join(home, 'extensions') };
 }
 
 function addressOf(child) {

@@ -29,9 +29,9 @@ export function promptText(
   const steps = [
     `1. Read all of ${sharedFile}. It has your role, the form of your reply and the change.`,
     '2. Do the task at the end of this file, and no other.',
-    `3. Write your reply to ${replyFile}, as one JSON object and nothing else. You may leave out empty fields and lists, but for the list that your task is about. Change no other file.`,
+    `3. Write your reply to ${replyFile}, as one JSON object and nothing else. Whatever the schema says, you may leave out what is empty, but for the list that your task is about. Change no other file.`,
   ];
-  const lookingUp = `Where your role names read_file, search or list_files, use your own tools, and only to read. Do not open files that hold secrets, such as .env, or the other files beside this one. ${whereabouts}`;
+  const lookingUp = `If your task lets you look things up, use your own tools in place of read_file, search and list_files, and only to read. Do not open files that hold secrets, such as .env, or the replies to other tasks. ${whereabouts}`;
   const parts = [
     `# A task for Review Deep: ${task.split(':')[0] === 'verify' ? 'verify' : task}`,
     problem && `Your last reply to this task could not be used: ${problem}`,

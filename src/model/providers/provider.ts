@@ -18,7 +18,7 @@ export interface Provider {
   connect(connection: Connection): Answerer | Promise<Answerer>;
 }
 
-export interface ProviderOption {
+interface ProviderOption {
   /** It is read where the setting is empty, and by the command line. */
   variable: string;
   title: string;

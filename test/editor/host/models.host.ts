@@ -51,29 +51,34 @@ describe("The editor's own language models", () => {
   const isBugs = (messages) => textOf(messages[0]).includes('You are the bugs lens');
   const text = (value) => [new vscode.LanguageModelTextPart(value)];
 
-  for (const [name, fault, reason, tries] of [
-    ['the user refuses them', vscode.LanguageModelError.NoPermissions('Refused'), 'auth', 1],
-    ['the model is gone', vscode.LanguageModelError.NotFound('Gone'), 'unknown_model', 1],
-    ['the allowance is used up', named('ChatQuotaExceeded'), 'budget', 1],
-    ['the connection fails', new Error('Reset'), 'network', 2],
-    ['a reply is filtered', new Error('Response got filtered.'), 'refused', 1],
-    ['a reply is too long', new Error('Response too long.'), 'invalid_reply', 3],
-    ['a reply is cut off', '{"findings": [', 'invalid_reply', 3],
-    ['a reply is prose', 'Looks good.', 'invalid_reply', 3],
-  ])
-    it(`are never a pass when ${name}`, async () => {
+  it('are never a pass after a fault, which is named', async () => {
+    await configure({ mode: 'quick' });
+    for (const [name, fault, reason, tries] of [
+      ['the user refuses them', vscode.LanguageModelError.NoPermissions('Refused'), 'auth', 1],
+      ['the model is gone', vscode.LanguageModelError.NotFound('Gone'), 'unknown_model', 1],
+      ['the allowance is used up', named('ChatQuotaExceeded'), 'budget', 1],
+      ['the connection fails', new Error('Reset'), 'network', 2],
+      ['a reply is filtered', new Error('Response got filtered.'), 'refused', 1],
+      ['a reply is too long', new Error('Response too long.'), 'invalid_reply', 3],
+      ['a reply is cut off', '{"findings": [', 'invalid_reply', 3],
+      ['a reply is prose', 'Looks good.', 'invalid_reply', 3],
+    ]) {
       let asked = 0;
-      await configure({ mode: 'quick' });
       script.answer = (messages) => {
         if (!isBugs(messages)) return json({ findings: [] });
         asked++;
         return typeof fault === 'string' ? text(fault) : Promise.reject(fault);
       };
       await repository.click('reviewStaged');
-      const [{ lens_verdicts, aggregated_verdict }] = repository.audits();
+      const { lens_verdicts, aggregated_verdict } = repository.audits().at(-1);
       const bugs = lens_verdicts.find(({ lens_id }) => lens_id === 'bugs');
-      assert.deepEqual([bugs.failure_reason, aggregated_verdict.complete, asked], [reason, false, tries]);
-    });
+      assert.deepEqual(
+        [bugs.failure_reason, aggregated_verdict.complete, asked],
+        [reason, false, tries],
+        name,
+      );
+    }
+  });
 
   it('wait out a rate limit', async () => {
     let refusals = 3;
