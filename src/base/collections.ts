@@ -68,7 +68,6 @@ export function packEvenly<T>(items: T[], sizeOf: (item: T) => number, limit: nu
   return pack(items, sizeOf, high);
 }
 
-/** The first item with the lowest score. */
 /** As `Promise.all`, but a failure is thrown only once the others have ended too. */
 export async function allEnded<const T extends readonly unknown[]>(
   jobs: T,
@@ -77,6 +76,7 @@ export async function allEnded<const T extends readonly unknown[]>(
   return Promise.all(jobs);
 }
 
+/** The first item with the lowest score. */
 export function minBy<T>(items: Iterable<T>, scoreOf: (item: T) => number): T | undefined {
   let best: { item: T; score: number } | undefined;
   for (const item of items) {

@@ -29,7 +29,7 @@ const MESSAGES = {
       ? `${path} is ignored by git or is an empty folder, so it cannot be reviewed. Name another file.`
       : `There is no file ${path}. Check its path.`,
   no_last_review: (branch: string) =>
-    `There is no complete review of ${branch} to start from. Review the uncommitted changes or the branch first, with a model.`,
+    `There is no complete review of ${branch} to start from. Review the uncommitted changes or the branch first, with this kind of model.`,
   no_gh: () =>
     'Reviewing a pull request needs the GitHub CLI. Install `gh` and run `gh auth login`, or review its patch.',
   gh_failed: (number: number, detail: string) =>
@@ -43,6 +43,8 @@ const MESSAGES = {
   bad_file: (place: string, cause: string, remedy: string) => `${place}: ${cause}. ${remedy}`,
   bad_proxy: (variable: string) =>
     `${variable} does not name an http or https proxy. Set it to one, such as http://proxy.example.com:8080, or unset it.`,
+  url_with_login: () =>
+    "The endpoint's URL has a user name or password in it, which cannot be sent. Remove it, and give the secret as the key.",
   no_key: (provider: string) => `The provider ${provider} needs a key.`,
   no_model_id: (provider: string) => `The provider ${provider} has no default model. Name one.`,
   no_option: (provider: string, what: string, variable: string) =>

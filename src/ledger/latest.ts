@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { readText, writeAtomically } from '../base/files';
 import type { Repository } from '../change/repository';
@@ -12,7 +12,11 @@ export interface Latest {
   scope: Scope;
 }
 
-export async function writeLatest({ gitDir }: Repository, jsonPath: string, given: Scope): Promise<void> {
+export async function writeLatest(
+  { gitDir }: Repository,
+  jsonPath: string | undefined,
+  given: Scope,
+): Promise<void> {
   if (given.kind === 'edits') return;
   // These two hold source code.
   const scope =
@@ -22,6 +26,8 @@ export async function writeLatest({ gitDir }: Repository, jsonPath: string, give
         ? { ...given, text: '' }
         : given;
   const path = join(gitDir, LATEST_REVIEW);
+  // An earlier review must not pass for the latest.
+  if (!jsonPath) return rm(path, { force: true });
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   await writeAtomically(path, JSON.stringify({ version: 1, jsonPath, scope } satisfies Latest));
 }

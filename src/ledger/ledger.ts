@@ -22,10 +22,14 @@ const entrySchema = z.object({
   scope: z.string(),
   base: z.string().nullable(),
   seen: z.number(),
+  /** An agent, as the model, was the first to find it. */
+  byAgent: z.boolean().optional(),
   /** What showed that a Block was mended. If that is undone, the Block stands again. */
   resolved: z.object({ evidence: z.array(evidenceSchema), text: z.string().optional() }).optional(),
 });
 export type Entry = z.infer<typeof entrySchema>;
+
+const baselineSchema = z.object({ content: reviewedContentSchema, texts: textNames, seen: z.number() });
 
 /** The reviews of one branch, pull request, patch or range. */
 const lineSchema = z.object({
@@ -36,7 +40,9 @@ const lineSchema = z.object({
   /** Oldest first. */
   entries: z.array(entrySchema),
   /** Its last complete review, where `since-last` starts. */
-  baseline: z.object({ content: reviewedContentSchema, texts: textNames, seen: z.number() }).optional(),
+  baseline: baselineSchema.optional(),
+  /** A later one that an agent answered. Only an agent's review starts there. */
+  agentBaseline: baselineSchema.optional(),
 });
 export type Line = z.infer<typeof lineSchema>;
 

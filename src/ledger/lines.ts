@@ -73,6 +73,7 @@ export async function branchLine(ledger: Ledger, repository: Repository): Promis
     checkout: { root, branch },
     entries,
     baseline: isFresh ? before.baseline : own?.baseline,
+    agentBaseline: isFresh ? before.agentBaseline : own?.agentBaseline,
   });
 }
 

@@ -44,9 +44,11 @@ export async function withBaseline(
   scope: Scope,
   { line }: OpenLedger,
   repository: Repository,
+  isByAgent = false,
 ): Promise<Scope> {
-  if (scope.kind !== 'since-last' || !line?.baseline) return scope;
-  const { content, texts } = line.baseline;
+  const baseline = (isByAgent && line?.agentBaseline) || line?.baseline;
+  if (scope.kind !== 'since-last' || !baseline) return scope;
+  const { content, texts } = baseline;
   return {
     kind: 'since-last',
     last: { ...content, texts: await readAllKept(repository, Object.keys(texts), (path) => texts[path]) },

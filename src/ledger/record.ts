@@ -20,10 +20,21 @@ export function record(ledger: Ledger, review: Review, root: string): void {
       string,
       string
     >;
+  const isByAgent = review.answered_by === 'agent';
+  // With no edit, an agent's word against another model's Block would be a dismissal.
+  const protectedBlocks = line.entries.filter(
+    ({ finding, byAgent, resolved, texts }) =>
+      isByAgent &&
+      !byAgent &&
+      !resolved &&
+      finding.severity === 'Block' &&
+      Object.entries(texts).every(([path, name]) => textNameIn(review, path) === name),
+  );
   const entryOf = (finding: Finding): Entry => ({
     finding: storeFinding(finding),
     texts: namesOf([finding, ...evidenceFor(finding)].map(({ place }) => place.file)),
     ...{ scope: scope.mode, seen },
+    byAgent: isByAgent ? (entries.get(finding.id) ?? { byAgent: true }).byAgent : undefined,
     base: scope.mode === 'since-last' ? (scope.content?.commit ?? null) : scope.base,
   });
   // A runtime review alone may be complete, but no code lens has read its change.
@@ -73,7 +84,11 @@ export function record(ledger: Ledger, review: Review, root: string): void {
     );
   }
 
-  if (checkout && readAllCode && scope.content)
-    line.baseline = { content: scope.content, texts: namesOf(Object.keys(scope.content.files)), seen };
+  for (const entry of protectedBlocks) entries.set(entry.finding.id, { ...entry, seen });
+
+  if (checkout && readAllCode && scope.content) {
+    const baseline = { content: scope.content, texts: namesOf(Object.keys(scope.content.files)), seen };
+    Object.assign(line, isByAgent ? { agentBaseline: baseline } : { baseline, agentBaseline: undefined });
+  }
   ledger.lines[key] = { ...line, entries: [...entries.values()] };
 }

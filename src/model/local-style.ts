@@ -1,5 +1,5 @@
 import { ModelFailure } from './failure';
-import { withoutCustomHeaders } from './http/messages';
+import { withoutHeadersOf } from './http/over-http';
 import type { Model } from './model';
 import { anthropicModel } from './providers/anthropic';
 import { everyTier } from './tiers';
@@ -19,7 +19,7 @@ export function localStyleModel({
   const model = anthropicModel({
     apiKey: 'no-key',
     baseUrl: url,
-    headers: withoutCustomHeaders(),
+    headers: withoutHeadersOf('ANTHROPIC_CUSTOM_HEADERS'),
     ids: everyTier(modelId || 'local'),
   });
   return {

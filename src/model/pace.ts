@@ -8,6 +8,7 @@ const DEADLINES = { stuckMs: 2 * MINUTE, requestMs: 10 * MINUTE, reviewMs: 30 * 
 
 /** With short waits, this many in a row with nothing let through end it before its deadline. */
 const MAX_FRUITLESS_WAITS = 8;
+const LEAST_WAIT_MS = 75;
 const SPEED_UP_AFTER = 3;
 const FIRST_GAP_MS = 1000;
 
@@ -96,7 +97,10 @@ export class Pace {
   private pause(refusal: ModelFailure, refusedAt: number, isNews: boolean): void {
     const now = this.now();
     const { since, waits } = this.stuck ?? { since: now, waits: 0 };
-    const waitMs = refusal.details.retryAfterMs ?? Math.max(this.options.retryDelayMs, 200 * (waits + 1));
+    const waitMs = Math.max(
+      refusal.details.retryAfterMs ?? this.options.retryDelayMs,
+      LEAST_WAIT_MS * (waits + 1),
+    );
     const until = now + waitMs;
     const cause = [
       waitMs > DEADLINES.stuckMs && `asks for a wait of ${inWords(waitMs)}`,

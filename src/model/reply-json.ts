@@ -6,14 +6,17 @@ import type { JsonSchema, ModelReply } from './model';
 type Json = Record<string, unknown>;
 
 const REASONING_END = /<\/(think|thinking|reasoning|thought)>/i;
-const REASONING = /^\s*<(think|thinking|reasoning|thought)>[^]*?(?:<\/\1>|$)/i;
+const REASONING = /^(?:\s*<(think|thinking|reasoning|thought)>[^]*?(?:<\/\1>|$))+/i;
 const OBJECT_START = /\{\s*"/g;
 
 /** The objects that may be a reply's answer. Its content is trusted over its stop reason. */
 export function answersIn({ stop, text }: ModelReply, schema: JsonSchema): Json[] {
-  if (stop === 'refused' || stop === 'too_long') return [];
+  if (stop === 'refused') return [];
   const fields = (schema.properties ?? {}) as Record<string, JsonSchema>;
-  const objects = stop === 'cut_off' ? wholeAnswerIn(text) : jsonObjectsIn(text, Object.keys(fields));
+  const objects =
+    stop === 'cut_off' || stop === 'too_long'
+      ? wholeAnswerIn(text)
+      : jsonObjectsIn(text, Object.keys(fields));
   return objects.map((object) => withLists(object, fields));
 }
 

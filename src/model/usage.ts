@@ -12,21 +12,28 @@ export function inputTokensOf({ images = [], ...words }: ModelRequest): number {
 
 /** What a reply is counted as. Where the server gives no count, ours keeps the spend limit. */
 export function usageOf(request: ModelRequest, { usage, text, stop }: ModelReply): TokenUsage {
-  if (stop === 'too_long') return usage;
+  if (stop === 'too_long' && !text) return usage;
   const input = allInput(usage) > 1 ? usage : { ...NO_USAGE, input: inputTokensOf(request) };
   return { ...input, output: usage.output > 1 ? usage.output : estimateTokens(text) };
 }
 
 /** Some servers cut a long prompt and say nothing. Gives the sign of that, if their own count shows it. */
 export function signOfCutPrompt(request: ModelRequest, { usage }: ModelReply): string | undefined {
-  const { system, material, instruction, rounds } = request;
-  const text = [system, material, instruction, ...rounds.flatMap(({ results }) => results)].join(' ');
-  // A run of spaces or of one mark can be a single token.
-  const sent = Math.round(text.replace(/\s+/g, ' ').replace(/(.)\1{2,80}/g, '$1').length / 4);
+  const { system, material, instruction, rounds, tools, replySchema } = request;
   const read = allInput(usage);
+  // A run of spaces or of one mark can be a single token.
+  const tokensIn = (...texts: string[]): number =>
+    Math.round(
+      texts
+        .join(' ')
+        .replace(/\s+/g, ' ')
+        .replace(/(.)\1{2,80}/g, '$1').length / 4,
+    );
+  const words = tokensIn(system, material, instruction, ...rounds.flatMap(({ results }) => results));
+  const all = words + tokensIn(JSON.stringify([tools, replySchema]));
   // Tokenizers differ, so only a wide gap counts, unless the count is a usual size of context.
-  const isUsualSize = read > 500 && Math.abs(read - 2 ** Math.round(Math.log2(read))) <= 8;
-  return read > 1 && read < sent * (isUsualSize ? 0.8 : 0.55)
-    ? `the server read ${read} tokens of about ${sent}`
+  const isUsualSize = read > 500 && Math.abs(read - 2 ** Math.round(Math.log2(read))) <= 3;
+  return read > 1 && read < (isUsualSize ? 0.95 * all : 0.55 * words)
+    ? `the server read ${read} tokens of about ${all}`
     : undefined;
 }

@@ -69,11 +69,15 @@ export async function withPrepared<T>(
   const repository = await findRepository(target.folder, environment.gitPath, signal);
   const outputFolder = outputDirOf(repository.root, environment.outputDir);
   const memory = await openLedger(repository, outputFolder, target.scope);
-  return withSnapshot(repository, await withBaseline(target.scope, memory, repository), async (snapshot) => {
-    const prepared = await prepare(snapshot, request, { signal, model });
-    if (memory.warning) prepared.warnings.push(memory.warning);
-    return job({ ...prepared, snapshot, outputFolder, memory });
-  });
+  return withSnapshot(
+    repository,
+    await withBaseline(target.scope, memory, repository, model?.isAgent),
+    async (snapshot) => {
+      const prepared = await prepare(snapshot, request, { signal, model });
+      if (memory.warning) prepared.warnings.push(memory.warning);
+      return job({ ...prepared, snapshot, outputFolder, memory });
+    },
+  );
 }
 
 /** A scope with the same new side. Each review moves what "last" means, so since-last cannot be resolved twice. */

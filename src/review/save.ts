@@ -43,7 +43,7 @@ export async function save(
   }
   try {
     if (!memory.gap) await keep(repository, review, texts, { folder, jsonPath });
-    if (jsonPath) await writeLatest(repository, jsonPath, scope);
+    await writeLatest(repository, jsonPath, scope);
   } catch (error) {
     unsaved.push(
       `The ledger in ${ledgerPath(repository)} could not be written, so the next review may not know this one: ${messageOf(error)}`,

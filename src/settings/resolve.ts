@@ -1,6 +1,7 @@
 import { defined, remember, unique } from '../base/collections';
 import { globMatcher } from '../base/globs';
 import type { Tier } from '../model/tiers';
+import { MODES } from './choices';
 import { DEPTHS, type Depth } from './modes';
 import { valuesOf, type Filled } from './setting';
 import { BUDGETS, POLICY, type Budgets, type Policy } from './table';
@@ -47,11 +48,13 @@ export function settingsFor(paths: string[], team: TeamConfig, user: Policy): Se
     );
     return row.strictest ? row.strictest(perFile) : perFile[0];
   }) as Filled<typeof POLICY>;
+  const mode = MODES.findLast((one) => one === values.mode || one === values.leastMode) ?? values.mode;
   const budgets = { ...DEFAULT_BUDGETS, ...team.budgets, ...defined(user.budgets) };
   const ids = unique(files.flat().flatMap(({ lenses = {} }) => Object.keys(lenses)));
   return {
     ...values,
-    depth: DEPTHS[values.mode],
+    mode,
+    depth: DEPTHS[mode],
     budgets: { ...budgets, costUsd: user.maxCost ?? budgets.costUsd },
     lenses: new Map(ids.map((id) => [id, choiceOf(id, files)])),
   };

@@ -118,6 +118,10 @@ export const POLICY = {
   lint: setting(onOff, "Run the repository's eslint, ruff and mypy first. Their configs run code.", {
     flag: '--lint',
   }),
+  leastMode: setting(
+    z.enum(MODES),
+    'Deepens a review whose mode is shallower. It is all the say that an agent has.',
+  ),
   onlyLens: setting(text, 'Run this lens alone, as the later rounds of review and fix do.'),
 };
 export type Policy = Given<typeof POLICY>;

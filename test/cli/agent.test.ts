@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { answerTasks } from '../support/agent';
-import { mendedBy } from '../support/fake-api';
+import { mendedBy, startFakeApi } from '../support/fake-api';
 import { scratchFolder } from '../support/repository';
 import { atLine, CART, cartChange, runCli } from '../support/review';
 
@@ -112,6 +112,20 @@ describe('an agent as the model', () => {
     answerTasks((await run()).tasks);
     repository.write({ 'other.txt': 'two\n' }).git('commit', '-q', '-m', 'Other', 'other.txt');
     assert.equal((await run()).tasks.length, 3);
+  });
+
+  it("cannot talk another model's Block away, nor be where that model starts", async () => {
+    const [repository, api] = [cartChange(), await startFakeApi(BUG)];
+    const keyed = (...args) => runCli(repository.root, args, { api });
+    await keyed();
+    const { code } = await untilDone(commandIn(repository), { verify: mendedBy('cart.js', 'net * rate') });
+    assert.deepEqual([code, (await keyed('--diff', 'since-last')).code], [0, 1]);
+
+    repository.stage({ 'fee.js': 'export const fee = 1;\n' });
+    await untilDone(commandIn(repository, '--diff', 'since-last'));
+    await keyed('--diff', 'since-last');
+    await api.close();
+    assert.match(api.asked('lens:bugs').at(-1).material, /export const fee/);
   });
 
   it('is told where the working tree is not what is reviewed', async () => {

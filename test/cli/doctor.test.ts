@@ -29,6 +29,8 @@ describe('review-deep doctor', () => {
     const refused = await doctor([], { ANTHROPIC_API_KEY: 'wrong' });
     assert.equal(refused.code, 1);
     assert.match(refused.stdout.match(/^problem.*/gm).join('\n'), /^problem +key +.*ANTHROPIC_API_KEY\.$/);
+    const withLogin = await doctor([], { ANTHROPIC_BASE_URL: api.url.replace('//', '//me:hunter2@') });
+    assert.deepEqual([withLogin.code, withLogin.stdout.includes('hunter2')], [1, false]);
     await api.close();
     assert.match((await doctor()).stdout, /^problem +endpoint .*ECONNREFUSED.*ANTHROPIC_BASE_URL/m);
   });

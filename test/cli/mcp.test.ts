@@ -74,7 +74,8 @@ describe('review-deep mcp, installed from its package', function () {
     ])
       assert.match((await call('review', { repository: root, ...extra })).error, /Unrecognized key/);
     assert.deepEqual([api.requests.length, existsSync(join(root, 'started'))], [0, false]);
-    const { findings } = await call('review', { repository: root, scope: 'staged' });
+    const { findings } = await call('review', { repository: root, scope: 'staged', mode: 'quick' });
+    assert.equal(api.asked('lens:style').length, 1);
     await runCli(root, ['dismiss', findings[0].id]);
     assert.deepEqual((await call('findings', { repository: root })).findings, []);
   });

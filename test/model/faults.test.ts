@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FAULTS, patienceFor } from './faults';
+import { FAULTS } from './faults';
 import { startFakeApi } from '../support/fake-api';
 import { scratchFolder, stagedChange } from '../support/repository';
 import { atLine, CART, cartChange, reviewed } from '../support/review';
@@ -13,11 +13,25 @@ describe('a fault in the classifier, a round of look-ups or the verifier', () =>
   const repository = cartChange();
   const STOPS_REVIEW = ['auth', 'budget'];
 
-  for (const [name, [fault, reason, remedy]] of Object.entries(FAULTS)) {
+  // providers.test.ts has every fault in a lens. Past the provider, these stand for the rest.
+  const KINDS = [
+    400,
+    401,
+    'no credit',
+    'a model that is not served',
+    'a huge 429',
+    529,
+    'a reset',
+    'max_tokens',
+    'refusal',
+    'a prompt that is cut in silence',
+    'prose',
+  ];
+
+  for (const name of KINDS) {
+    const [fault, reason, remedy] = FAULTS[name];
     it(`never passes unfinished or loses a finding, and gives the remedy: ${name}`, async () => {
-      const model = patienceFor(name);
-      const run = (answers) =>
-        reviewed(repository, { 'lens:correctness': { findings: [NIT] }, ...answers }, {}, { model });
+      const run = (answers) => reviewed(repository, { 'lens:correctness': { findings: [NIT] }, ...answers });
       const [classifier, toolRound, verifier] = await Promise.all([
         run({ classify: fault }),
         run({ 'lens:bugs': (request) => (request.toolResults.length > 0 ? fault : SEARCH) }),

@@ -40,7 +40,7 @@ export const FAULTS = {
     2,
   ],
   model_context_window_exceeded: [
-    { stop: 'model_context_window_exceeded' },
+    { stop: 'model_context_window_exceeded', text: '{"find' },
     'invalid_reply',
     /does not fit.*fewer files/,
     2,

@@ -133,6 +133,10 @@ describe('gateways and accounts', () => {
       assert.match(gaps[0], /the server read 2048 tokens of about \d+/);
     });
 
+    it('that cuts even a small prompt at its default size gives a gap', async () => {
+      assert.match((await run(await serve(cutAt(4096), 'openai'))).gaps[0], /read 4096 tokens/);
+    });
+
     for (const [how, listed, args] of [
       ['lists', { max_model_len: 16_384 }, []],
       ['is stated to have', {}, ['--context-size', '16384']],
@@ -153,6 +157,11 @@ describe('gateways and accounts', () => {
       assert.deepEqual([code, gaps], [1, []]);
       assert.ok(api.requests.every(({ headers }) => !headers.authorization && headers['x-review-deep-task']));
     });
+  });
+
+  it('get the newer name of the limit on a reply, where they refuse the older', async () => {
+    const api = await serve({}, 'openai', { takes: 'model messages stream max_completion_tokens tools' });
+    assert.equal((await run(api, ['--mode', 'quick'])).code, 0);
   });
 
   it("give Azure its key's header and its version", async () => {

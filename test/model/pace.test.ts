@@ -55,6 +55,11 @@ describe('the pace of requests', () => {
     );
   });
 
+  it('waits a little even when the server says not to', async () => {
+    const slow = limit(1, 1000);
+    assert.deepEqual((await simulate(8, (now) => slow(now) && 0)).failures, []);
+  });
+
   it('keeps to a limit on requests at once', async () => {
     assert.deepEqual((await simulate(20, (_, open) => open >= 2 && 1000, MINUTE)).failures, []);
   });

@@ -17,6 +17,7 @@ const LOOSE = {
   'findings as a string': { text: JSON.stringify({ findings: JSON.stringify([BLOCK]) }) },
   'one finding with no list': { text: JSON.stringify({ findings: BLOCK }) },
   'no usage at the end': { text: json, fault: 'no-usage' },
+  'a whole answer that fills the context': { text: json, stop: 'model_context_window_exceeded' },
   'zero usage': { text: json, usage: { input_tokens: 0 } },
   'an answer that stops for tools': { text: json, stop: 'tool_use' },
   'a whole answer that is said to be cut off': { text: json, stop: 'max_tokens' },
@@ -55,9 +56,14 @@ for (const provider of Object.keys(SERVICES)) {
         assert.ok(audit.usage.output_tokens > 50);
       });
 
-    it('does not trust an empty answer that is said to be cut off', async () => {
-      const { verdict } = await run({ 'lens:bugs': { text: '{"findings": []}', stop: 'max_tokens' } });
-      assert.equal(verdict.complete, false);
+    it('does not trust an empty answer that may be unfinished', async () => {
+      const { lens } = await run({
+        'lens:bugs': { text: '{"findings": []}', stop: 'max_tokens' },
+        'lens:correctness': { text: '{"findings": []}\nWait, line 6', stop: 'out_of_resources' },
+        'lens:security': { text: '<think>a</think><think>{"findings": []} but wait' },
+      });
+      for (const id of ['bugs', 'correctness', 'security'])
+        assert.equal(lens(id).overall_verdict, 'FAILED', id);
     });
 
     it('gives a reply that was cut off more room, and then less effort', async () => {

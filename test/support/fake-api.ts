@@ -173,7 +173,7 @@ async function stream(response, write, request, answer, onFirstBlock) {
     content: [],
   };
   send('message_start', {
-    message: { ...message, stop_reason: null, usage: { ...request.usage, output_tokens: 1 } },
+    message: { ...message, stop_reason: null, usage: { ...request.usage, output_tokens: 2 } },
   });
   if (fault === 'stall') return;
   onFirstBlock();

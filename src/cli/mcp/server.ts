@@ -12,7 +12,7 @@ import { INSTRUCTIONS, TOOLS, type Call } from './tools';
 /** Some clients give up on a call that is silent for a minute. */
 const HEARTBEAT_MS = 10_000;
 
-/** The user's to set, when starting the server. An agent can change none of them but the mode. */
+/** The user's to set, when starting the server. An agent can only deepen the mode. */
 const FLAGS = [
   ...MODEL_FLAGS,
   'mode',

@@ -2,7 +2,6 @@ import '../../base/zod';
 import { resolve } from 'node:path';
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { defined } from '../../base/collections';
 import { reviewError, ReviewError } from '../../base/errors';
 import { Waiting } from '../../model/agent/exchange';
 import {
@@ -52,7 +51,10 @@ export const TOOLS: Record<string, Tool> = {
     inputSchema: z.strictObject({
       scope: z.string().optional().describe(`What to review: ${SCOPES}. Default: uncommitted.`),
       intent: z.string().optional().describe('What the change is meant to do.'),
-      mode: z.enum(MODES).optional().describe("Leave it out to keep to the team's choice."),
+      mode: z
+        .enum(MODES)
+        .optional()
+        .describe("Deepens the review. It never makes one shallower than the user's choice."),
       plan_step: z.string().optional().describe('A step of a plan to check against, as PATH:ID.'),
       repository,
     }),
@@ -63,7 +65,7 @@ export const TOOLS: Record<string, Tool> = {
       // Standard input is the line to the agent.
       if (/^(patch:)?(-|\/dev\/.*)$/.test(diff)) throw reviewError('bad_option', 'scope', diff, SCOPES);
       try {
-        const chosen = { ...options, diff, intent, planStep: plan_step, ...defined({ mode }) };
+        const chosen = { ...options, diff, intent, planStep: plan_step, leastMode: mode };
         const request = await requestOf(chosen, resolve(repository));
         const models = await modelsFor(options, () => undefined);
         const hints = { ...models.hints, no_model: NO_MODEL };

@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { isCredential } from '../../base/credentials';
 import { reviewError } from '../../base/errors';
 import type { Model } from '../../model/model';
 import type { ProviderName } from '../../model/providers/list';
@@ -53,7 +54,7 @@ export class Models {
       const value = providerOption(name);
       // The environment's key is for the environment's endpoint, not for any server that the settings name.
       if (value && isEndpoint && key?.isOptional && value !== (env[variable] || asked))
-        delete env[key.variable];
+        for (const secret of Object.keys(env).filter(isCredential)) delete env[secret];
       if (value) env[variable] = value;
     }
     if (key) env[key.variable] = (await this.keys.read(provider)) ?? env[key.variable];

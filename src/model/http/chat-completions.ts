@@ -5,7 +5,7 @@ import { inputOf, NO_TOOLS_SAID, systemOf, type Call, type Dialect } from './ove
 // OpenAI's chat completions, which most other servers speak too.
 
 const FEATURES = {
-  completionTokens: /max_completion_tokens/,
+  usualLimit: /max_(completion_)?tokens/,
   usage: /stream_options|include_usage/,
   effort: /reasoning.?effort|support (thinking|reasoning)/i,
   schema: /response.format|json.(schema|mode)|structured.output|grammar/i,
@@ -13,30 +13,31 @@ const FEATURES = {
 };
 type Feature = keyof typeof FEATURES;
 
-/** Most local servers enforce a schema without showing it to the model. */
-export function chatDialect(client: OpenAI, { showsSchema }: { showsSchema: boolean }): Dialect<Feature> {
+export function chatDialect(client: OpenAI, { isOpenAi }: { isOpenAi: boolean }): Dialect<Feature> {
   return {
     features: FEATURES,
     exchange: async (request, call) =>
-      replyOf(await client.chat.completions.create(paramsOf(request, call, showsSchema), call.options), call),
+      replyOf(await client.chat.completions.create(paramsOf(request, call, isOpenAi), call.options), call),
   };
 }
 
 function paramsOf(
   request: ModelRequest,
   { has }: Call<Feature>,
-  showsSchema: boolean,
+  isOpenAi: boolean,
 ): OpenAI.ChatCompletionCreateParamsStreaming {
   const { model, material, images = [], instruction, rounds, tools, replySchema: schema } = request;
   const pictures = images.map((data) => ({
     type: 'image_url' as const,
     image_url: { url: `data:image/png;base64,${data}` },
   }));
-  const system = systemOf(request, { showsSchema: showsSchema && has('schema'), hasTools: has('tools') });
+  // Most other servers enforce a schema without showing it to the model.
+  const system = systemOf(request, { showsSchema: isOpenAi && has('schema'), hasTools: has('tools') });
   return {
     model,
     stream: true,
-    [has('completionTokens') ? 'max_completion_tokens' : 'max_tokens']: request.maxTokens,
+    // OpenAI's newer models refuse the old name, and some other servers ignore the new one in silence.
+    [has('usualLimit') === isOpenAi ? 'max_completion_tokens' : 'max_tokens']: request.maxTokens,
     ...(has('usage') && { stream_options: { include_usage: true } }),
     // Many models refuse the field, and those that take it think enough without it.
     ...(has('effort') && request.effort === 'low' && { reasoning_effort: 'low' }),
@@ -71,7 +72,13 @@ function paramsOf(
   };
 }
 
-type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & { reasoning?: string; reasoning_content?: string };
+const WHOLE = /^(stop|tool_calls|function_call|end_turn|eos(_token)?)$/i;
+
+type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & {
+  reasoning?: string;
+  reasoning_content?: string;
+  reasoning_details?: unknown[];
+};
 
 /** The SDK's own reader fails on a server that leaves out a role, an index or an id. */
 async function replyOf(
@@ -79,7 +86,8 @@ async function replyOf(
   { onContent }: Call<Feature>,
 ): Promise<ModelReply> {
   let [text, refusal, reasoning] = ['', '', ''];
-  const calls: { index?: number; id: string; name: string; json: string }[] = [];
+  const calls: { index?: number; id: string; name: string; json: string; extra?: object }[] = [];
+  const details: unknown[] = [];
   let finish: string | undefined;
   let counts: OpenAI.CompletionUsage | undefined;
   for await (const { choices, usage } of chunks) {
@@ -91,10 +99,12 @@ async function replyOf(
     text += delta.content ?? '';
     refusal += delta.refusal ?? '';
     reasoning += delta.reasoning_content ?? '';
-    for (const { index, id, function: part } of delta.tool_calls ?? []) {
+    details.push(...(delta.reasoning_details ?? []));
+    for (const { index, id, function: part, type, ...extra } of delta.tool_calls ?? []) {
       let call = calls.findLast((one) => (id ? one.id === id : one.index === index));
       if (!call || (!id && part?.name && call.json))
         calls.push((call = { index, id: id || `call_${calls.length}`, name: '', json: '' }));
+      call.extra = { ...call.extra, ...extra };
       call.name ||= part?.name ?? '';
       call.json += part?.arguments ?? '';
     }
@@ -108,14 +118,16 @@ async function replyOf(
     return { ...noReply('refused', refusal.slice(0, 200) || 'content filter'), usage };
   const toolCalls = calls.map(({ id, name, json }) => ({ id, name, input: inputOf(json) }));
   return {
-    stop: finish === 'length' ? 'cut_off' : calls.length > 0 ? 'tools' : 'done',
+    stop: !WHOLE.test(finish) ? 'cut_off' : calls.length > 0 ? 'tools' : 'done',
     ...{ text, toolCalls, usage },
     raw: {
       role: 'assistant',
       content: text || null,
-      // A server that gives its reasoning in this field wants it back.
+      // A server that gives its reasoning or a signature in fields of its own wants them back.
+      ...(details.length > 0 && { reasoning_details: details }),
       ...(reasoning && { reasoning_content: reasoning }),
-      tool_calls: toolCalls.map(({ id, name, input }) => ({
+      tool_calls: toolCalls.map(({ id, name, input }, i) => ({
+        ...calls[i]?.extra,
         id,
         type: 'function',
         function: { name, arguments: JSON.stringify(input) },

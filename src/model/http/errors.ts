@@ -109,7 +109,8 @@ export function failureOf(said: Said, model: string, { secrets, signIn }: Servic
     });
   }
   if (status === 401 || status === 403) return new ModelFailure('auth', { detail, ...credentials });
-  if (status === 402 || /credit balance|usage limit|insufficient_quota/i.test(`${message} ${codes}`))
+  const isSpent = /credit balance|usage limit|insufficient_quota/i.test(`${message} ${codes}`);
+  if (status === 402 || (isSpent && !headers?.get?.('retry-after')))
     return new ModelFailure('budget', {
       detail,
       cause: "The account's credit or quota is used up",

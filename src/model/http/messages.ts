@@ -25,12 +25,6 @@ export function clientOptions(headers: Record<string, string | null> = {}): {
   return { maxRetries: 0, logLevel: 'off', defaultHeaders: headers };
 }
 
-/** Keeps back ANTHROPIC_CUSTOM_HEADERS, which the SDK would send, and which may hold a gateway's secret. */
-export function withoutCustomHeaders(): Record<string, null> {
-  const names = process.env.ANTHROPIC_CUSTOM_HEADERS?.match(/(?<=^\s*)[\w-]+(?=\s*:)/gm) ?? [];
-  return Object.fromEntries(names.map((name) => [name, null]));
-}
-
 /** `load` is called at the first request. */
 export function messagesDialect(load: () => Promise<MessagesClient>): Dialect<Feature> {
   let client: Promise<MessagesClient> | undefined;
@@ -106,7 +100,7 @@ async function replyOf(
   let end: Partial<Anthropic.RawMessageDeltaEvent['delta']> | undefined;
   for await (const event of events) {
     if (event.type.startsWith('content_block')) onContent();
-    if (event.type === 'message_start') count(event.message?.usage);
+    if (event.type === 'message_start') count({ ...event.message?.usage, output_tokens: 0 });
     if (event.type === 'content_block_start') blocks.set(event.index, { ...event.content_block });
     if (event.type === 'content_block_delta') {
       const block = blocks.get(event.index) ?? { type: 'text' };
@@ -138,15 +132,14 @@ async function replyOf(
   switch (end.stop_reason) {
     case 'refusal':
       return { ...noReply('refused', end.stop_details?.category ?? undefined), usage };
-    case 'model_context_window_exceeded':
-      return { ...noReply('too_long'), usage };
     case 'schema_enforcement_failed':
       giveUp('schema');
       return { ...noReply('done'), usage };
   }
-  const isCut = end.stop_reason === 'max_tokens' || end.stop_reason === 'pause_turn';
+  const isWhole = ['end_turn', 'stop_sequence', 'tool_use'].includes(end.stop_reason ?? 'end_turn');
+  const cut = end.stop_reason === 'model_context_window_exceeded' ? 'too_long' : 'cut_off';
   return {
-    stop: isCut ? 'cut_off' : toolCalls.length > 0 ? 'tools' : 'done',
+    stop: !isWhole ? cut : toolCalls.length > 0 ? 'tools' : 'done',
     text: content.map((block) => (block.type === 'text' ? block.text : '')).join(''),
     raw: content.filter((block) => block.type !== 'text' || block.text),
     ...{ toolCalls, usage },

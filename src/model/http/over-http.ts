@@ -38,6 +38,7 @@ export function overHttp<Feature extends string>(
   const mostRoom = new Map<string, number>();
   /** A local server answers one request at a time, so one that has not begun is not stalled while another goes on. */
   const queued = new Set<{ progress(): void }>();
+  let lastContentAt = 0;
   let canConnect: boolean | undefined;
 
   return async function send(given, signal, onStart): Promise<ModelReply> {
@@ -62,9 +63,11 @@ export function overHttp<Feature extends string>(
     queued.add(deadline);
     const onContent = (): void => {
       if (queued.delete(deadline)) onStart();
+      lastContentAt = performance.now();
       for (const one of [deadline, ...queued]) one.progress();
     };
-    let said;
+    const sentAt = performance.now();
+    let said, wasQueued;
     try {
       const options = { signal: stop.signal, headers: { 'x-review-deep-task': task } };
       const reply = await Promise.race([
@@ -79,10 +82,13 @@ export function overHttp<Feature extends string>(
       said = saidIn(error);
     } finally {
       deadline.clear();
-      queued.delete(deadline);
+      wasQueued = queued.delete(deadline) && lastContentAt > sentAt;
       signal.removeEventListener('abort', abort);
     }
 
+    // Node gives up on a reply that has not begun in five minutes.
+    if (wasQueued && !said.status && /timed out|headers timeout/i.test(said.message))
+      return send(request, signal, onStart);
     if (isTooMuchRoom(said) && request.maxTokens >= 2 * LEAST_ROOM) {
       const maxTokens = Math.floor(request.maxTokens / 2);
       // Where the prompt's size is the cause, a smaller request may still have all of its room.
@@ -113,9 +119,16 @@ export function systemOf(
 
 /** A base URL, less the end that the SDK adds itself. */
 export function baseOf(url: string, added?: RegExp): string {
+  if (/^(\w+:\/\/)?[^/]*@/.test(url)) throw reviewError('url_with_login');
   if (!isHttpUrl(url)) throw reviewError('bad_option', 'The endpoint', url, 'an http or https URL');
   const base = url.replace(/\/+$/, '');
   return added ? base.replace(added, '') : base;
+}
+
+/** Keeps back the headers that an SDK would take from this variable, which may hold another gateway's secret. */
+export function withoutHeadersOf(variable: string): Record<string, null> {
+  const names = process.env[variable]?.match(/(?<=^\s*)[\w-]+(?=\s*:)/gm) ?? [];
+  return Object.fromEntries(names.map((name) => [name, null]));
 }
 
 /** A tool's input. The tool explains one that is not JSON. */

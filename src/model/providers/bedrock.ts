@@ -1,6 +1,6 @@
 import { reviewError } from '../../base/errors';
-import { clientOptions, messagesDialect, withoutCustomHeaders } from '../http/messages';
-import { baseOf, overHttp } from '../http/over-http';
+import { clientOptions, messagesDialect } from '../http/messages';
+import { baseOf, overHttp, withoutHeadersOf } from '../http/over-http';
 import { DEFAULT_MODEL_IDS } from '../tiers';
 import type { Provider } from './provider';
 
@@ -45,7 +45,7 @@ export const bedrock: Provider = {
       const { AnthropicBedrock } = await import('@anthropic-ai/bedrock-sdk');
       const { AWS_ACCESS_KEY_ID: awsAccessKey, AWS_SECRET_ACCESS_KEY: awsSecretKey } = env;
       const options = {
-        ...clientOptions(gateway ? {} : withoutCustomHeaders()),
+        ...clientOptions(gateway ? {} : withoutHeadersOf('ANTHROPIC_CUSTOM_HEADERS')),
         ...{ awsRegion, baseURL: endpoint, apiKey: env.AWS_BEARER_TOKEN_BEDROCK ?? null },
       };
       // As in the AWS command line, a profile wins over keys in the environment only when it is named outright.

@@ -2,7 +2,7 @@ import type OpenAI from 'openai';
 import { reviewError } from '../../base/errors';
 import { hasRoomForWebAssembly } from '../../base/web-assembly';
 import { chatDialect } from '../http/chat-completions';
-import { baseOf, overHttp } from '../http/over-http';
+import { baseOf, overHttp, withoutHeadersOf } from '../http/over-http';
 import type { Provider } from './provider';
 
 const API = 'https://api.openai.com/v1';
@@ -22,7 +22,8 @@ export const openai: Provider = {
       asked: API,
     },
   },
-  async connect({ env: { OPENAI_API_KEY: key, OPENAI_BASE_URL: given = API }, ids, ...patience }) {
+  async connect({ env, ids, ...patience }) {
+    const { OPENAI_API_KEY: key, OPENAI_BASE_URL: given = API } = env;
     const url = new URL(baseOf(given));
     const baseURL = baseOf(url.origin + url.pathname, /\/chat\/completions$/);
     if (baseURL === API && !key) throw reviewError('no_key', 'openai');
@@ -32,7 +33,10 @@ export const openai: Provider = {
     const asGiven = new OpenAI({
       ...{ baseURL, apiKey: key ?? 'no-key', adminAPIKey: null, maxRetries: 0, logLevel: 'off' },
       defaultQuery: Object.fromEntries(url.searchParams),
-      defaultHeaders: key ? (isAzure ? { 'api-key': key } : {}) : { authorization: null },
+      defaultHeaders: {
+        ...(!env.OPENAI_CUSTOM_HEADERS && withoutHeadersOf('OPENAI_CUSTOM_HEADERS')),
+        ...(key ? isAzure && { 'api-key': key } : { authorization: null }),
+      },
     });
     const { client, listed = [] } = isOpenAi ? { client: asGiven } : await withModelList(asGiven);
     const used = listed.filter(({ id }) => listed.length === 1 || Object.values(ids).includes(id));
@@ -45,7 +49,7 @@ export const openai: Provider = {
       takesImages:
         isOpenAi ||
         (used.length > 0 && used.every((one) => one.architecture?.input_modalities?.includes('image'))),
-      send: overHttp(chatDialect(client, { showsSchema: isOpenAi }), { ...patience, secrets: [key] }),
+      send: overHttp(chatDialect(client, { isOpenAi }), { ...patience, secrets: [key] }),
     };
   },
 };

@@ -1,6 +1,6 @@
 import { reviewError } from '../../base/errors';
-import { clientOptions, messagesDialect, withoutCustomHeaders } from '../http/messages';
-import { baseOf, overHttp } from '../http/over-http';
+import { clientOptions, messagesDialect } from '../http/messages';
+import { baseOf, overHttp, withoutHeadersOf } from '../http/over-http';
 import { DEFAULT_MODEL_IDS } from '../tiers';
 import type { Provider } from './provider';
 
@@ -51,7 +51,7 @@ export const vertex: Provider = {
               scopes: 'https://www.googleapis.com/auth/cloud-platform',
             }),
           };
-      const headers = gateway ? {} : withoutCustomHeaders();
+      const headers = gateway ? {} : withoutHeadersOf('ANTHROPIC_CUSTOM_HEADERS');
       return new AnthropicVertex({ ...clientOptions(headers), ...credentials, region, projectId, baseURL });
     });
     const send = overHttp(dialect, {

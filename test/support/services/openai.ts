@@ -1,10 +1,15 @@
 import { FAKE_KEY, isServed } from '../fake-api-rules';
 
-// Chat completions, as OpenAI serves a reasoning model. A request is turned into the Messages form, and a reply back.
+// Chat completions, with what any compatible service insists on. A request is turned into the Messages form, and a reply back.
 
 const FIELDS =
-  'model messages stream stream_options max_completion_tokens reasoning_effort response_format tools';
-const FINISHES = { tool_use: 'tool_calls', max_tokens: 'length', refusal: 'content_filter' };
+  'model messages stream stream_options max_tokens max_completion_tokens reasoning_effort response_format tools';
+const FINISHES = {
+  end_turn: 'stop',
+  tool_use: 'tool_calls',
+  max_tokens: 'length',
+  refusal: 'content_filter',
+};
 
 function problemOf(given, { takes = FIELDS }) {
   const stranger = Object.keys(given).find((name) => !takes.split(' ').includes(name));
@@ -20,6 +25,7 @@ function problemOf(given, { takes = FIELDS }) {
       message.tool_calls?.some(({ id }, n) => answers[n]?.role !== 'tool' || answers[n].tool_call_id !== id)
     )
       return "An assistant message with 'tool_calls' must be followed by a message for each 'tool_call_id'.";
+    if (message.tool_calls?.some((call) => !call.extra_content)) return 'A call is missing its signature.';
     if (message.tool_calls?.some((call) => typeof call.function.arguments !== 'string'))
       return 'arguments must be a string';
   }
@@ -103,11 +109,16 @@ export const openai = {
       if (type === 'ping') response.write(': keep-alive\n\n');
       if (type === 'error') write({ error: { type: 'server_error', message: event.error.message } });
       if (block?.type === 'tool_use')
-        call(index, { id: block.id, type: 'function', function: { name: block.name, arguments: '' } });
+        call(index, {
+          id: block.id,
+          type: 'function',
+          function: { name: block.name, arguments: '' },
+          extra_content: 'signed',
+        });
       if (delta?.partial_json) call(index, { function: { arguments: delta.partial_json } });
       if (delta?.thinking) say({ reasoning: delta.thinking });
       if (delta?.text) say({ content: delta.text });
-      if (type === 'message_delta') say({}, FINISHES[delta.stop_reason] ?? 'stop');
+      if (type === 'message_delta') say({}, FINISHES[delta.stop_reason] ?? delta.stop_reason);
       if (event.usage)
         write({
           choices: [],
