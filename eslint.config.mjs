@@ -17,6 +17,7 @@ const LAYERS = [
   'runtime',
   'report',
   'ledger',
+  'forge',
   'review',
 ];
 const SHELLS = ['cli', 'editor', 'webview'];

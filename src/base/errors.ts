@@ -36,6 +36,13 @@ const MESSAGES = {
     `\`gh\` could not read pull request ${number}: ${detail}\nCheck the number, the remote and \`gh auth status\`.`,
   large_pull_request: (number: number, lacking: string, remedy: string) =>
     `GitHub gives no diff of pull request ${number}, which is over its limit of 300 files or 20,000 lines, and this clone lacks its ${lacking}. Run \`${remedy}\`, then review again.`,
+  no_forge: () =>
+    'Posting needs the variables of a CI job. Elsewhere, set GITHUB_REPOSITORY and GITHUB_TOKEN; or CI_API_V4_URL, CI_PROJECT_ID and GITLAB_TOKEN; or GITEA_API_URL, GITEA_REPOSITORY and GITEA_TOKEN.',
+  no_forge_variable: (forge: string, variables: string[]) =>
+    `Posting to ${forge} needs ${listNames(variables)}. Give it to the job.`,
+  no_pull: () => 'This job is not of a pull request, so name the one to post to.',
+  no_pull_commits: (head: string, base: string, trouble: string) =>
+    `This clone lacks the pull request's head ${head} or its history back to ${base}, and they could not be fetched from origin. ${trouble}\nGive the job the whole history, as with \`fetch-depth: 0\` or \`GIT_DEPTH: 0\`.`,
   too_large: (what: string, remedy: string = 'add `exclude` globs') =>
     `The change is too large to review: ${what}. Stage a part of it and review that, or ${remedy}.`,
   bad_option: (option: string, value: string, valid: string) =>
@@ -67,7 +74,7 @@ const MESSAGES = {
 };
 
 type Messages = typeof MESSAGES;
-export type ErrorCode = keyof Messages | 'waiting';
+export type ErrorCode = keyof Messages | 'waiting' | 'forge';
 
 /** A failure that the user can mend. Shells show its message as it is. */
 export class ReviewError extends Error {

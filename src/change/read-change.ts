@@ -8,6 +8,7 @@ import { compareLines } from './compare-lines';
 import { listDiffEntries, readHunks, type DiffEntry } from './git-diff';
 import { excluded, oversized } from './left-out';
 import { MAX_CHANGED_FILES, MAX_DIFF_BYTES, MEGABYTE } from './limits';
+import { EmptyChange, isContinuation } from './scope';
 import type { Snapshot } from './snapshot';
 import { sortFile } from './sort-file';
 import { SUBMODULE } from './submodules';
@@ -40,8 +41,8 @@ export async function readChange(snapshot: Snapshot, isExcluded: (path: string) 
   // What stood at the last review still stands, so the review decides whether there is anything to say.
   const { kind } = snapshot.scope;
   const isMerging = snapshot.base !== snapshot.committed && (kind === 'staged' || kind === 'uncommitted');
-  if (entries.length + change.leftOut.length === 0 && kind !== 'since-last' && !isMerging)
-    throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
+  if (entries.length + change.leftOut.length === 0 && !isContinuation(snapshot.scope) && !isMerging)
+    throw new EmptyChange(snapshot);
   const count = entries.filter(({ path }) => !isExcluded(path)).length;
   if (count > MAX_CHANGED_FILES)
     throw reviewError('too_large', `${count} files, over the limit of ${MAX_CHANGED_FILES}`);

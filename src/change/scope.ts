@@ -1,5 +1,6 @@
 import '../base/zod';
 import * as z from 'zod';
+import { reviewError, ReviewError } from '../base/errors';
 import type { LeftOut } from './change';
 
 /** What a review has seen: a commit, and the files that differ from it. Each is `<mode> <blob id>`, or null if deleted. */
@@ -21,8 +22,10 @@ export type ReviewedContent = z.infer<typeof reviewedContentSchema>;
 /** What to compare. */
 export type Scope =
   | { kind: 'staged' | 'working' | 'uncommitted' }
-  /** Without a base, the remote's default branch. */
-  | { kind: 'branch'; base?: string }
+  /** Without a base, the remote's default branch. `all` has the branch's uncommitted work too. */
+  | { kind: 'branch' | 'all'; base?: string }
+  /** A pull request's commits in this clone, for posting: from its merge base, or else `since` its last reviewed head. */
+  | { kind: 'pushed'; number: number; base: string; head: string; since?: string }
   /** With `mergeBase`, from where the two diverged, as `A...B` does. */
   | { kind: 'range'; from: string; to: string; mergeBase?: boolean }
   | { kind: 'commit'; rev: string }
@@ -48,6 +51,8 @@ export interface Comparison {
   label: string;
   /** What to try when the change is empty. */
   emptyHint?: string;
+  /** A scope that has changes, where this one has none. */
+  instead?: 'uncommitted' | 'branch' | 'all';
   baseTree: string;
   headTree: string;
   /** The last commit before the change, whose rules it is judged by. */
@@ -66,5 +71,20 @@ export interface Comparison {
 
 /** Someone else's change, or a model's. Nothing of it may run, and it is no part of this branch's history of reviews. */
 export function isForeign({ kind }: { kind: string }): boolean {
-  return kind === 'pr' || kind === 'patch' || kind === 'edits';
+  return ['pr', 'pushed', 'patch', 'edits'].includes(kind);
+}
+
+/** It goes on from the last review, so it answers for all that one left, even when nothing has changed. */
+export function isContinuation({ kind }: { kind: string }): boolean {
+  return kind === 'since-last' || kind === 'pushed';
+}
+
+/** The error for a scope with nothing in it. */
+export class EmptyChange extends ReviewError {
+  readonly instead: Comparison['instead'];
+
+  constructor({ label, emptyHint, instead }: Comparison) {
+    super('empty_change', reviewError('empty_change', label, emptyHint).message);
+    this.instead = instead;
+  }
 }

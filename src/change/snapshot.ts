@@ -78,8 +78,9 @@ export async function reviewedContent(
   { scope, store, head, committed, baseCommit, headCommit, rulesCommit, omitted }: Snapshot,
   changedPaths: string[],
 ): Promise<ReviewedContent | null> {
-  if (isForeign(scope) || omitted) return null;
+  if (isForeign(scope)) return null;
   if (headCommit) return { commit: headCommit, files: {} };
+  if (omitted) return null;
   // These two scopes leave other uncommitted changes unread.
   const isPartial = scope.kind === 'files' || scope.kind === 'working';
   const seen = new Set(changedPaths);

@@ -23,6 +23,7 @@ export function hintsFor(provider: ProviderName | 'none' = 'anthropic'): NonNull
       `Set ${key.variable}${key.isOptional ? `, or ${endpoint?.variable} for a local server` : ', or use `--provider none`'}.`,
     no_model: ADD_A_MODEL,
     no_model_id: 'Use `--model ID`.',
+    no_pull: 'Use `--post NUMBER`.',
     output_dir: 'Use `--output-dir`.',
     price: 'To state a price, use `--price ID=IN/OUT`.',
     refused: 'Use `--fallback-model ID`.',

@@ -7,6 +7,7 @@ import { dismissCommand, runDismiss } from './dismiss-command';
 import { doctor, doctorCommand } from './doctor-command';
 import { EXIT } from './exit-code';
 import { hintsFor } from './hints';
+import { hookCommand, runHookCommand } from './hook/command';
 import { mcpCommand, serve } from './mcp/server';
 import { commandLine, commandWith, type Options } from './options';
 import { reviewCommand } from './review-command';
@@ -21,6 +22,7 @@ type Job = [() => Command, (options: never, ...args: string[]) => Promise<number
 const COMMANDS: Record<string, Job> = {
   dismiss: [dismissCommand, runDismiss],
   doctor: [doctorCommand, doctor],
+  hook: [hookCommand, runHookCommand],
   mcp: [mcpCommand, serve],
   skill: [
     () =>
@@ -36,7 +38,7 @@ const COMMANDS: Record<string, Job> = {
 
 async function main(args: string[]): Promise<number> {
   const named = Object.hasOwn(COMMANDS, args[0] ?? '') ? COMMANDS[args.shift() ?? ''] : undefined;
-  const [describe, run] = named ?? [commandLine, reviewCommand];
+  const [describe, run] = named ?? [commandLine, (options: Options) => reviewCommand(options)];
   const command = describe().configureOutput({ writeOut: print, writeErr: (text) => progress.write(text) });
   try {
     command.parse(args, { from: 'user' });
@@ -55,7 +57,6 @@ function exitCodeOfError(error: unknown, { provider }: Options): number {
     return EXIT.incomplete;
   }
   progress.say([error.message, hintsFor(provider)[error.code]].filter(Boolean).join(' '));
-  if (error.code === 'empty_change') return EXIT.pass;
   return error.code === 'cancelled' ? EXIT.interrupted : EXIT.badInput;
 }
 

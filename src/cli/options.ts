@@ -13,13 +13,22 @@ import { SCOPE_FORMS, scopeOf } from './scope-argument';
 
 const MODEL_ID_FORM = `use TIER=ID, with a tier from ${TIERS.join(', ')}`;
 
+const FORMATS = ['text', 'markdown', 'json', 'findings', 'sarif', 'code-scanning'] as const;
+export type Format = (typeof FORMATS)[number];
+
 /** What only the command line offers. */
 const COMMAND = {
   diff: setting(z.string(), `What to review: ${SCOPE_FORMS}.`, { default: 'staged', flag: '--diff <scope>' }),
-  format: setting(z.enum(['markdown', 'json', 'findings', 'sarif']), 'What to print.', {
-    default: 'markdown',
+  format: setting(z.enum(FORMATS), 'What to print. By default, text on a terminal and markdown elsewhere.', {
     flag: '--format <format>',
   }),
+  post: setting(
+    z.union([z.literal(true), z.int().positive()]),
+    "Review a pull request, and post the result there. By default, the CI job's.",
+    {
+      flag: '--post [number]',
+    },
+  ),
   failOn: setting(z.enum(['verdict', 'block', 'never']), 'What makes the exit code fail.', {
     default: 'verdict',
     flag: '--fail-on <gate>',
@@ -59,6 +68,7 @@ const EXIT_CODES = `
 Commands:
   dismiss <id>  set a finding aside, or undo that
   doctor        check git, the config and the model
+  hook install  review each commit or push, from a git hook
   mcp           serve reviews to a coding agent, over MCP
   skill         print the skill that teaches a coding agent to use this
 
@@ -120,6 +130,7 @@ function optionOf(
   if (variable) option.description += ` Also: ${variable}.`;
   if (option.negate)
     option.description = `Do not ${description.replace(/^./, (first) => first.toLowerCase())}`;
+  if (option.optional) return option.argParser(numberOf);
   if (!option.required) return option;
   if (schema instanceof z.ZodRecord) option.description += ' Repeatable.';
   // A setting's default is only shown: as a value, it would win over the team's config.
@@ -131,6 +142,11 @@ function optionOf(
     if (error) throw new InvalidArgumentError(`${error.issues[0]?.message.replace(/^use/, 'Use')}.`);
     return data as object;
   });
+}
+
+function numberOf(text: string): number {
+  if (!/^#?[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Use a pull request's number.");
+  return Number(text.replace('#', ''));
 }
 
 function valueOf(text: string, schema: z.ZodType, earlier?: object): unknown {
@@ -159,9 +175,14 @@ function runtimeOf(options: Record<string, unknown>): Given<typeof RUNTIME> {
 }
 
 function refuseClashes(options: Options, command: Command): void {
-  if ([options.dryRun, options.fix, options.prove].filter((job) => job !== undefined).length > 1)
-    command.error('error: --dry-run, --fix and --prove cannot be used with each other. Give one of them.');
-  if (options.dryRun && ['sarif', 'findings'].includes(options.format))
+  const isOfFindings = ['findings', 'sarif', 'code-scanning'].includes(options.format ?? '');
+  if (
+    [options.dryRun, options.fix, options.prove, options.post].filter((job) => job !== undefined).length > 1
+  )
+    command.error(
+      'error: --dry-run, --fix, --prove and --post cannot be used with each other. Give one of them.',
+    );
+  if (options.dryRun && isOfFindings)
     command.error(
       'error: a dry run has no findings to write as SARIF or as a list. Use --format markdown or json.',
     );
@@ -169,8 +190,7 @@ function refuseClashes(options: Options, command: Command): void {
     command.error(
       'error: --prove and --test-cmd go together, as in --prove ID --test-cmd "node --test {file}".',
     );
-  if (options.prove && ['sarif', 'findings'].includes(options.format))
-    command.error('error: a proof is written as markdown or json.');
+  if (options.prove && isOfFindings) command.error('error: a proof is written as markdown or json.');
   if ((options.reviewers ?? 'code') === 'code' && Object.values(runtimeOf(options)).some(Boolean))
     command.error('error: the options for running the app need --reviewers runtime or --reviewers full.');
   if (options['localStyle.model'] && !options['localStyle.url'])

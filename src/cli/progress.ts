@@ -6,6 +6,8 @@ const ERASE_LINE = '\r\x1b[2K';
 
 /** Messages and progress: one live line on a terminal, and a plain line for each step elsewhere. */
 export class Progress {
+  /** Leaves out the steps, where they would stay on the screen. */
+  isBrief = false;
   private readonly lenses = new Map<string, LensState>();
   private readonly isLive: boolean;
   private line = '';
@@ -41,7 +43,7 @@ export class Progress {
     if (event.type === 'verifying') {
       const status = `verified ${event.done} of ${event.total}`;
       if (this.isLive) this.draw(status);
-      else this.say(status);
+      else if (!this.isBrief) this.say(status);
     }
   }
 
@@ -53,7 +55,7 @@ export class Progress {
 
   private showLens(lensId: string, state: LensState): void {
     this.lenses.set(lensId, state);
-    if (state === 'FAILED' || (!this.isLive && state !== 'running'))
+    if (!this.isBrief && (state === 'FAILED' || (!this.isLive && state !== 'running')))
       this.say(`${lensId} ${state.toLowerCase()}`);
     if (!this.isLive) return;
     const running = [...this.lenses].filter(([, now]) => now === 'running').map(([id]) => id);

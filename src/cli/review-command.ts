@@ -1,17 +1,13 @@
-import { reviewError, ReviewError } from '../base/errors';
+import { reviewError } from '../base/errors';
 import { Waiting } from '../model/agent/exchange';
-import { headline } from '../report/review';
+import { headline, type Review } from '../report/review';
 import {
-  auditOf,
-  briefOf,
   dryRun,
-  emptyBrief,
-  renderEmptySarif,
-  renderMarkdown,
+  EmptyChange,
   renderProof,
-  renderSarif,
   review,
   reviewAndFix,
+  reviewAndPost,
   type ReviewHost,
   type ReviewRequest,
   type ReviewResult,
@@ -19,67 +15,96 @@ import {
 import { EXIT, exitCodeOf } from './exit-code';
 import { makeFixes } from './fix-command';
 import { renderForecast } from './forecast';
+import { WRITERS } from './formats';
 import { modelsFor, plannedModel, providerOf } from './models';
+import { nextSteps } from './next-steps';
 import { requestOf, type Options } from './options';
+import { jobFor } from './post';
 import { proveFinding } from './prove-command';
 import { nextStep, renderTasks } from './tasks';
 import { asJson, interruption, print, progress } from './terminal';
 
-/** How each format writes a review, and that there was nothing to review. */
-const FORMATS: Record<
-  Options['format'],
-  { report: (result: ReviewResult) => string; empty?: (why: string) => string; isJson?: true }
-> = {
-  markdown: { report: ({ review, jsonPath }) => renderMarkdown(review, jsonPath) },
-  json: { report: ({ review }) => asJson(auditOf(review)), empty: () => asJson(null), isJson: true },
-  findings: {
-    report: ({ review, jsonPath }) => asJson(briefOf(review, jsonPath)),
-    empty: (why) => asJson(emptyBrief(why)),
-    isJson: true,
-  },
-  sarif: { report: ({ review }) => renderSarif(review), empty: renderEmptySarif },
-};
-
-export async function reviewCommand(options: Options): Promise<number> {
+/** `stepsAfter` gives the commands to type next. */
+export async function reviewCommand(
+  given: Options,
+  stepsAfter = (done: Review): string[] => nextSteps(done, given),
+): Promise<number> {
+  const options = { ...given, format: given.format ?? (process.stdout.isTTY ? 'text' : 'markdown') };
   const request = await requestOf(options);
   const signal = interruption();
-  const { empty, isJson } = FORMATS[options.format];
+  const { write, empty } = WRITERS[options.format];
+  progress.isBrief = options.format === 'text';
+  const show = (result: ReviewResult): void => {
+    for (const message of result.unsaved) progress.say(message);
+    write(result, options.post ? [] : stepsAfter(result.review));
+    // The report is bound for a file or a program, so this is all that a job's log shows of it.
+    if (empty) progress.say(`${headline(result.review)}: ${result.review.verdict.rationale}`);
+  };
   try {
-    const run = options.dryRun ? printForecast : options.prove ? printProof : printReview;
-    return await run(request, options, signal);
+    const run = options.dryRun
+      ? printForecast
+      : options.prove
+        ? printProof
+        : options.post
+          ? post
+          : printReview;
+    return await run(request, options, signal, show);
   } catch (error) {
     if (signal.aborted) throw reviewError('cancelled');
-    if (error instanceof ReviewError && error.code === 'empty_change' && empty) print(empty(error.message));
+    if (error instanceof EmptyChange) {
+      if (empty) print(empty(error.message));
+      progress.say(
+        `${error.message}${error.instead ? `\nTo review that: review-deep --diff ${error.instead}` : ''}`,
+      );
+      return EXIT.pass;
+    }
     if (!(error instanceof Waiting)) throw error;
     const { tasks } = error;
-    if (options.format === 'sarif') progress.write(renderTasks(tasks));
-    else print(isJson ? asJson({ tasks }) : renderTasks(tasks));
+    if (options.format === 'json' || options.format === 'findings') print(asJson({ tasks }));
+    else (empty ? progress.write.bind(progress) : print)(renderTasks(tasks));
     progress.say(nextStep(tasks, 'run the same command again'));
     return EXIT.waiting;
   }
 }
+
+type Show = (result: ReviewResult) => void;
 
 async function hostFor(options: Options, signal: AbortSignal): Promise<ReviewHost> {
   const models = await modelsFor(options, (message) => progress.say(message));
   return { ...models, signal, emit: (event) => progress.show(event) };
 }
 
-async function printReview(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {
+async function printReview(
+  request: ReviewRequest,
+  options: Options,
+  signal: AbortSignal,
+  show: Show,
+): Promise<number> {
   const host = await hostFor(options, signal);
   const fixing = options.fix ? await reviewAndFix(request, host) : undefined;
   const result = fixing?.first ?? (await review(request, host));
-  for (const message of result.unsaved) progress.say(message);
-  print(FORMATS[options.format].report(result));
-  // The report is bound for a file or a program, so this is all that a job's log shows of it.
-  if (options.format !== 'markdown')
-    progress.say(`${headline(result.review)}: ${result.review.verdict.rationale}`);
+  show(result);
   if (fixing) {
     const summary = await makeFixes(fixing);
-    if (options.format === 'markdown') print(`\n${summary}`);
+    if (options.format === 'markdown' || options.format === 'text') print(`\n${summary}`);
     else progress.say(summary);
   }
   // Fixes are not staged, so the verdict on what was reviewed stands.
   return exitCodeOf(result.review, options.failOn);
+}
+
+async function post(
+  request: ReviewRequest,
+  options: Options,
+  signal: AbortSignal,
+  show: Show,
+): Promise<number> {
+  const job = await jobFor(options, request.target.scope);
+  if (!job) return EXIT.pass;
+  const { outcome, isFailure, ...result } = await reviewAndPost(request, job, await hostFor(options, signal));
+  show(result);
+  progress.say(outcome);
+  return isFailure ? EXIT.badInput : exitCodeOf(result.review, options.failOn);
 }
 
 async function printProof(request: ReviewRequest, options: Options, signal: AbortSignal): Promise<number> {

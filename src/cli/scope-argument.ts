@@ -8,18 +8,18 @@ import { errorCode } from '../base/files';
 import type { Scope } from '../change/scope';
 
 export const SCOPE_FORMS =
-  'staged, working, uncommitted, branch[:BASE], A..B, A...B, commit:REV, a pull request number, ' +
+  'staged, working, uncommitted, branch[:BASE], all[:BASE], A..B, A...B, commit:REV, a pull request number, ' +
   'patch:FILE, - (a patch on standard input), files:A,B or since-last';
 
 /** The scope that `--diff` names. Paths start at the folder. */
 export async function scopeOf(text: string, folder: string): Promise<Scope> {
   if (text === 'staged' || text === 'working' || text === 'uncommitted') return { kind: text };
-  if (text === 'branch' || text === 'since-last') return { kind: text };
+  if (text === 'branch' || text === 'all' || text === 'since-last') return { kind: text };
   if (text === '-' || text === 'patch:-') return patchIn('standard input', buffer(process.stdin));
   if (/^#?[1-9]\d{0,8}$/.test(text)) return { kind: 'pr', number: Number(text.replace('#', '')) };
 
-  const [, prefix, value = ''] = /^(branch|commit|patch|files):(.*)$/s.exec(text) ?? [];
-  if (value && prefix === 'branch') return { kind: 'branch', base: value };
+  const [, prefix, value = ''] = /^(branch|all|commit|patch|files):(.*)$/s.exec(text) ?? [];
+  if (value && (prefix === 'branch' || prefix === 'all')) return { kind: prefix, base: value };
   if (value && prefix === 'commit') return { kind: 'commit', rev: value };
   if (value && prefix === 'patch') return patchIn(value, readFile(resolve(folder, value)));
   const paths = prefix === 'files' ? pathsIn(value, folder) : [];

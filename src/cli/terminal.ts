@@ -14,6 +14,17 @@ export function print(text: string): void {
   stdout.write(inert(text));
 }
 
+/** For text that is inert already, but for its colours. */
+export function printColoured(text: string): void {
+  progress.clear();
+  stdout.write(text);
+}
+
+export function hasColour({ NO_COLOR, FORCE_COLOR, TERM } = process.env): boolean {
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(process.stdout.isTTY) && TERM !== 'dumb';
+}
+
 export function asJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -17,7 +17,7 @@ import { keepTexts, nameOf } from './texts';
 
 const REMEDY = 'Correct the file, or delete it to bring its findings back.';
 
-const dismissalSchema = z.looseObject({
+export const dismissalSchema = z.looseObject({
   id: z.string(),
   file: z.string(),
   /** It lapses when this changes. */
@@ -100,18 +100,14 @@ export function underDismissals(finding: Finding, { own, team }: DismissalsOnDis
   };
 }
 
-export async function addDismissal(
-  repository: Repository,
-  finding: Finding,
-  text: string[] | undefined,
-  { reason = '', forTeam = false },
-): Promise<void> {
+/** `text` is the finding's file as it was reviewed, and `textName` where git keeps that, if it does. */
+export function dismissalOf(finding: Finding, reason: string, text?: string[], textName?: string): Dismissal {
   const { id, place, quote, severity, category, kind, finder, title, aliases } = finding;
   const isPlaced = text && quote.code !== '';
-  const dismissal: Dismissal = {
+  return {
     ...{ id, file: place.file, code: quotedCode(finding), surroundings: quote.surroundings },
     ...(isPlaced && {
-      at: { start: place.start, end: place.end, text: nameOf(text) },
+      at: { start: place.start, end: place.end, text: textName ?? nameOf(text) },
       headers: headerNames(text, place.start),
     }),
     ...{
@@ -130,10 +126,22 @@ export async function addDismissal(
       dismissed_at: new Date().toISOString(),
     },
   };
+}
+
+export async function addDismissal(
+  repository: Repository,
+  finding: Finding,
+  text: string[] | undefined,
+  { reason = '', forTeam = false },
+): Promise<void> {
+  const dismissal = dismissalOf(finding, reason, text);
   await exclusively(repository, async () => {
-    if (isPlaced) await keepTexts(repository, [text]);
+    if (text && dismissal.at) await keepTexts(repository, [text]);
     for (const path of [...(forTeam ? [await teamFile(repository)] : []), ownFile(repository)])
-      await update(path, (all) => [...all.filter((one) => one.id !== id || !isOf(one, finding)), dismissal]);
+      await update(path, (all) => [
+        ...all.filter((one) => one.id !== finding.id || !isOf(one, finding)),
+        dismissal,
+      ]);
   });
 }
 

@@ -1,4 +1,5 @@
 import { isMoreSevere } from '../base/severity';
+import { isContinuation } from '../change/scope';
 import { claimOf } from '../findings/claim';
 import { findingOf } from '../findings/finding';
 import { NEVER_VERIFIED } from '../report/audit-finding';
@@ -15,7 +16,7 @@ export async function followDismissal(
   present: Present,
 ): Promise<Earlier | undefined> {
   const { id, file, code, at, surroundings, headers, severity, category, kind = 'code', title } = dismissal;
-  const isContinued = known?.line !== undefined && present.snapshot.scope.kind === 'since-last';
+  const isContinued = known?.line !== undefined && isContinuation(present.snapshot.scope);
   const place = { file, start: at?.start ?? 1, end: at?.end ?? 1 };
   let found = await present.find({ place, code, surroundings, headers }, at?.text);
   if (!found) return undefined;

@@ -1,5 +1,6 @@
 import { REDACTED } from '../base/text';
 import { changedPaths } from '../change/change';
+import { isContinuation } from '../change/scope';
 import { quotedCode } from '../findings/claim';
 import { evidenceFor, type Finding } from '../findings/finding';
 import type { Earlier } from './earlier';
@@ -7,7 +8,6 @@ import type { Entry, Line } from './ledger';
 import { isOfTheBranch, readsLater } from './lines';
 import { moved } from './moved';
 import type { Found, Present } from './present';
-import { nameOf } from './texts';
 import { hasOwnLines, isBack, whereNow } from './where';
 
 // What this review owes one earlier finding.
@@ -33,14 +33,16 @@ export async function followOpen(
   const isRecent = isOwn && entry.seen >= (line.baseline?.seen ?? 0);
   // A branch review looks for every Block of its branch, whose file may have been renamed since.
   const isSought =
-    isRecent || isAtWork(finding, present) || (isOwn && severity === 'Block' && kind === 'branch');
+    isRecent ||
+    isAtWork(finding, present) ||
+    (isOwn && severity === 'Block' && ['branch', 'all'].includes(kind));
   const found = isSought && (await whereNow(finding, entry, present));
   if (!found) return undefined;
 
   // A review answers for its own change, for what the last one left if it continues that, and for uncommitted Blocks.
   const isIntact = found.lines === 'same';
   const { inChange, isUncommitted, isEdited, isGone } = await standingOf(known, found, present);
-  const isContinued = isRecent && kind === 'since-last';
+  const isContinued = isRecent && isContinuation({ kind });
   const inReach = inChange || isContinued || (severity === 'Block' && isOwn && isUncommitted);
   // Another line's finding, or a resolved one, counts only where its very lines are under review.
   const isNew = !isOwn || entry.resolved !== undefined;
@@ -68,6 +70,8 @@ export async function followOpen(
       detected && !isContinued && (await isInSight(now, inChange, present)),
     );
   else if (severity === 'FYI') due = 'nothing';
+  // A pull request has one verdict for all of its pushes.
+  else if (severity === 'Nit' && !isEdited && kind === 'pushed') due = 'keep';
   else if (severity === 'Nit' && !isEdited && finder.source !== 'carried') due = 'list';
 
   const livesElsewhere = isOwn && (await livesOnDisk(known, isIntact, present));
@@ -107,7 +111,7 @@ async function standingOf(
   const edits = await Promise.all(
     filesOf(finding)
       .filter((path) => path in entry.texts)
-      .map(async (path) => nameOf((await present.textOf(present.pathNow(path))) ?? []) !== entry.texts[path]),
+      .map(async (path) => !(await present.isUnedited(path, entry.texts[path]))),
   );
   return {
     inChange: [found, ...evidence].some((one) => one && present.isInChange(one, wasCommitted)),

@@ -13,7 +13,7 @@ import { exclusively, ledgerPath } from './folder';
 
 const textNames = z.record(z.string(), z.string());
 
-const entrySchema = z.object({
+export const entrySchema = z.object({
   /** As it was last shown. */
   finding: findingSchema,
   /** By path, the reviewed text of the files that it cites. */

@@ -18,6 +18,7 @@ const NEARNESS: Record<string, number> = {
   working: 2,
   uncommitted: 2,
   files: 2,
+  all: 2,
   'since-last': 2,
 };
 
@@ -38,6 +39,7 @@ export function lineKey(
   root: string,
 ): string {
   if (isOfTheBranch(mode)) return branch === null ? `detached in ${root}` : `branch ${branch}`;
+  if (mode === 'pushed') return label.replace(/ since \w+$/, '');
   // Every patch on standard input has one label, and `main..HEAD` means another range on each branch.
   const which = { patch: hashOf(changed_files).slice(0, 8), range: branch }[mode];
   return which ? `${label} (${which})` : label;

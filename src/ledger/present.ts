@@ -9,7 +9,7 @@ import type { Snapshot } from '../change/snapshot';
 import type { Context } from '../context/gather';
 import { Sources } from '../findings/quotes';
 import { isOfUncommitted } from './lines';
-import { readKept } from './texts';
+import { isGitName, nameOf, readKept } from './texts';
 
 export interface Found extends Mapped {
   /** The file as it is now. Absent when it is gone. */
@@ -64,6 +64,13 @@ export class Present {
 
   earlierText(name: string | undefined, path: string): Promise<string[] | undefined> {
     return remember(this.kept, name ?? '', () => readKept(this.snapshot.repository, name, path));
+  }
+
+  /** Whether a file is still the text of this name, which may be git's name for it. */
+  async isUnedited(path: string, name = ''): Promise<boolean> {
+    const now = nameOf((await this.textOf(this.pathNow(path))) ?? []);
+    const earlier = now === name || !isGitName(name) ? undefined : await this.earlierText(name, path);
+    return now === (earlier ? nameOf(earlier) : name);
   }
 
   /** Where reviewed lines are now. Undefined when this review may not, or cannot, read their file. */

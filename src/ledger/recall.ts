@@ -1,5 +1,6 @@
 import { isMoreSevere } from '../base/severity';
 import { changedPaths } from '../change/change';
+import { isContinuation } from '../change/scope';
 import type { Snapshot } from '../change/snapshot';
 import type { Context } from '../context/gather';
 import type { Deferral } from '../findings/deferrals';
@@ -67,7 +68,7 @@ export async function recall(
     const isNear =
       present.isAtWork(dismissal.file) ||
       (one !== undefined &&
-        (isAtWork(one.finding, present) || (one.line !== undefined && scope.kind === 'since-last')));
+        (isAtWork(one.finding, present) || (one.line !== undefined && isContinuation(scope))));
     return { dismissal, one, isNear };
   });
   const earlier = (await Promise.all(open)).filter((found) => found !== undefined);

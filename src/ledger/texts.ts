@@ -19,7 +19,7 @@ const MAX_BYTES = 64 * 1024 * 1024;
 const FILES_AT_ONCE = 16;
 
 const OWN_NAME = /^[0-9a-f]{24}$/;
-const GIT_NAME = /^[0-9a-f]{40,64}(:|$)/;
+export const isGitName = (name: string): boolean => /^[0-9a-f]{40,64}(:|$)/.test(name);
 
 /** By path, a file's lines. */
 export type Texts = Record<string, string[]>;
@@ -52,7 +52,7 @@ export async function readKept(
   name = '',
   path: string,
 ): Promise<string[] | undefined> {
-  if (GIT_NAME.test(name)) {
+  if (isGitName(name)) {
     const text = await repository.git.bytes(['cat-file', 'blob', name]).then(decodeText, () => undefined);
     return text === undefined ? undefined : splitLines(await new Redactor().redactFile(path, text));
   }

@@ -119,7 +119,7 @@ export const NEVER_VERIFIED: Status = {
 
 const DEMOTED = /^Demoted per rule ([27]): ?/;
 
-export function rationaleAsStored({ status, kind, rationale }: Finding): string {
+function rationaleAsStored({ status, kind, rationale }: Finding): string {
   return status.is === 'duplicate'
     ? `Demoted per rule ${kind === 'absence' ? 7 : 2}: ${rationale}`
     : rationale;

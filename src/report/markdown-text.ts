@@ -24,3 +24,7 @@ export function fenced(text: string, language = '', indent = ''): string {
   const lines = showControls(text.replaceAll('\r\n', '\n')).split('\n');
   return [fence + language, ...lines, fence].map((line) => indent + line).join('\n');
 }
+
+export function editAsDiff({ original, replacement }: { original: string; replacement: string }): string {
+  return `${original.replace(/^/gm, '-')}\n${replacement.replace(/^/gm, '+')}`;
+}

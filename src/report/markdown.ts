@@ -4,10 +4,10 @@ import { SEVERITIES } from '../base/severity';
 import { plural, showControls } from '../base/text';
 import type { Evidence } from '../findings/claim';
 import { reasonOf, type Finding, type Proof, type Status } from '../findings/finding';
-import { rationaleAsStored } from './audit-finding';
-import { fenced, inline } from './markdown-text';
+import { editAsDiff, fenced, inline } from './markdown-text';
 import { downgradeLine, observationLine, runtimeEvidence } from './runtime-markdown';
 import {
+  comparisonInWords,
   findingsThatAre,
   formatCost,
   formatDuration,
@@ -27,14 +27,17 @@ type Block = string | false | undefined;
 
 const INDENT = '  ';
 
-export function renderMarkdown(review: Review, jsonPath?: string): string {
+/** `notice` is what a shell knows beyond the review, such as that it is out of date. */
+export function renderMarkdown(review: Review, jsonPath?: string, notice?: string): string {
   const { rationale, assessment } = review.verdict;
   const inferred = review.intent_source === 'inferred' ? ' (inferred)' : '';
   return `${join([
     `# review-deep: ${headline(review)}`,
     `**${assessment}.** ${inline(rationale)}`,
+    notice,
     bullets(review.gaps.map(({ message }) => inline(message))),
     `Reviewed ${inline(review.scope.label)} in ${review.mode} mode.${review.intent && ` Intent${inferred}: ${inline(review.intent)}`}`,
+    comparisonInWords(review).replace(/.+/, 'Findings: $&.'),
     startWith(review),
     titled('## Lens verdicts', lensVerdicts(review)),
     downgradeLine(review),
@@ -108,8 +111,7 @@ function lensVerdicts(review: Review): string {
 }
 
 function findings(review: Review): string {
-  const duplicates = findingsThatAre('duplicate', review.findings).filter((one) => isListed(one, review));
-  const all = [...openFindings(review), ...duplicates];
+  const all = openFindings(review);
   return join(
     SEVERITIES.map((severity) =>
       titled(
@@ -123,7 +125,7 @@ function findings(review: Review): string {
 function findingLine(finding: Finding): string {
   const tag = finding.pattern ? `, anti-pattern: ${inline(finding.pattern)}` : '';
   const place = inline(formatPlace(finding.place)) || 'no location';
-  return `- **${place}** (${inline(finding.finder.lens)}${tag}): ${inline(rationaleAsStored(finding))}`;
+  return `- **${place}** (${inline(finding.finder.lens)}${tag}): ${inline(finding.rationale)}`;
 }
 
 function findingItem(finding: Finding, review: Review): string {
@@ -134,12 +136,11 @@ function findingItem(finding: Finding, review: Review): string {
     ruling,
     fix,
   } = finding;
-  if (finding.status.is === 'duplicate') return findingLine(finding);
   const opening = [findingLine(finding), quote.excerpt && fenced(quote.excerpt, '', INDENT)];
-  const closing = [fix.description && `Fix: ${inline(fix.description)}`, `Id: ${inline(finding.id)}`];
+  const alsoBy = finding.alsoBy.length > 0 && `Also flagged by: ${inline(finding.alsoBy.join(', '))}`;
+  const closing = [alsoBy, fix.description && `Fix: ${inline(fix.description)}`, `Id: ${inline(finding.id)}`];
   const title = finding.title !== finding.rationale && `Problem: ${inline(finding.title)}`;
   if (finding.folded) return join([...opening, bullets([title, ...closing], INDENT)]);
-  const marked = (mark: string, text: string): string => text.replace(/^/gm, mark);
   const novelty = noveltyOf(finding, review);
   const details = [
     title,
@@ -151,13 +152,10 @@ function findingItem(finding: Finding, review: Review): string {
     ...related.map((evidence) => `Related: ${quoted(evidence)}`),
     ruling?.explanation && `Verifier (grade ${finding.grade}): ${inline(ruling.explanation)}`,
     ...(ruling?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),
-    finding.alsoBy.length > 0 && `Also flagged by: ${inline(finding.alsoBy.join(', '))}`,
     finding.proof && `Proof: ${inline(finding.proof.explanation)}`,
     ...closing,
   ];
-  const diff =
-    fix.edit &&
-    fenced(`${marked('-', fix.edit.original)}\n${marked('+', fix.edit.replacement)}`, 'diff', INDENT);
+  const diff = fix.edit && fenced(editAsDiff(fix.edit), 'diff', INDENT);
   return join([...opening, bullets(details, INDENT), diff]);
 }
 
@@ -176,11 +174,12 @@ function mentions(earlier: Mention[], ruled: Finding[] = []): string {
 
 function setAside(review: Review, status: Status['is']): string {
   return findingsThatAre(status, review.findings)
-    .filter((finding) => !isResolved(finding, review.comparison))
+    .filter((finding) => !isResolved(finding, review.comparison) && !finding.duplicateOf)
     .map((finding) => {
       const { id, severity, title, related, ruling } = finding;
       const details = [
         `Raised as ${severity}: ${inline(title)}`,
+        finding.alsoBy.length > 0 && `Also flagged by: ${inline(finding.alsoBy.join(', '))}`,
         ...related.map((evidence) => `Related: ${quoted(evidence)}`),
         `Why ${status}: ${inline(reasonOf(finding) ?? '')}`,
         ...(ruling?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),

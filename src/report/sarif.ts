@@ -10,14 +10,43 @@ const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 const TOOL = 'Review Deep';
 const LEVELS = { Block: 'error', Nit: 'warning', FYI: 'note' } as const;
 
+const EMPTY_RUN: Run = {
+  tool: { driver: { name: TOOL, rules: [] } },
+  invocations: [{ executionSuccessful: true }],
+  results: [],
+};
+
 /** A review as SARIF 2.1.0: its open findings, and its dismissed ones as suppressed results. */
 export function renderSarif(review: Review): string {
-  const findings = [...openFindings(review), ...findingsThatAre('dismissed', review.findings)];
+  return logOf(runOf(review, [...openFindings(review), ...findingsThatAre('dismissed', review.findings)]));
+}
+
+/**
+ * SARIF as GitHub's code scanning takes it. That refuses a run that is not successful or a result with no place, ignores
+ * suppressions, and closes every alert of a category that an upload lacks. So an incomplete review has a category of its
+ * own, where it closes none of the others, and the next complete one empties that.
+ */
+export function renderCodeScanning(review?: Review): string {
+  const inCategory = (name: string, run: Run): Run => ({
+    ...run,
+    automationDetails: { id: `${name}/` },
+    invocations: run.invocations?.map((one) => ({ ...one, executionSuccessful: true })),
+  });
+  const somewhere = { file: review?.scope.changed_files[0] ?? '.', start: 1, end: 1 };
+  const placed = (one: Finding): Finding =>
+    one.place.file ? one : { ...one, place: somewhere, quote: { ...one.quote, code: '' } };
+  const run = review ? runOf(review, openFindings(review).map(placed)) : EMPTY_RUN;
+  return review?.verdict.complete === false
+    ? logOf(inCategory('review-deep-incomplete', run))
+    : logOf(inCategory('review-deep', run), inCategory('review-deep-incomplete', EMPTY_RUN));
+}
+
+function runOf(review: Review, findings: Finding[]): Run {
   const ruleIds = unique(findings.map(ruleIdOf)).sort();
   const notices = (level: 'error' | 'note', texts: string[]): Notification[] =>
     texts.map((text) => ({ level, message: messageOf(text) }));
   const gaps = review.gaps.map(({ message }) => message);
-  return logOf({
+  return {
     tool: { driver: { name: TOOL, rules: ruleIds.map((id) => ({ id, shortDescription: describe(id) })) } },
     invocations: [
       {
@@ -27,20 +56,16 @@ export function renderSarif(review: Review): string {
     ],
     results: findings.map((finding) => resultOf(finding, ruleIds)),
     properties: { verdict: headline(review), reviewId: review.review_id, scope: review.scope.label },
-  });
+  };
 }
 
 /** The log of a change with nothing in it, so that a job's upload step still has a file. */
 export function renderEmptySarif(): string {
-  return logOf({
-    tool: { driver: { name: TOOL, rules: [] } },
-    invocations: [{ executionSuccessful: true }],
-    results: [],
-  });
+  return logOf(EMPTY_RUN);
 }
 
-function logOf(run: Run): string {
-  const log: Log = { $schema: SCHEMA, version: '2.1.0', runs: [run] };
+function logOf(...runs: Run[]): string {
+  const log: Log = { $schema: SCHEMA, version: '2.1.0', runs };
   return `${JSON.stringify(log, null, 2)}\n`;
 }
 

@@ -1,7 +1,7 @@
 import { cancellable } from '../base/cancellable';
 import { groupBy } from '../base/collections';
-import { reviewError } from '../base/errors';
 import { compareText } from '../base/text';
+import { EmptyChange } from '../change/scope';
 import { readWithoutModel } from '../lenses/read';
 import type { ModelTraits } from '../model/model';
 import { DEFAULT_MODEL_IDS, type Tier } from '../model/tiers';
@@ -36,7 +36,7 @@ export function dryRun(
       async (prepared) => {
         const { snapshot, context, catalog, routing, settings } = prepared;
         if (context.change.files.length + context.change.leftOut.length === 0)
-          throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
+          throw new EmptyChange(snapshot);
         const { decisions } = await readWithoutModel(catalog.lenses, context.partitions, routing);
         const { usd, unread } = await estimate(prepared, model.ids);
         const reviewed = context.change.files.map(({ path }) => ({

@@ -54,7 +54,7 @@ export async function clearTasks({ snapshot, outputFolder }: Prepared): Promise<
 async function whereaboutsOf(snapshot: Snapshot): Promise<string> {
   const { scope, store, head, repository, baseCommit, headCommit } = snapshot;
   const where = `The repository is ${repository.root}.`;
-  if (isForeign(scope))
+  if (isForeign(scope) && !headCommit)
     return `${where} Its files do NOT have this change, and may be of another version: trust the material over them.`;
   const differing = await store
     .workingTree()

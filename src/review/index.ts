@@ -4,6 +4,7 @@ export { diagnose } from './doctor';
 export { dryRun, type Forecast } from './dry-run';
 export type { Estimate } from './estimate';
 export { reviewAndFix, type FixResult } from './fix';
+export { reviewAndPost, type PostResult } from './post';
 export type { Check } from './probe';
 export { prove, type ProofHost, type ProofRequest } from './prove';
 export {
@@ -31,12 +32,14 @@ export {
 export { review } from './review';
 
 export { findRepository } from '../change/repository';
+export { EmptyChange } from '../change/scope';
 export { fingerprintOf, isEmpty } from '../change/snapshot';
 export { parseSteps } from '../context/plan-parser';
+export { jobIn } from '../forge/job';
 export { auditOf } from '../report/audit-codec';
 export { briefOf, emptyBrief } from '../report/brief';
 export { renderMarkdown, renderProof } from '../report/markdown';
-export { renderEmptySarif, renderSarif } from '../report/sarif';
+export { renderCodeScanning, renderEmptySarif, renderSarif } from '../report/sarif';
 export { fixedText } from '../runtime/fix/edits';
 export { writeFixes } from '../runtime/fix/write-fixes';
 export { writeNewFile } from '../runtime/proof/run-test';

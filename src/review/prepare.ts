@@ -68,7 +68,7 @@ export async function withPrepared<T>(
   const { target, environment } = request;
   const repository = await findRepository(target.folder, environment.gitPath, signal);
   const outputFolder = outputDirOf(repository.root, environment.outputDir);
-  const memory = await openLedger(repository, outputFolder, target.scope);
+  const memory: OpenLedger = request.remembered ?? (await openLedger(repository, outputFolder, target.scope));
   return withSnapshot(
     repository,
     await withBaseline(target.scope, memory, repository, model?.isAgent),
@@ -101,14 +101,14 @@ export function withPreparedAgain<T>(
 
 async function prepare(
   snapshot: Snapshot,
-  { target, policy, environment }: ReviewRequest,
+  { target, policy, environment, remembered }: ReviewRequest,
   { signal, model }: Purpose,
 ): Promise<Omit<Prepared, 'snapshot' | 'outputFolder' | 'memory'>> {
   const { repository, committed } = snapshot;
   const { root } = repository;
   const [rules, dismissals, plan, prior] = await Promise.all([
     rulesFor(snapshot),
-    ownDismissals(repository),
+    remembered?.dismissals ?? ownDismissals(repository),
     target.planStep === undefined
       ? undefined
       : findPlanStep(target.planStep, [target.folder, root], (file) =>

@@ -4,6 +4,8 @@ import { isHttpUrl } from '../base/text';
 import { isForeign, type Scope } from '../change/scope';
 import type { Finding } from '../findings/finding';
 import type { LensResult } from '../findings/verdict';
+import type { Dismissal } from '../ledger/dismissals';
+import type { Ledger } from '../ledger/ledger';
 import type { Answerer, Model } from '../model/model';
 import type { Hints } from '../report/coverage';
 import { schemaOf, valuesOf, type Given, type Setting } from '../settings/setting';
@@ -24,6 +26,8 @@ export interface ReviewRequest {
   target: Target;
   policy: Policy;
   environment: Given<typeof ENVIRONMENT>;
+  /** What a pull request remembers. It takes the place of this clone's ledger and of its user's own dismissals. */
+  remembered?: { ledger: Ledger; dismissals: Dismissal[] };
 }
 
 /** Sorts a shell's settings into a request. `chosen` gives undefined for one that the user did not set. */

@@ -1,6 +1,7 @@
 import { cancellable } from '../base/cancellable';
 import { reviewError } from '../base/errors';
 import { changedPaths } from '../change/change';
+import { EmptyChange } from '../change/scope';
 import { reviewedContent } from '../change/snapshot';
 import { find } from '../finders/find';
 import { withTicked } from '../findings/deferrals';
@@ -41,8 +42,8 @@ async function runStages(
   // What earlier reviews found. With no edit since the last one, that is all there is to say.
   const { ledger, gap } = prepared.memory;
   const memory = await recall(ledger, prepared, !routing.runtimeOnly);
-  if (files.length === 0 && !memory.earlier.some(isOwed) && !gap)
-    throw reviewError('empty_change', snapshot.label, snapshot.emptyHint);
+  if (files.length === 0 && !memory.earlier.some(isOwed) && !gap && !request.remembered)
+    throw new EmptyChange(snapshot);
 
   // Once the cost is agreed, the app runs if a runtime review was asked for.
   const isByAgent = host.model?.isAgent;

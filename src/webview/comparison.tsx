@@ -1,24 +1,10 @@
 import type { JSX } from 'preact';
 import { formatPlace } from '../base/place';
-import { noveltyOf, openFindings, uncheckedOthers, type Mention, type Review } from '../report/review';
+import { uncheckedOthers, type Mention, type Review } from '../report/review';
 import { Icon } from './controls';
 import { Meta, Section } from './layout';
 import type { Look } from './looks';
 import { Prose } from './text';
-
-/** Such as "1 new, 2 resolved since the last review". Empty when there is nothing to compare. */
-export function comparisonInWords(review: Review): string {
-  const novelties = openFindings(review).map((finding) => noveltyOf(finding, review));
-  const counts = {
-    new: novelties.filter((novelty) => novelty === 'new').length,
-    persisting: novelties.filter((novelty) => novelty === 'persisting').length,
-    resolved: review.comparison?.resolved.length ?? 0,
-    'not checked':
-      novelties.filter((novelty) => novelty === 'not checked').length + uncheckedOthers(review).length,
-  };
-  const parts = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
-  return parts.length > 0 ? `${parts.join(', ')} since the last review` : '';
-}
 
 /** Earlier findings that this review does not have. */
 export function EarlierFindings({ review }: { review: Review }): JSX.Element {

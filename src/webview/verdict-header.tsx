@@ -2,8 +2,14 @@ import type { JSX } from 'preact';
 import { SEVERITIES } from '../base/severity';
 import { listNames, plural } from '../base/text';
 import type { Gap } from '../findings/verdict';
-import { findingsThatAre, formatCost, formatDuration, openFindings, type Review } from '../report/review';
-import { comparisonInWords } from './comparison';
+import {
+  comparisonInWords,
+  findingsThatAre,
+  formatCost,
+  formatDuration,
+  openFindings,
+  type Review,
+} from '../report/review';
 import { Button, Icon } from './controls';
 import { Facts, Meta } from './layout';
 import { LensChips, lensChips } from './lens-chips';

@@ -1,8 +1,9 @@
 import { reviewError } from '../../base/errors';
+import { listNames } from '../../base/text';
 import type { ObjectStore } from '../object-store';
 import type { Comparison, Scope } from '../scope';
 import { baseBranch } from './base-branch';
-import { findMergeBase, parentsOf, requireCommit } from './revisions';
+import { findMergeBase, parentsOf, requireCommit, uncommittedPaths } from './revisions';
 
 const MAX_MESSAGES = 30;
 
@@ -18,13 +19,49 @@ export async function rangeChanges(
 }
 
 export async function branchChanges(given: string | undefined, store: ObjectStore): Promise<Comparison> {
+  const [commits, edited] = await Promise.all([
+    branchCommits(given, store),
+    uncommittedPaths(store.repository),
+  ]);
+  if (edited.length === 0) return commits;
+  const omitted = `Uncommitted edits were left out: ${listNames(edited, 3)}.`;
+  return {
+    ...commits,
+    omitted,
+    emptyHint: `A branch review covers commits only. ${omitted}`,
+    instead: 'all',
+  };
+}
+
+export async function allChanges(given: string | undefined, store: ObjectStore): Promise<Comparison> {
+  const [commits, { tree, uncopied }] = await Promise.all([branchCommits(given, store), store.workingTree()]);
+  return {
+    ...commits,
+    label: `${commits.label}, committed or not`,
+    headTree: tree,
+    headCommit: null,
+    uncopied,
+  };
+}
+
+export const pullLabel = (number: number): string => `changes in pull request ${number}`;
+
+/** Its rules are always those of the merge base, which its author cannot change. */
+export async function pushedChanges(
+  { number, base, head, since }: Extract<Scope, { kind: 'pushed' }>,
+  store: ObjectStore,
+): Promise<Comparison> {
+  const label = pullLabel(number) + (since ? ` since ${since.slice(0, 8)}` : '');
+  return { ...(await between(since ?? base, head, label, store)), rulesCommit: base };
+}
+
+async function branchCommits(given: string | undefined, store: ObjectStore): Promise<Comparison> {
   const { branch } = store.repository;
   const { named, base } = await baseBranch(given, store.repository);
   const comparison = await rangeChanges({ kind: 'range', from: base, to: 'HEAD', mergeBase: true }, store);
   return {
     ...comparison,
     label: `changes on ${branch ?? 'HEAD'} since ${base}`,
-    emptyHint: 'A branch review covers commits only.',
     limitations:
       base === named
         ? []

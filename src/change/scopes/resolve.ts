@@ -1,6 +1,6 @@
 import type { ObjectStore } from '../object-store';
 import type { Comparison, Scope } from '../scope';
-import { branchChanges, commitChanges, rangeChanges } from './commits';
+import { allChanges, branchChanges, commitChanges, pushedChanges, rangeChanges } from './commits';
 import { editChanges } from './edits';
 import { fileChanges } from './files';
 import { patchChanges } from './patch';
@@ -16,6 +16,10 @@ export function resolveScope(scope: Scope, store: ObjectStore): Promise<Comparis
       return uncommittedChanges(scope.kind, store);
     case 'branch':
       return branchChanges(scope.base, store);
+    case 'all':
+      return allChanges(scope.base, store);
+    case 'pushed':
+      return pushedChanges(scope, store);
     case 'range':
       return rangeChanges(scope, store);
     case 'commit':

@@ -1,6 +1,6 @@
 import { minBy } from '../../base/collections';
 import { reviewError } from '../../base/errors';
-import type { Git } from '../git';
+import { ifRefused, type Git } from '../git';
 
 /** The id of a commit, or undefined. Only ids are passed on to git, so a name can never act as an option. */
 export async function findCommit(git: Git, name: string): Promise<string | undefined> {
@@ -55,4 +55,11 @@ export async function forksOf(git: Git, head: string, names: string[]): Promise<
 /** The first of those that leave the fewest commits. */
 export function nearest(forks: Fork[]): Fork | undefined {
   return minBy(forks, ({ distance }) => distance);
+}
+
+/** What `git status` names, staged or not. It only advises, so trouble with it is no error. */
+export async function uncommittedPaths({ git }: { git: Git }): Promise<string[]> {
+  const status = ['status', '--porcelain', '-z', '--branch', '--no-renames', '--untracked-files=normal'];
+  const [, ...rows] = (await git.fields(status).catch(ifRefused)) ?? [];
+  return rows.map((row) => row.slice(3));
 }

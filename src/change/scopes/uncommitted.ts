@@ -1,6 +1,9 @@
-import { listNames } from '../../base/text';
+import { ReviewError } from '../../base/errors';
+import { listNames, plural } from '../../base/text';
 import type { ObjectStore } from '../object-store';
 import type { Comparison } from '../scope';
+import { baseBranch } from './base-branch';
+import { forksOf, uncommittedPaths } from './revisions';
 import { automaticTree, findIncoming, nameOfIncoming } from './incoming';
 
 export async function uncommittedChanges(
@@ -12,20 +15,44 @@ export async function uncommittedChanges(
   const base = kind === 'working' ? store.indexTree() : store.commitTree(head);
   if (kind === 'staged') {
     const [baseTree, headTree] = await Promise.all([base, store.indexTree()]);
-    const emptyHint = baseTree === headTree ? await whereElse(store) : undefined;
-    return withoutIncoming({ ...commits, label: 'staged changes', emptyHint, baseTree, headTree }, store);
+    const advice = baseTree === headTree && (await whereElse(store));
+    return withoutIncoming({ ...commits, label: 'staged changes', ...advice, baseTree, headTree }, store);
   }
   const [baseTree, { tree, uncopied }] = await Promise.all([base, store.workingTree()]);
-  const comparison = { ...commits, baseTree, headTree: tree, uncopied };
+  const comparison = {
+    ...commits,
+    baseTree,
+    headTree: tree,
+    uncopied,
+    ...(baseTree === tree && (await whereElse(store))),
+  };
   return kind === 'working'
     ? { ...comparison, label: 'unstaged changes' }
     : withoutIncoming({ ...comparison, label: 'uncommitted changes' }, store);
 }
 
-async function whereElse(store: ObjectStore): Promise<string> {
-  const edited = (await store.editedSubmodules()).map(({ path }) => path);
-  const inSubmodules = ` The edits inside ${listNames(edited)} belong to a submodule: start a review from its folder.`;
-  return `Stage a change, or review the working tree.${edited.length > 0 ? inSubmodules : ''}`;
+/** Where the changes are, for a scope that has none. */
+async function whereElse(store: ObjectStore): Promise<Pick<Comparison, 'emptyHint' | 'instead'>> {
+  const { repository } = store;
+  const submodules = (await store.editedSubmodules()).map(({ path }) => path);
+  const edited = (await uncommittedPaths(repository)).filter((path) => !submodules.includes(path));
+  const inSubmodules =
+    submodules.length > 0
+      ? `The edits inside ${listNames(submodules)} belong to a submodule: start a review from its folder.`
+      : '';
+  if (edited.length > 0)
+    return {
+      emptyHint: `There are uncommitted changes, in ${listNames(edited, 3)}. ${inSubmodules}`,
+      instead: 'uncommitted',
+    };
+  const { base = '' } = await baseBranch(undefined, repository).catch((error: unknown) => {
+    if (!(error instanceof ReviewError && error.code === 'no_default_branch')) throw error;
+    return { base: undefined };
+  });
+  const [fork] = repository.head ? await forksOf(repository.git, repository.head, [base]) : [];
+  return fork?.distance && !inSubmodules
+    ? { emptyHint: `This branch has ${plural(fork.distance, 'commit')} since ${base}.`, instead: 'branch' }
+    : { emptyHint: inSubmodules };
 }
 
 /** During a merge or the like, only what the author has written. HEAD stays the commit before, for rules and the ledger. */
@@ -55,6 +82,7 @@ async function withoutIncoming(comparison: Comparison, store: ObjectStore): Prom
     label: `${label} beyond ${name}`,
     baseTree,
     emptyHint: leftOut,
+    instead: undefined,
     omitted: leftOut,
   };
 }

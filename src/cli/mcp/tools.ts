@@ -39,7 +39,7 @@ interface Tool<Input = unknown> {
 const tool = <Input>(one: Tool<Input>): Tool => one;
 
 const SCOPES =
-  'uncommitted (with untracked files), staged, working, since-last, branch[:BASE], A..B, A...B, commit:REV, files:A,B, patch:FILE or a pull request number';
+  'uncommitted (with untracked files), staged, working, since-last, branch[:BASE], all[:BASE] (the branch with its uncommitted work), A..B, A...B, commit:REV, files:A,B, patch:FILE or a pull request number';
 const repository = z.string().optional().describe("A folder in the repository. Default: the server's own.");
 
 export const TOOLS: Record<string, Tool> = {

@@ -22,10 +22,11 @@ export interface Target extends Origin {
   finding: Finding;
 }
 
-export const isOfOtherCode = (scope: string): boolean => ['commit', 'range', 'pr', 'patch'].includes(scope);
+export const isOfOtherCode = (scope: string): boolean =>
+  ['commit', 'range', 'pr', 'pushed', 'patch'].includes(scope);
 
 /** A proof runs the reviewed code, which must be the user's own. */
-export const isProvable = (scope: string): boolean => !['pr', 'patch'].includes(scope);
+export const isProvable = (scope: string): boolean => !['pr', 'pushed', 'patch'].includes(scope);
 
 /** What the manifest's menus ask of an open finding. */
 export function contextOf(target: Target, isFixable: boolean): string {

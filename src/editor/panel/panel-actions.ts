@@ -50,7 +50,13 @@ export class PanelActions {
         if (report && deferral) await this.records.tick(root, report.review, deferral, message.result);
         return this.reviews.refresh();
       case 'copyMarkdown':
-        return copy(report && (await loadEngine()).renderMarkdown(report.review, report.jsonPath), 'report');
+        return (
+          report &&
+          copy(
+            (await loadEngine()).renderMarkdown(report.review, report.jsonPath, noticeOf(report)),
+            'report',
+          )
+        );
       case 'exportSarif':
         return report && exportSarif(report.review, root);
       case 'openScreenshot':
@@ -125,4 +131,11 @@ async function typeInTerminal(root: vscode.Uri | undefined, command: string | un
   const terminal = vscode.window.createTerminal({ name: 'Review Deep', cwd: root });
   terminal.show();
   terminal.sendText(command.trim(), false);
+}
+
+/** What the panel says above a report. */
+function noticeOf(report: object): string | undefined {
+  return 'stale' in report && report.stale
+    ? '**Out of date:** the code has changed since this review.'
+    : undefined;
 }

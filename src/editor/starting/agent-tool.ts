@@ -8,7 +8,7 @@ import type { Reviewer } from './reviewer';
 import type { Reviews } from '../reviews';
 import type { Staleness } from '../staleness';
 
-const SCOPES = ['uncommitted', 'staged', 'branch', 'since-last', 'last-report'] as const;
+const SCOPES = ['uncommitted', 'staged', 'branch', 'all', 'since-last', 'last-report'] as const;
 
 interface Input {
   scope?: (typeof SCOPES)[number];

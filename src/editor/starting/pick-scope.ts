@@ -27,7 +27,16 @@ const SCOPES: ScopeItem[] = [
     description: 'only what changed; open Blocks are kept',
     ask: () => ({ kind: 'since-last' }),
   },
-  { label: 'This branch…', description: 'its commits, against a base', ask: askBase },
+  {
+    label: 'This branch…',
+    description: 'its commits, against a base',
+    ask: (root) => askBase('branch', root),
+  },
+  {
+    label: 'This branch, with uncommitted work…',
+    description: 'all that differs from a base',
+    ask: (root) => askBase('all', root),
+  },
   { label: 'A commit…', ask: askCommit, isElsewhere: true },
   { label: 'A range of commits…', description: 'A..B or A...B', ask: askRange, isElsewhere: true },
   {
@@ -53,7 +62,7 @@ export async function pickScope(root: vscode.Uri, toFix = false): Promise<Scope 
   return (await vscode.window.showQuickPick(items, { title, matchOnDescription: true }))?.ask(root);
 }
 
-async function askBase(root: vscode.Uri): Promise<Scope | undefined> {
+async function askBase(kind: 'branch' | 'all', root: vscode.Uri): Promise<Scope | undefined> {
   const branches =
     (await (await gitRepositoryAt(root))?.getBranches({ remote: true, sort: 'committerdate' })) ?? [];
   const items = [
@@ -61,7 +70,7 @@ async function askBase(root: vscode.Uri): Promise<Scope | undefined> {
     ...branches.flatMap(({ name }) => (name && !name.endsWith('/HEAD') ? [{ label: name, base: name }] : [])),
   ];
   const item = await vscode.window.showQuickPick(items, { title: 'Compare with' });
-  return item && { kind: 'branch', base: item.base };
+  return item && { kind, base: item.base };
 }
 
 async function askCommit(root: vscode.Uri): Promise<Scope | undefined> {

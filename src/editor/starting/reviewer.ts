@@ -220,7 +220,7 @@ function choicesOf({ intent, intent_source, mode, plan_step, invocation }: Revie
 /** Empty when the user skips the question, undefined when they back out. */
 async function askIntent(root: vscode.Uri, scope: Scope): Promise<string | undefined> {
   // Commits, pull requests and mailed patches say what they are meant to do.
-  if (['branch', 'range', 'commit', 'pr', 'patch'].includes(scope.kind)) return '';
+  if (['branch', 'all', 'range', 'commit', 'pr', 'patch'].includes(scope.kind)) return '';
   const commitMessage = (await gitRepositoryAt(root))?.inputBox.value.trim();
   if (commitMessage) return commitMessage;
   // No question for an empty change: the review says at once that there is nothing to do.

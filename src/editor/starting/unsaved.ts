@@ -9,7 +9,7 @@ const [SAVE, SKIP] = ['Save and review', 'Review without saving'];
 
 /** The files that a scope reads from disk, and that have edits which are not there yet. */
 function unsavedDocuments(root: vscode.Uri, scope: Scope): vscode.TextDocument[] {
-  const readsDisk = ['working', 'uncommitted', 'since-last'].includes(scope.kind);
+  const readsDisk = ['working', 'uncommitted', 'all', 'since-last'].includes(scope.kind);
   const places = scope.kind === 'files' ? scope.paths : readsDisk ? [root.fsPath] : [];
   return vscode.workspace.textDocuments.filter(
     ({ isDirty, uri }) =>

@@ -1,0 +1,40 @@
+import { Argument, type Command } from 'commander';
+import { commandWith, MODEL_FLAGS, type Options } from '../options';
+import { installHook } from './install';
+import { HOOKS, runHook, type Hook } from './run';
+
+const FLAGS = [
+  ...MODEL_FLAGS,
+  'mode',
+  'failOn',
+  'format',
+  'modelOverrides',
+  'nitThreshold',
+  'lint',
+  'outputDir',
+  'retryDelay',
+  'cache',
+];
+
+export function hookCommand(): Command {
+  const command = commandWith('review-deep hook', FLAGS)
+    .description(
+      '`install` sets up a git hook, and never overwrites one. `run` is what that hook calls; the flags are for it.',
+    )
+    .addArgument(new Argument('<action>').choices(['install', 'run']))
+    .addArgument(new Argument('[hook]', 'By default, pre-commit.').choices(HOOKS))
+    .option('--pre-push', 'The same as naming the hook pre-push.');
+  // A hook must be quick, and an outage must not stop work.
+  for (const [name, value] of Object.entries({ mode: 'quick', failOn: 'block', format: 'text' }))
+    command.setOptionValueWithSource(name, value, 'default');
+  return command;
+}
+
+export function runHookCommand(
+  options: Options & { prePush?: true },
+  action?: string,
+  named?: string,
+): Promise<number> {
+  const hook = (named ?? (options.prePush ? 'pre-push' : 'pre-commit')) as Hook;
+  return action === 'install' ? installHook(hook) : runHook(hook, options);
+}

@@ -1,0 +1,89 @@
+import { existsSync, lstatSync } from 'node:fs';
+import { chmod, mkdir, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { messageOf, reviewError } from '../../base/errors';
+import { readText } from '../../base/files';
+import { isInside } from '../../base/locations';
+import { findRepository } from '../../review';
+import { EXIT } from '../exit-code';
+import { print } from '../terminal';
+import type { Hook } from './run';
+
+/** Writes the hook where git will run it. */
+export async function installHook(hook: Hook): Promise<number> {
+  const { root, commonDir, git } = await findRepository(process.cwd());
+  const folder = resolve(root, await git.text(['rev-parse', '--git-path', 'hooks']));
+  // Husky rewrites its own folder on each install, and runs the file of the same name one folder up.
+  const isHusky =
+    basename(folder) === '_' && (existsSync(join(folder, 'h')) || basename(dirname(folder)) === '.husky');
+  const path = join(isHusky ? dirname(folder) : folder, hook);
+  const [shown, line] = [
+    isInside(root, path) ? relative(process.cwd(), path) : path,
+    `review-deep hook run ${hook}`,
+  ];
+
+  if (lstatSync(path, { throwIfNoEntry: false })) {
+    const text = (await readText(path)) ?? '';
+    if (text.includes(`hook run ${hook}`)) return say(`${shown} runs Review Deep already.`);
+    const remedy = text.includes('pre-commit.com')
+      ? 'It is managed by pre-commit, so add the hook `review-deep` to .pre-commit-config.yaml, as the manual shows.'
+      : `Add this line to it, before any \`exit\` or \`exec\`:\n\n  ${line} || exit`;
+    throw reviewError('bad_file', shown, 'there is a hook already, and it was left as it is', remedy);
+  }
+  const [local, chosen] = await Promise.all(
+    [['--local'], []].map((where) =>
+      git.text(['config', ...where, '--includes', 'core.hooksPath'], { allowExit: [1] }),
+    ),
+  );
+  if (chosen && !local && !isInside(root, folder)) {
+    const remedy = `To review in all of them, put \`${line}\` in ${path} yourself. For this one alone, run \`git config core.hooksPath .git/hooks\` and install again.`;
+    throw reviewError(
+      'bad_file',
+      folder,
+      'your global core.hooksPath makes it the hooks folder of every repository',
+      remedy,
+    );
+  }
+
+  const isShared = isInside(root, path) && !isInside(commonDir, path);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, scriptOf(hook, isShared), { flag: 'wx' });
+    await chmod(path, 0o755);
+  } catch (error) {
+    throw reviewError(
+      'bad_file',
+      shown,
+      `it cannot be written (${messageOf(error)})`,
+      'Check core.hooksPath.',
+    );
+  }
+  const isHuskyAsleep = isHusky
+    ? !existsSync(join(folder, hook))
+    : !chosen && existsSync(join(root, '.husky'));
+  return say(
+    `Installed ${shown}. Each ${hook === 'pre-push' ? 'push' : 'commit'} now gets a quick review, and only a Block stops it.`,
+    isShared && 'Commit that file to give your team the hook.',
+    isHuskyAsleep && 'Husky is not set up in this clone. Run `npx husky`, then install this hook again.',
+  );
+}
+
+/** An editor's git may have another PATH, so a private hook also knows where this program is. */
+function scriptOf(hook: Hook, isShared: boolean): string {
+  const quoted = (word = ''): string => `'${word.replaceAll('\\', '/').replaceAll("'", "'\\''")}'`;
+  const [node, program] = [process.execPath, process.argv[1]].map(quoted);
+  const lines = [
+    '#!/bin/sh',
+    '# Review Deep. Flags go in here, such as --mode standard or --fail-on verdict.',
+    `set -- hook run ${hook}`,
+    'if command -v review-deep > /dev/null; then exec review-deep "$@"; fi',
+    ...(isShared ? [] : [`if [ -x ${node} ] && [ -f ${program} ]; then exec ${node} ${program} "$@"; fi`]),
+    'echo "review-deep is not installed, so nothing was reviewed." >&2',
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+function say(...lines: (string | false)[]): number {
+  print(`${lines.filter(Boolean).join('\n')}\n`);
+  return EXIT.pass;
+}
