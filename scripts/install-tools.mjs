@@ -1,10 +1,10 @@
-// Installs the programs that the whole test suite needs, and prints the linters' folder.
+// Installs what the whole test suite needs, and prints the folder to add to PATH.
 import { fail } from './lib/project.mjs';
-import { installCodeServer, installLinters } from './lib/tools.mjs';
+import { installCodeServer, installGitHubDescriptions, installPrograms } from './lib/tools.mjs';
 
-const linters = installCodeServer() && installLinters();
-if (!linters)
-  fail(
-    'code-server, ruff or mypy could not be installed. Check that micromamba is on PATH and can reach conda-forge.',
-  );
-console.log(linters);
+const programs = installCodeServer() && installPrograms();
+if (!programs)
+  fail('The test tools could not be installed. Check that micromamba is on PATH and can reach conda-forge.');
+if (!installGitHubDescriptions())
+  fail("GitHub's descriptions of its API could not be installed. Check that npm can reach its registry.");
+console.log(programs);

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram } from './project.mjs';
@@ -7,15 +7,19 @@ import { findProgram } from './project.mjs';
 const CODE_SERVER_VERSION = '4.114.0';
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
-function binFolder(name) {
-  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'review-deep-tools', name, 'bin');
-}
+const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'review-deep-tools');
+
+/** GitHub's own descriptions of its API. Their packages are too large to be dependencies, so one file of each is kept. */
+const GITHUB_DESCRIPTIONS = {
+  rest: { from: '@octokit/openapi@24.0.0', file: 'generated/api.github.com.json' },
+  graphql: { from: '@octokit/graphql-schema@16.0.0', file: 'schema.json' },
+};
 
 /** The folder that holds the programs, installed from conda-forge if need be. Undefined when they cannot be. */
 function condaTools(name, programs, packages) {
   // Windows lays these programs out otherwise, and has no code-server.
   if (process.platform === 'win32') return undefined;
-  const bin = binFolder(name);
+  const bin = join(TOOLS, name, 'bin');
   const isPresent = () => programs.every((program) => existsSync(join(bin, program)));
   const micromamba = findProgram('micromamba');
   if (!isPresent() && micromamba) {
@@ -37,8 +41,28 @@ export function installCodeServer() {
   return asked ? undefined : findProgram('code-server');
 }
 
-export function installLinters() {
-  return condaTools('linters', ['ruff', 'mypy'], ['ruff', 'mypy']);
+/** The programs that tests look for on PATH. */
+export function installPrograms() {
+  const programs = ['ruff', 'mypy', 'actionlint', 'gitea'];
+  return condaTools('programs', programs, programs);
+}
+
+/** The path of `rest` or `graphql`. Undefined until it is installed. */
+export function gitHubDescription(name) {
+  return [join(TOOLS, `github-${name}.json`)].find(existsSync);
+}
+
+export function installGitHubDescriptions() {
+  mkdirSync(TOOLS, { recursive: true });
+  return Object.entries(GITHUB_DESCRIPTIONS).every(([name, { from, file }]) => {
+    if (gitHubDescription(name)) return true;
+    const cwd = mkdtempSync(join(TOOLS, 'download-'));
+    const { stdout = '' } = spawnSync('npm', ['pack', '--silent', from], { cwd, encoding: 'utf8' });
+    if (spawnSync('tar', ['-xzf', stdout.trim(), `package/${file}`], { cwd }).status === 0)
+      renameSync(join(cwd, 'package', file), join(TOOLS, `github-${name}.json`));
+    rmSync(cwd, { recursive: true });
+    return gitHubDescription(name);
+  });
 }
 
 export function findChromium() {

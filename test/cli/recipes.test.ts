@@ -1,112 +1,93 @@
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parse } from 'yaml';
 import { packagePath } from '../../src/base/locations';
+import { DISCOUNT, modelThatFinds, openPull } from '../forge/pull';
+import { TOKEN } from '../forge/services/fake';
+import { startGitHub } from '../forge/services/github';
+import { needsGitHubDescription } from '../forge/services/github-description';
+import { startGitLab } from '../forge/services/gitlab';
 import { validRun } from '../report/sarif-schema';
-import { FAKE_KEY, mendedBy, startFakeApi } from '../support/fake-api';
+import { runWithCommand } from '../support/command-on-path';
+import { FAKE_KEY, startFakeApi } from '../support/fake-api';
 import { needs } from '../support/needs';
-import { cleanEnv, Repository, scratchFolder } from '../support/repository';
-import { atLine, CART, CART_BEFORE } from '../support/review';
+import { Repository, scratchFolder } from '../support/repository';
+import { CLI } from '../support/review';
 
 const page = readFileSync(packagePath('docs', 'hooks-and-ci.md'), 'utf8');
-const block = (language) => new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's').exec(page)[1];
+const recipes = [...page.matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => text);
+const action = readFileSync(packagePath('action.yml'), 'utf8');
 
-describe('the recipes in hooks-and-ci.md', () => {
-  needs('bash');
+describe('the recipes for CI', () => {
+  let api, forge;
+  beforeEach(async () => (api = await startFakeApi(modelThatFinds(DISCOUNT))));
+  afterEach(() => Promise.all([api.close(), forge?.close()]));
 
-  const bin = scratchFolder();
-  let api;
-  before(async () => {
-    const command = [
-      process.execPath,
-      '--import',
-      pathToFileURL(require.resolve('tsx')),
-      packagePath('src/cli/main.ts'),
-    ];
-    const script = `#!/bin/sh\nexec ${command.map((word) => `'${word}'`).join(' ')} "$@"\n`;
-    writeFileSync(join(bin, 'review-deep'), script, { mode: 0o755 });
-    api = await startFakeApi({
-      'lens:bugs': ({ material }) => ({ findings: material.includes('+ discount') ? [atLine(6)] : [] }),
+  describe('for GitHub', () => {
+    needs('bash', 'actionlint');
+    needsGitHubDescription();
+
+    it("pass actionlint, with the action's real inputs and outputs", () => {
+      const workflows = recipes.filter((text) => parse(text).jobs);
+      assert.equal(workflows.length, 2);
+      const files = workflows.map((text, i) => [
+        `.github/workflows/${i}.yml`,
+        text.replace('OWNER/review-deep@COMMIT', './'),
+      ]);
+      const { root } = new Repository().write({ 'action.yml': action, ...Object.fromEntries(files) });
+      execFileSync('actionlint', { cwd: root, stdio: ['ignore', 2, 2] });
     });
-  });
-  after(() => api?.close());
 
-  const run = (cwd, program, args, extra) =>
-    new Promise((resolve) => {
-      const env = cleanEnv({
-        PATH: bin + delimiter + process.env.PATH,
-        ANTHROPIC_BASE_URL: api.url,
-        ...extra,
-      });
-      const child = execFile(program, args, { cwd, env }, (_, stdout, stderr) =>
-        resolve({ code: child.exitCode, output: stdout + stderr }),
+    it('post, fail on a Block, and leave SARIF that closes no alert which was merely unchecked', async () => {
+      const pull = await openPull((forge = await startGitHub()), api);
+      const RUNNER_TEMP = scratchFolder();
+      const built = join(RUNNER_TEMP, 'review-deep-built/package/dist');
+      mkdirSync(built, { recursive: true });
+      const start = `process.exit(require('child_process').spawnSync(process.execPath, [...${JSON.stringify(CLI.slice(1))}, ...process.argv.slice(2)], { stdio: 'inherit' }).status)`;
+      writeFileSync(join(built, 'cli.js'), start);
+
+      async function step(ARGS) {
+        const [GITHUB_OUTPUT, GITHUB_STEP_SUMMARY] = [0, 1].map(() => join(scratchFolder(), 'file'));
+        const env = { ...forge.env(pull.head()), RUNNER_TEMP, GITHUB_OUTPUT, GITHUB_STEP_SUMMARY };
+        const inputs = { API_KEY: FAKE_KEY, ARGS, GITHUB_TOKEN: TOKEN, ANTHROPIC_BASE_URL: api.url };
+        const { run } = parse(action).runs.steps.at(-1);
+        const { code, output } = await runWithCommand(
+          pull.checkout(),
+          ['bash', '-eo', 'pipefail', '-c', run],
+          { ...env, ...inputs },
+        );
+        assert.match(readFileSync(GITHUB_STEP_SUMMARY, 'utf8'), /^# review-deep: /, output);
+        const log = JSON.parse(
+          readFileSync(/^sarif=(.*)/.exec(readFileSync(GITHUB_OUTPUT, 'utf8'))[1], 'utf8'),
+        );
+        const runs = log.runs.map((one) => validRun(JSON.stringify({ ...log, runs: [one] })));
+        assert.ok(runs.every(({ invocations }) => invocations[0].executionSuccessful));
+        return [
+          code,
+          ...runs.map(({ automationDetails, results }) => `${automationDetails.id}${results.length}`),
+        ];
+      }
+
+      api.answers['lens:security'] = { status: 400 };
+      assert.deepEqual(await step('--mode quick\n--no-cache'), [1, 'review-deep-incomplete/1']);
+      delete api.answers['lens:security'];
+      assert.deepEqual(await step(''), [1, 'review-deep/1', 'review-deep-incomplete/0']);
+      const { inline } = await pull.posted();
+      forge.say('writer', '/dismiss It is a surcharge', inline[0]);
+      assert.deepEqual(
+        [inline.length, ...(await step(''))],
+        [1, 0, 'review-deep/0', 'review-deep-incomplete/0'],
       );
     });
-
-  it('the hook stops a commit with a Block, and lets `git commit -a` through with the fix', async () => {
-    const repository = new Repository().commit({ 'cart.js': CART_BEFORE }).stage({ 'cart.js': CART });
-    repository.write({ 'cart.js': CART.replace('+ discount', '- discount') });
-    writeFileSync(repository.path('.git/hooks/pre-commit'), block('sh'), { mode: 0o755 });
-    const settings = [
-      'user.name=Test',
-      'user.email=test@example.com',
-      'commit.gpgsign=false',
-      'core.hooksPath=.git/hooks',
-    ];
-    const commit = (flag) =>
-      run(repository.root, 'git', [...settings.flatMap((one) => ['-c', one]), 'commit', flag, 'Tax'], {
-        ANTHROPIC_API_KEY: FAKE_KEY,
-      });
-
-    const stopped = await commit('-m');
-    assert.match(stopped.output, /### Block/);
-    assert.deepEqual([stopped.code, repository.git('rev-list', '--count', 'HEAD')], [1, '1']);
-    api.answers.verify = mendedBy('cart.js', '- discount');
-    const passed = await commit('-am').finally(() => delete api.answers.verify);
-    assert.match(passed.output, /# review-deep: PASS/);
-    assert.deepEqual(
-      [repository.git('rev-list', '--count', 'HEAD'), repository.git('status', '--short')],
-      ['2', ''],
-    );
   });
 
-  it("the job's review step fails on a Block, and leaves SARIF and a summary", async () => {
-    const origin = new Repository().commit({ 'cart.js': CART_BEFORE });
-    origin.git('switch', '-q', '-c', 'feature');
-    origin.commit({ 'cart.js': CART }).git('switch', '-q', 'main');
-    origin.commit({ 'later.js': 'let later;\n' });
-    // As actions/checkout leaves it: detached, with no local branch and no origin/HEAD.
-    const clone = new Repository();
-    clone.git('fetch', '-q', origin.root, '+refs/heads/*:refs/remotes/origin/*');
-    clone.git('switch', '-q', '--detach', 'origin/feature');
-
-    const step = parse(block('yaml')).jobs.review.steps.find(({ name }) => name === 'Review');
-    const context = {
-      'secrets.ANTHROPIC_API_KEY': FAKE_KEY,
-      'github.base_ref': 'main',
-      'github.event.pull_request.title': '--tax "$(echo x)"',
-      'github.event.pull_request.body': 'The body.',
-    };
-    const temp = scratchFolder();
-    const env = {
-      ...Object.fromEntries(
-        Object.entries(step.env).map(([name, value]) => [name, context[value.slice(4, -3)]]),
-      ),
-      RUNNER_TEMP: temp,
-      GITHUB_STEP_SUMMARY: join(temp, 'summary'),
-    };
-    const { code, output } = await run(clone.root, 'bash', ['-e', '-c', step.run], env);
-    assert.equal(code, 1, output);
-    const { results } = validRun(readFileSync(join(temp, 'review.sarif'), 'utf8'));
-    assert.deepEqual(
-      results.map(({ level }) => level),
-      ['error'],
-    );
-    assert.match(readFileSync(env.GITHUB_STEP_SUMMARY, 'utf8'), /^# review-deep: NEEDS-WORK/);
-    assert.match(output, /since origin\/main \(1 file\)/);
-    assert.ok(api.asked('lens:bugs').at(-1).material.includes('$(echo x)'));
+  it("GitLab's job posts, and fails on a Block", async () => {
+    const pull = await openPull((forge = await startGitLab()), api);
+    const { script } = recipes.map((text) => parse(text).review).find(Boolean);
+    const env = { ...forge.env(pull.head()), ...api.env };
+    const { code, output } = await runWithCommand(pull.checkout(), ['sh', '-ec', script.join('\n')], env);
+    assert.deepEqual([code, (await pull.posted()).inline.length], [1, 1], output);
   });
 });

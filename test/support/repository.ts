@@ -15,7 +15,7 @@ export function scratchFolder() {
 export function cleanEnv(extra = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
-      !/^(ANTHROPIC_|OPENAI_|AWS_|GOOGLE_|GCLOUD_|CLOUD|REVIEW_DEEP_|GIT_|GH_|GITHUB_|(HTTPS?|ALL|NO)_PROXY$)/i.test(
+      !/^(ANTHROPIC_|OPENAI_|AWS_|GOOGLE_|GCLOUD_|CLOUD|REVIEW_DEEP_|GIT_|GH_|GITHUB_|GITEA_|FORGEJO_|GITLAB_|CI_|PRE_COMMIT|(HTTPS?|ALL|NO)_PROXY$)/i.test(
         name,
       ),
   );

@@ -104,25 +104,26 @@ export function dismissIn({ root, review, texts }, { id }, options) {
   return dismiss({ folder: root }, { finding, text: texts[finding.place.file] }, options);
 }
 
-/** Runs the command line: the bundle under `npm test`, else the source. With `api`, it has the dummy key and that endpoint; without, no key. `shell` runs first. */
+const FROM_SOURCE = [
+  '--import',
+  pathToFileURL(require.resolve('tsx')).href,
+  join(__dirname, '../../src/cli/main.ts'),
+];
+
+/** The command line: the bundle under `npm test`, else the source. */
+export const CLI = [
+  ...[process.execPath, '--require', join(__dirname, 'loopback-only.cjs')],
+  ...(process.env.TEST_BUNDLED_CLI ? [process.env.TEST_BUNDLED_CLI] : FROM_SOURCE),
+];
+
+/** Runs the command line. With `api`, it has the dummy key and that endpoint; without, no key. `shell` runs first. */
 export function runCli(folder, args = [], { api, env = {}, input = '', shell } = {}) {
   const choice = api &&
     api.provider !== 'anthropic' && { REVIEW_DEEP_PROVIDER: api.provider, REVIEW_DEEP_MODEL: api.model };
   const endpoint = { ...api?.env, ...choice };
-  const fromSource = [
-    '--import',
-    pathToFileURL(require.resolve('tsx')).href,
-    join(__dirname, '../../src/cli/main.ts'),
-  ];
-  const command = [...(process.env.TEST_BUNDLED_CLI ? [process.env.TEST_BUNDLED_CLI] : fromSource), ...args];
   return new Promise((resolve) => {
     const options = { cwd: folder, env: cleanEnv({ ...endpoint, ...env }), maxBuffer: Infinity };
-    const [program, ...rest] = [
-      ...(shell ? ['sh', '-c', `${shell}; exec "$@"`, 'sh'] : []),
-      process.execPath,
-      ...['--require', join(__dirname, 'loopback-only.cjs')],
-      ...command,
-    ];
+    const [program, ...rest] = [...(shell ? ['sh', '-c', `${shell}; exec "$@"`, 'sh'] : []), ...CLI, ...args];
     const child = execFile(program, rest, options, (_, stdout, stderr) =>
       resolve({ code: child.exitCode, stdout, stderr }),
     );
