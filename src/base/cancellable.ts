@@ -19,6 +19,13 @@ export async function cancellable<T>(
   }
 }
 
+/** Node 20 may collect an `AbortSignal.timeout` that only an `AbortSignal.any` holds, and then it never fires. This one's timer holds it. */
+export function abortsAfter(ms: number): AbortSignal {
+  const timeout = new AbortController();
+  setTimeout(() => timeout.abort(new DOMException('It took too long.', 'TimeoutError')), ms).unref();
+  return timeout.signal;
+}
+
 const MAX_BUSY_MS = 50;
 let lastTurnAt = 0;
 

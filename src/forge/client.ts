@@ -1,6 +1,7 @@
 import '../base/zod';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { abortsAfter } from '../base/cancellable';
 import { messageOf, reviewError, ReviewError } from '../base/errors';
 import { firstIssue } from '../base/jsonc';
 import { isHttpUrl, truncate } from '../base/text';
@@ -108,7 +109,7 @@ export class Client {
         body: body && JSON.stringify(body),
         headers: { 'user-agent': 'review-deep', 'content-type': 'application/json', ...headers },
         redirect: 'manual',
-        signal: AbortSignal.any([signal, AbortSignal.timeout(ANSWER_WITHIN_MS)]),
+        signal: AbortSignal.any([signal, abortsAfter(ANSWER_WITHIN_MS)]),
       });
       return { status: response.status, headers: response.headers, text: await response.text() };
     } catch (error) {

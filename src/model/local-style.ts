@@ -1,3 +1,4 @@
+import { abortsAfter } from '../base/cancellable';
 import { ModelFailure } from './failure';
 import { withoutHeadersOf } from './http/over-http';
 import type { Model } from './model';
@@ -26,7 +27,7 @@ export function localStyleModel({
     ...model,
     send: (request, signal, onStart) =>
       model
-        .send(request, AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]), onStart)
+        .send(request, AbortSignal.any([signal, abortsAfter(timeoutMs)]), onStart)
         .catch((error: unknown) => {
           signal.throwIfAborted();
           const detail =

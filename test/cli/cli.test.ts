@@ -112,7 +112,7 @@ describe('the command line', () => {
     assert.throws(() => optionsOf('--start-timeout 5'), /need --reviewers/);
     assert.throws(() => optionsOf('--dry-run --format sarif'), /no findings/);
     assert.throws(() => optionsOf('--local-style-model small'), /needs --local-style-url/);
-    for (const text of ['all', '', '..', '...', '0', 'branch:', 'commit:', 'files:,'])
+    for (const text of ['every', 'all:', '', '..', '...', '0', 'branch:', 'commit:', 'files:,'])
       await assert.rejects(scopeOf(text, scratchFolder()), /--diff: .* is not valid\. Use staged/, text);
     for (const text of ['12', '#12']) assert.deepEqual(await scopeOf(text, '.'), { kind: 'pr', number: 12 });
   });

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { memoryIn } from '../../src/forge/memory';
 import { auditOf } from '../../src/report/audit-codec';
 import { readReview } from '../../src/report/store';
 import { atLine, cartChange, reviewed } from '../support/review';
@@ -12,6 +14,12 @@ const textOf = (name) => readFileSync(stored(name), 'utf8');
 describe('what format version 1 stored', () => {
   it('opens whole, for an audit file', async () => {
     assert.deepEqual(auditOf(await readReview(stored('audit.json'))), JSON.parse(textOf('audit.json')));
+  });
+
+  it("opens whole, for a pull request's summary", () => {
+    const body = textOf('summary.md');
+    const written = JSON.parse(gunzipSync(Buffer.from(body.split(' ')[2], 'base64')));
+    assert.deepEqual([memoryIn({ body }, 1), written.entries.length, written.dismissals.length], [written, 2, 1]);
   });
 
   it('still applies, for a config and a dismissal, and a finding keeps its id', async () => {

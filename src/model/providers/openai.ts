@@ -1,4 +1,5 @@
 import type OpenAI from 'openai';
+import { abortsAfter } from '../../base/cancellable';
 import { reviewError } from '../../base/errors';
 import { hasRoomForWebAssembly } from '../../base/web-assembly';
 import { chatDialect } from '../http/chat-completions';
@@ -69,7 +70,7 @@ async function withModelList(given: OpenAI): Promise<{ client: OpenAI; listed?: 
   const clients = [given, ...(isBare ? [given.withOptions({ baseURL: `${given.baseURL}/v1` })] : [])];
   for (const client of hasRoomForWebAssembly() ? clients : []) {
     const options = {
-      signal: AbortSignal.timeout(LIST_WITHIN_MS),
+      signal: abortsAfter(LIST_WITHIN_MS),
       headers: { 'x-review-deep-task': 'models' },
     };
     const listed = (await client.models.list(options).catch(() => undefined))?.data;

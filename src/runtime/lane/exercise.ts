@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
+import { abortsAfter } from '../../base/cancellable';
 
 type Screenshot = (label: string) => Promise<void>;
 type Exercise = (page: Page, helpers: { screenshot: Screenshot }) => unknown;
@@ -17,7 +18,7 @@ export async function exercise(
   signal: AbortSignal,
 ): Promise<void> {
   signal.throwIfAborted();
-  const stop = AbortSignal.any([signal, AbortSignal.timeout(1000 * TIMEOUT_SECONDS)]);
+  const stop = AbortSignal.any([signal, abortsAfter(1000 * TIMEOUT_SECONDS)]);
   await Promise.race([
     load(path).then((run) => run(page, { screenshot })),
     once(stop, 'abort').then(() => Promise.reject(new Error(`it did not finish in ${TIMEOUT_SECONDS} s`))),

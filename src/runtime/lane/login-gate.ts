@@ -1,5 +1,6 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import { abortsAfter } from '../../base/cancellable';
 import { RUNTIME } from '../../settings/table';
 
 const MAX_BODY_CHARS = 2_000_000;
@@ -13,7 +14,7 @@ export async function probe(
   signal: AbortSignal,
   timeoutSeconds = RUNTIME.probeTimeoutSeconds.default,
 ): Promise<string | undefined> {
-  const timeout = AbortSignal.timeout(1000 * timeoutSeconds);
+  const timeout = abortsAfter(1000 * timeoutSeconds);
   let response: IncomingMessage | undefined;
   try {
     response = await get(url, AbortSignal.any([signal, timeout]));
