@@ -25,8 +25,8 @@ const SHELLS = ['cli', 'editor', 'webview'];
 /** Besides the engine's public module, a shell may use these: the domain's plain functions, which start and store nothing. */
 const PLAIN = [
   'change/(mapping|headers|file-kinds|notebook)',
-  'findings/(claim|finding|order)',
-  'report/(review|markdown-text|timestamp)',
+  'findings/(claim|conversation|finding|order)',
+  'report/(review|in-words|markdown-text|timestamp)',
   'review/fix-summary',
 ];
 const PAST_THE_PUBLIC_MODULE = {
@@ -68,6 +68,10 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       eqeqeq: 'error',
+      'no-restricted-properties': [
+        'error',
+        { object: 'AbortSignal', property: 'timeout', message: 'Use abortsAfter.' },
+      ],
     },
   },
   [...LAYERS, ...SHELLS].map((folder) => boundaries([`src/${folder}/**`], folder)),

@@ -5,6 +5,7 @@ import { ApiKeys } from './editor/models/api-key';
 import { Records } from './editor/records';
 import { ReviewedTexts } from './editor/in-code/reviewed-text';
 import { reportingFailures } from './editor/failures';
+import { Asker } from './editor/in-code/asker';
 import { findingCommands } from './editor/in-code/finding-commands';
 import { registerQuickFixes } from './editor/in-code/quick-fixes';
 import { Threads } from './editor/in-code/threads';
@@ -36,7 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Review Deep', { log: true });
   const keys = new ApiKeys(context.secrets);
   const models = new Models(keys);
-  const chooser = new ModelChooser(models, keys);
+  const chooser: ModelChooser = new ModelChooser(models, keys, () => reviewer.nextStep());
   const records = new Records(context.workspaceState, log);
   const reviews = new Reviews(records, context.workspaceState, log);
   const reviewedTexts = new ReviewedTexts();
@@ -50,6 +51,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const testCommands = new TestCommands(context.globalState);
   const prover = new Prover(reviewer, reviews, testCommands, drafts, log);
   const fixPreview = new FixPreview(reviews, scratch);
+  const asker = new Asker(reviewer, reviews);
   const threads = new Threads(reviews, markers);
   const content = new PanelContent(reviews, markers, records, context.workspaceState, log);
   const actions = new PanelActions(reviewer, reviews, reviewedTexts, records, prover, fixPreview);
@@ -75,7 +77,7 @@ export function activate(context: vscode.ExtensionContext): void {
     exportSarif: () => panel.exportSarif(),
     refreshHistory: () => history.refresh(),
     openAuditFile: (clicked) => panel.openFile(clicked),
-    ...findingCommands(reviews, markers, reviewedTexts, threads, prover),
+    ...findingCommands(reviews, markers, reviewedTexts, threads, prover, asker),
   };
 
   context.subscriptions.push(
@@ -87,6 +89,7 @@ export function activate(context: vscode.ExtensionContext): void {
     threads,
     history,
     prover,
+    asker,
     drafts,
     fixPreview,
     scratch,

@@ -1,6 +1,14 @@
 import picomatch from 'picomatch';
 import { remember } from './collections';
 
+/** A glob of a folder's own file, as it reads from the repository's root. */
+export function globUnder(folder: string, glob: string): string {
+  if (folder === '.') return glob;
+  const [, negated = '', body = ''] = /^(!(?!\())?(.*)$/s.exec(glob.trim()) ?? [];
+  const rooted = /\/./.test(body) ? body.replace(/^\.?\//, '') : `**/${body}`;
+  return `${negated}${folder.replace(/[*?[\]{}()!+@|]/g, '\\$&')}/${rooted}`;
+}
+
 /**
  * Tests files as .gitignore does: a glob with no slash matches at any depth, `!` takes a match back, the last match
  * wins, and a folder takes all in it along. Braces, extglobs and `./` work too.

@@ -9,6 +9,7 @@ export function renderForecast(forecast: Forecast, provider: string): string {
     mode,
     files,
     lenses,
+    rules,
     partitions,
     estimated_cost_usd: cost,
     likely_unread: unread,
@@ -20,7 +21,7 @@ export function renderForecast(forecast: Forecast, provider: string): string {
     'Files',
     ...table(files.map(({ path, status, reason }) => [status, reason ? `${path} (${reason})` : path])),
     '',
-    'Lenses (the classifier may add specialists)',
+    'Lenses (a first reading of the change may add more)',
     ...table(
       lenses.map(({ lens_id, model_tier, run, reason }) => [
         run ? 'runs' : 'skipped',
@@ -29,6 +30,16 @@ export function renderForecast(forecast: Forecast, provider: string): string {
         reason,
       ]),
     ),
+    '',
+    'Rule files',
+    ...(rules.length > 0
+      ? table(
+          rules.map(({ path, status, reason }) => [
+            status.replace('_', ' '),
+            reason ? `${path} (${reason})` : path,
+          ]),
+        )
+      : ['  none']),
     '',
     `Estimated cost: ${cost === null ? 'unknown, since a model has no known price' : formatCost(cost)}`,
     ...(unread.length > 0

@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { CommanderError, type Command } from 'commander';
 import { ReviewError } from '../base/errors';
 import { packagePath } from '../base/locations';
+import { askCommand, runAsk } from './ask-command';
 import { dismissCommand, runDismiss } from './dismiss-command';
 import { doctor, doctorCommand } from './doctor-command';
 import { EXIT } from './exit-code';
@@ -20,6 +21,7 @@ setFlagsFromString('--liftoff-only');
 type Job = [() => Command, (options: never, ...args: string[]) => Promise<number> | number];
 
 const COMMANDS: Record<string, Job> = {
+  ask: [askCommand, runAsk],
   dismiss: [dismissCommand, runDismiss],
   doctor: [doctorCommand, doctor],
   hook: [hookCommand, runHookCommand],

@@ -18,6 +18,7 @@ export function nextSteps(review: Review, { diff, provider }: Options): string[]
     !complete && !worst && review.usage.requests > 0 && `To finish it: ${again(diff)}`,
     worst &&
       `After ${diff === 'staged' ? 'staging a fix' : 'a fix'}: ${again(canGoOn ? 'since-last' : diff)}`,
+    worst && `To question a finding: review-deep ask ${worst.id} "…"${same}`,
     worst && dismissStep(worst.id),
     review.scope.mode === 'branch' &&
       review.scope.omitted &&

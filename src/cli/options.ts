@@ -66,6 +66,7 @@ export type Options = Filled<typeof COMMAND> & Omit<Given<typeof SETTINGS>, keyo
 
 const EXIT_CODES = `
 Commands:
+  ask <id> <q>  ask about a finding, or dispute it
   dismiss <id>  set a finding aside, or undo that
   doctor        check git, the config and the model
   hook install  review each commit or push, from a git hook
@@ -73,7 +74,7 @@ Commands:
   skill         print the skill that teaches a coding agent to use this
 
 Exit codes:
-  0    PASS, DEFERRED-TO-UAT, or nothing to review
+  0    a pass, perhaps with checks for a person; or nothing to review
   1    findings fail the gate
   2    wrong use or bad input
   3    the review is incomplete, with no failing findings

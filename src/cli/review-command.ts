@@ -21,7 +21,7 @@ import { nextSteps } from './next-steps';
 import { requestOf, type Options } from './options';
 import { jobFor } from './post';
 import { proveFinding } from './prove-command';
-import { nextStep, renderTasks } from './tasks';
+import { printTasks } from './tasks';
 import { asJson, interruption, print, progress } from './terminal';
 
 /** `stepsAfter` gives the commands to type next. */
@@ -59,11 +59,7 @@ export async function reviewCommand(
       return EXIT.pass;
     }
     if (!(error instanceof Waiting)) throw error;
-    const { tasks } = error;
-    if (options.format === 'json' || options.format === 'findings') print(asJson({ tasks }));
-    else (empty ? progress.write.bind(progress) : print)(renderTasks(tasks));
-    progress.say(nextStep(tasks, 'run the same command again'));
-    return EXIT.waiting;
+    return printTasks(error.tasks, options.format);
   }
 }
 

@@ -1,17 +1,10 @@
 import { join, relative } from 'node:path';
 import picocolors from 'picocolors';
 import { formatPlace, type Place } from '../base/place';
-import { inert, plural, showControls, truncate } from '../base/text';
+import { inert, showControls, truncate } from '../base/text';
 import type { Finding } from '../findings/finding';
-import {
-  comparisonInWords,
-  formatCost,
-  formatDuration,
-  noveltyOf,
-  openFindings,
-  verdictInWords,
-  type Review,
-} from '../report/review';
+import { checkedInWords, comparisonInWords, rulesInWords, verdictInWords } from '../report/in-words';
+import { formatCost, formatDuration, noveltyOf, openFindings, type Review } from '../report/review';
 import type { ReviewResult } from '../review';
 
 // A review for a person at a terminal. All text is made inert here, before any colour is put around it.
@@ -44,15 +37,15 @@ export function renderText(
   };
   const open = openFindings(review);
   const inFull = open.filter(({ severity, folded }) => severity !== 'FYI' && !folded);
-  const { verdict, scope, usage, gaps, deferrals } = review;
+  const { verdict, usage, gaps, deferrals } = review;
   const tone = verdict.findings_fail ? pen.red : verdict.complete ? pen.green : pen.yellow;
   const name = verdictInWords(review);
-  const facts = [
-    plural(scope.changed_files.length, 'file'),
-    `${review.mode} mode`,
-    formatDuration(usage.duration_ms),
-  ];
+  const facts = [`In ${review.mode} mode`, formatDuration(usage.duration_ms)];
   const saved = jsonPath ? `. Report: ${fromHere(jsonPath.replace(/json$/, 'md'))}` : '';
+  const waiting = rulesInWords({
+    ...review,
+    rules: review.rules?.filter(({ status }) => status === 'not_yet'),
+  });
   const sections = [
     ...inFull.map((finding) => findingLines(finding, review, pen)),
     open.filter((one) => !inFull.includes(one)).map((finding) => oneLine(finding, pen)),
@@ -61,11 +54,12 @@ export function renderText(
       ...wrapped(toVerify, pen, '  '),
       ...commands.map((command) => `  $ ${safe(command)}`),
     ]),
+    waiting.length > 0 ? labelled('Rules:', waiting.join(' '), pen.cyan, pen) : [],
     gaps.flatMap(({ message }) => labelled('Incomplete:', message, pen.yellow, pen)),
     [
       ...labelled(
         `${name}:`,
-        `${verdict.rationale} ${comparisonInWords(review).replace(/.$/, '$&.')}`,
+        `${checkedInWords(review)} ${verdict.rationale} ${comparisonInWords(review).replace(/.$/, '$&.')}`,
         tone,
         pen,
       ),
@@ -111,6 +105,9 @@ function findingLines(finding: Finding, review: Review, pen: Pen): string[] {
     ...snippetOf(finding, indent, pen),
     ...prose(rationale),
     ...(details.scenario ? prose(`When: ${details.scenario}`) : []),
+    ...(finding.ruling?.informedBy
+      ? prose(`Informed by a dismissal: ${finding.ruling.informedBy.reason}`)
+      : []),
     ...related.slice(0, 3).map((one) => `${indent}See ${inert(pen.placeOf(one.place))}`),
     ...(fix.description || fix.edit ? prose(`Fix: ${fix.description}`) : []),
     ...(fix.edit

@@ -15,7 +15,7 @@ import { isDistinctive, isSearchable, moduleName } from './code/names';
 import { isLostModule, searchWord, suspectsOf } from './code/suspects';
 import { parserLimitation } from './code/syntax';
 import { diffRows } from './diff-rows';
-import { isRuleFile, readInstructions } from './instructions';
+import { readInstructions } from './instructions';
 import type { Material } from './material';
 import { otherSides } from './other-sides';
 import { splitByComponent } from './partition';
@@ -24,6 +24,7 @@ import { Redactor, type AddedSecret } from './redaction';
 import { enclosingRanges } from './related/enclosing';
 import type { Inquiry } from './related/inquiry';
 import { inquiriesOf, renderRelated } from './related/related';
+import { isRuleFile } from './rule-files';
 import { toolboxFor } from './tools';
 import { unitsOf, type Unit } from './units';
 

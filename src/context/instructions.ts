@@ -1,61 +1,105 @@
 import { posix } from 'node:path';
-import { unique } from '../base/collections';
+import { memoized, unique } from '../base/collections';
+import { globMatcher, globUnder } from '../base/globs';
 import { CHARS_PER_TOKEN } from '../base/text';
 import type { Tree } from '../change/tree';
+import { AGENT_FILES, ownerOfRule, POLICY_FILES, referencesIn, SCOPED_ITEM, scopedRule } from './rule-files';
 
 export interface Instruction {
   path: string;
+  /** Empty for one that is not sent. */
   text: string;
+  /** The paths that it is for, where it names some. */
+  globs?: string[];
   /** Describes the project, and sets no rules. */
   background: boolean;
   /** Longer than its share of the budget. */
   cut: boolean;
+  /** Why it is not sent, though it is a rule file of these folders. */
+  isOff?: string;
 }
 
-/** Most binding first. Each may stand at the root or in any folder above a changed file. */
-const RULE_FILES = [
-  'REVIEW.md',
-  'AGENTS.md',
-  'CLAUDE.md',
-  '.cursor/BUGBOT.md',
-  '.github/copilot-instructions.md',
-  'SECURITY.md',
-  '.github/SECURITY.md',
-  'CONTRIBUTING.md',
-  '.github/CONTRIBUTING.md',
-];
+type Found = Omit<Instruction, 'background' | 'cut'>;
+
 const BACKGROUND_FILES = ['ARCHITECTURE.md', 'docs/architecture.md', 'README.md'];
 
 const RULE_CHARS = 4000 * CHARS_PER_TOKEN;
 const BACKGROUND_CHARS = 800 * CHARS_PER_TOKEN;
 const TOTAL_CHARS = 10_000 * CHARS_PER_TOKEN;
+const MOST_IMPORT_HOPS = 5;
 
-/** Whether editing the file changes the rules of later reviews. */
-export function isRuleFile(path: string): boolean {
-  const lower = `/${path.toLowerCase()}`;
-  return lower.startsWith('/.review/') || RULE_FILES.some((name) => lower.endsWith(`/${name.toLowerCase()}`));
-}
+/** A change has many parts, and a repository many paths. */
+const indexOf = memoized(async (tree: Tree) => {
+  const paths = await tree.paths();
+  return {
+    byLowerCase: new Map(paths.map((path) => [path.toLowerCase(), path])),
+    inRuleFolders: paths.filter((path) => ownerOfRule(path) !== undefined),
+  };
+});
 
-/** The instruction files that apply to the given files, as they were before the change. */
+/** The instruction files that apply to the given files, as they were before the change, most binding first. */
 export async function readInstructions(committed: Tree, changedPaths: string[]): Promise<Instruction[]> {
-  const byLowerCase = new Map((await committed.paths()).map((path) => [path.toLowerCase(), path]));
+  const { byLowerCase, inRuleFolders } = await indexOf(committed);
   const folders = unique(changedPaths.flatMap(foldersAbove)).sort();
   const existing = (names: string[], within: string[]): string[] =>
     names.flatMap((name) =>
       within.flatMap((folder) => byLowerCase.get(posix.join(folder, name).toLowerCase()) ?? []),
     );
-  const rules = unique(existing(RULE_FILES, folders));
-  const paths = [...rules, ...existing(BACKGROUND_FILES, ['.'])];
-  const texts = await Promise.all(paths.map((path) => committed.read(path)));
+  const isChanged = (globs: string[]): boolean => changedPaths.some(globMatcher(globs));
+
+  const seen = new Set<string>();
+  async function read(path: string, globs?: string[]): Promise<Found[]> {
+    if (seen.has(path)) return [];
+    seen.add(path);
+    const text = (await committed.read(path))?.trim() ?? '';
+    if (ownerOfRule(path) === undefined) {
+      const inScope = (item: string, glob: string): string =>
+        isChanged([globUnder(posix.dirname(path), glob)]) ? item : '';
+      return [
+        {
+          path,
+          globs,
+          text: /(^|\/)review\.md$/i.test(path) ? text.replace(SCOPED_ITEM, inScope).trim() : text,
+        },
+      ];
+    }
+    const { body, ...rule } = scopedRule(path, text);
+    return rule.globs.length > 0 && !isChanged(rule.globs)
+      ? []
+      : [{ path, ...rule, text: rule.isOff ? '' : body }];
+  }
+  const readAll = async (paths: string[]): Promise<Found[]> =>
+    (await Promise.all(paths.map((path) => read(path)))).flat();
+  const referenced = async (files: Found[], imports: boolean): Promise<Found[]> => {
+    const reading = files.flatMap(({ path, text, globs }) =>
+      referencesIn(path, text).flatMap(({ paths, isImport }) => {
+        const [target] = isImport === imports ? existing(paths, ['.']) : [];
+        return target ? read(target, globs) : [];
+      }),
+    );
+    return (await Promise.all(reading)).flat();
+  };
+
+  const rules = await readAll([
+    ...existing(AGENT_FILES, folders),
+    ...inRuleFolders.filter((path) => folders.includes(ownerOfRule(path) ?? '')),
+  ]);
+  for (let [hop, latest] = [0, rules]; hop < MOST_IMPORT_HOPS; hop++)
+    rules.push(...(latest = await referenced(latest, true)));
+  const policies = await readAll(existing(POLICY_FILES, folders));
+  const background = await readAll(existing(BACKGROUND_FILES, ['.']));
+  const all = [...rules, ...policies, ...(await referenced(rules, false)), ...background];
 
   let room = TOTAL_CHARS;
-  return paths.flatMap((path, i) => {
-    const whole = texts[i]?.trim();
-    if (!whole || texts.indexOf(texts[i]) < i) return [];
-    const background = !rules.includes(path);
-    const text = whole.slice(0, Math.min(room, background ? BACKGROUND_CHARS : RULE_CHARS));
+  const sent: string[] = [];
+  return all.flatMap((file) => {
+    const isBackground = background.includes(file);
+    // Teams keep copies of one text under each tool's name.
+    if (!file.isOff && (!file.text || sent.includes(file.text))) return [];
+    sent.push(file.text);
+    const text = file.text.slice(0, Math.min(room, isBackground ? BACKGROUND_CHARS : RULE_CHARS));
     room -= text.length;
-    return [{ path, text, background, cut: text.length < whole.length }];
+    return [{ ...file, text, background: isBackground, cut: text.length < file.text.length }];
   });
 }
 

@@ -58,10 +58,10 @@ export function renderMaterial({
   return joinSections(
     section('intent', intent || 'The author gave none. Infer it from the change.'),
     section('files', fileList(change, pieces)),
-    ...documents.map(({ path, text, background, cut }) =>
+    ...documents.map(({ path, text, globs, background, cut }) =>
       section(
         background ? 'background' : 'project-instructions',
-        `From ${oneLine(path)}${cut ? ', its start only' : ''}:\n${text}`,
+        `From ${oneLine(path)}${globs?.length ? `, for ${oneLine(globs.join(', '))} only` : ''}${cut ? ', its start only' : ''}:\n${text}`,
       ),
     ),
     section('plan-step', planStep),

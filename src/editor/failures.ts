@@ -19,7 +19,7 @@ function showFailure(log: vscode.LogOutputChannel, error: unknown): void {
   const code = codeOf(error);
   const message = withoutLinks(inWords(error));
   if (code === 'cancelled') return log.info(message);
-  if (code === 'empty_change') return offerAnotherChange(message);
+  if (code === 'empty_change') return offerAnotherChange(message, (error as { instead?: string }).instead);
   log.error(code || !(error instanceof Error) ? message : error);
   if (code) return void vscode.window.showErrorMessage(message);
   void vscode.window
@@ -28,10 +28,14 @@ function showFailure(log: vscode.LogOutputChannel, error: unknown): void {
 }
 
 /** Without a button, the editor would cut the message off before it says where the changes are. */
-function offerAnotherChange(message: string): void {
+function offerAnotherChange(message: string, instead?: string): void {
+  const offers = [
+    ...(instead === 'uncommitted' ? [{ title: 'Review working tree', command: 'reviewWorkingTree' }] : []),
+    { title: 'Review another change…', command: 'review' },
+  ];
   void vscode.window
-    .showInformationMessage(message, 'Review another change…')
-    .then((chosen) => chosen && vscode.commands.executeCommand('reviewDeep.review'));
+    .showInformationMessage(message, ...offers)
+    .then((chosen) => chosen && vscode.commands.executeCommand(`reviewDeep.${chosen.command}`));
 }
 
 /** Wraps what a user sets off, so that a failure reaches them in words. */

@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { reviewError } from '../base/errors';
+import type { Scope } from '../change/scope';
 import { gitApi, gitPath } from './git-extension';
 import { loadEngine } from './load-engine';
 import { innermost } from './paths';
@@ -28,9 +29,19 @@ export async function openRepositories(): Promise<vscode.Uri[]> {
   return known.length > 0 ? known : askGitForRoots();
 }
 
-export async function chooseRepository(): Promise<vscode.Uri | undefined> {
-  const roots = await openRepositories();
-  return chooseAmong([...roots, ...(await nestedRoot(roots))], 'Choose the repository to review');
+/** With a scope, the user is not asked to choose among repositories that have no such change. */
+export async function chooseRepository(scope?: Scope): Promise<vscode.Uri | undefined> {
+  const open = await openRepositories();
+  const roots = [...open, ...(await nestedRoot(open))];
+  const isInDoubt = scope && roots.length > 1 && !innermost(roots, activePath());
+  const changed = isInDoubt ? await withChanges(roots, scope) : [];
+  return chooseAmong(changed.length > 0 ? changed : roots, 'Choose the repository to review');
+}
+
+async function withChanges(roots: vscode.Uri[], scope: Scope): Promise<vscode.Uri[]> {
+  const [{ isEmpty }, git] = await Promise.all([loadEngine(), gitPath()]);
+  const empty = await Promise.all(roots.map((root) => isEmpty(root.fsPath, scope, git).catch(() => false)));
+  return roots.filter((_, i) => !empty[i]);
 }
 
 /** The active editor's repository, else the first. It asks nothing. */

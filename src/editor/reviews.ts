@@ -43,6 +43,8 @@ export interface RepositoryReview {
   readonly liveTexts?: Report['texts'];
   readonly report?: LatestReport;
   readonly attempt?: Attempt;
+  /** By finding id, the questions that are being answered. */
+  readonly asking?: Record<string, string>;
   /** The audit file that was last opened. Its findings are marked only in their reviewed text. */
   readonly past?: ShownReport;
 }

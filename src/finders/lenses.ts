@@ -72,7 +72,7 @@ function limitationsOf({ decisions, runs, classifierFailure }: Reading, { routin
         lens.id === 'security' && lens.tier === 'haiku' && !(outcome instanceof ModelFailure),
     ) && 'The security lens ran on haiku, which misses more than sonnet does.',
     classifierFailure &&
-      `The classifier failed, so lenses were chosen without a change map. ${classifierFailure.message}`,
+      `The first reading of the change failed, so lenses were chosen by paths and changed lines alone. ${classifierFailure.message}`,
     overBudget.length > 0 &&
       `The budget of ${routing.settings.budgets.lenses} lenses left out ${listNames(overBudget)}.`,
     runs.some(({ local }) => local === 'answered') &&

@@ -1,4 +1,5 @@
 import { unique } from '../base/collections';
+import type { Severity } from '../base/severity';
 import type { Claim, Evidence } from './claim';
 
 /** One problem: the claim that stands for it, and what became of it. */
@@ -10,6 +11,8 @@ export interface Finding extends Claim {
   grade?: 'A' | 'B' | 'C';
   ruling?: Ruling;
   proof?: Proof;
+  /** What people have asked of it, oldest first. The ledger keeps this, and no audit file. */
+  conversation?: Turn[];
   /** The other lenses that raised it, and the other titles that it has had. */
   alsoBy: string[];
   aliases: string[];
@@ -38,6 +41,8 @@ export interface Ruling {
   evidence: Evidence[];
   /** The id of the finding that this one repeats. */
   sameAs?: string;
+  /** The dismissal of a like finding that bore on it. */
+  informedBy?: { title: string; reason: string };
 }
 
 export interface TestRun {
@@ -56,6 +61,30 @@ export interface Proof {
   change: TestRun;
   base: TestRun;
 }
+
+/** A question about a finding, and what came of it. */
+export interface Turn {
+  question: string;
+  /** The id of the review whose finding was asked, and that finding's code. */
+  review: string;
+  code: string;
+  /** Absent when it failed or was cancelled. */
+  answer?: {
+    text: string;
+    /** Its quotes that were found in the code. */
+    evidence: Evidence[];
+    /** The new ruling, if it changed. */
+    now?: Severity | 'withdrawn';
+    /** Why a change that the model wanted was not made. */
+    refusal?: string;
+    fix?: { description: string; replacement?: string };
+    /** The files that the finding cited, when it was answered. */
+    knew: string[];
+    byAgent?: boolean;
+  };
+}
+
+export const NO_REASON = 'No reason was given.';
 
 export const OPEN: Status = { is: 'open' };
 

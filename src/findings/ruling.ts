@@ -5,6 +5,7 @@ import { ModelFailure } from '../model/failure';
 import { cited } from './claim';
 import { awaited, noted, OPEN, reasonOf, type Finding, type Ruling } from './finding';
 import { PLAN_LENS } from './plan-conformance';
+import type { Precedent } from './precedents';
 import { atBreakage, placeAt } from './quote-gate';
 import { evidenceOf, type Located, type Sources } from './quotes';
 
@@ -13,6 +14,7 @@ export function applyVerification(
   finding: Finding,
   answer: Verification | ModelFailure,
   sources: Sources,
+  precedents: Precedent[] = [],
 ): Finding {
   if (answer instanceof ModelFailure) {
     if (answer.reason === 'no_model')
@@ -23,6 +25,7 @@ export function applyVerification(
 
   const { verdict, explanation, evidence_grade: grade } = answer;
   const quotes = sources.check(answer.evidence.map(cited));
+  const precedent = precedents.find(({ id }) => answer.informed_by.includes(id));
   const ruled = (result: Ruling['result'], status: Finding['status']): Finding => ({
     ...finding,
     ...{ status, grade },
@@ -31,13 +34,14 @@ export function applyVerification(
       explanation,
       evidence: quotes.map(evidenceOf),
       sameAs: answer.same_as.trim() || undefined,
+      ...(precedent && { informedBy: { title: precedent.title, reason: precedent.reason } }),
     },
   });
   const undecided = (why: string): Finding =>
     ruled('inconclusive', { is: 'unverified', reason: `${why} ${explanation}`.trim() });
 
   if (verdict === 'inconclusive') return undecided('The verifier could not decide.');
-  if (grade === 'C') return undecided("The verifier's evidence is too weak (grade C).");
+  if (grade === 'C') return undecided('The verifier had to guess a step.');
   if (verdict === 'rejected') {
     if (quotes.length === 0) return undecided('The verifier rejected it, but quoted no real code.');
     return ruled('rejected', { is: 'rejected', reason: explanation });

@@ -9,6 +9,7 @@ import type { Settings } from '../settings/resolve';
 import { batchesOf, partitionOf } from './batches';
 import { cited } from './claim';
 import { isAlive, isOpen, noted, type Finding } from './finding';
+import { precedentsFor, type Precedent } from './precedents';
 import { Sources } from './quotes';
 import { applyVerification } from './ruling';
 import { exhibitsOf, verifierTask } from './verifier-task';
@@ -20,6 +21,8 @@ export interface VerifyJob {
   models?: ModelAccess;
   /** The earlier findings that a finding may repeat. */
   rivalsOf: (finding: Finding) => Finding[];
+  /** The dismissals that have a reason. */
+  precedents: Precedent[];
   /** Called as each finding is ruled on. */
   onRuled: (finding: Finding, done: number, total: number) => void;
 }
@@ -118,6 +121,12 @@ async function ask(batch: Finding[], job: Round, brief?: string, maySplit = true
   if (batch.length === 0) return [];
   const { context, models } = job;
   const ids = batch.map(({ id }) => id);
+  // The reason of a dismissal that a finding may repeat is shown beside that finding.
+  const rivals = batch.flatMap(job.rivalsOf).map(({ id }) => id);
+  const precedents = precedentsFor(
+    batch,
+    job.precedents.filter(({ id }) => !rivals.includes(id)),
+  );
   const rulingsOf = async (answers: (Verification | ModelFailure)[]): Promise<Finding[]> => {
     const evidence = answers.flatMap((answer) =>
       answer instanceof ModelFailure ? [] : answer.evidence.map(cited),
@@ -126,7 +135,9 @@ async function ask(batch: Finding[], job: Round, brief?: string, maySplit = true
       context.change,
       evidence.map(({ place }) => place),
     );
-    return batch.map((finding, i) => applyVerification(finding, answers[i] ?? UNANSWERED, sources));
+    return batch.map((finding, i) =>
+      applyVerification(finding, answers[i] ?? UNANSWERED, sources, precedents),
+    );
   };
   const partition = batch[0] && partitionOf(batch[0], context);
   if (!models || !partition)
@@ -136,7 +147,7 @@ async function ask(batch: Finding[], job: Round, brief?: string, maySplit = true
   const answers = await models.session.ask({
     ...sharedQuestion(models, partition, tier),
     task: `verify:${ids.join(',')}`,
-    instruction: await verifierTask(batch, { ...job, catalog: models.catalog, partition, brief }),
+    instruction: await verifierTask(batch, { ...job, catalog: models.catalog, partition, precedents, brief }),
     attempts: batch.length > 1 && maySplit ? 1 : 2,
     images: exhibitsOf(batch).flatMap(({ images = [] }) => images),
     read: (json) => {
@@ -164,7 +175,7 @@ async function ask(batch: Finding[], job: Round, brief?: string, maySplit = true
   return batch.map((finding, i) => again[left.indexOf(finding)] ?? rulings[i] ?? finding);
 }
 
-const UNANSWERED = new ModelFailure('invalid_reply', { detail: 'it did not rule on this candidate' });
+const UNANSWERED = new ModelFailure('invalid_reply', { detail: 'it did not rule on this finding' });
 const NO_MATERIAL = new ModelFailure('invalid_reply', {
   detail: 'this change has no text to check it against',
   remedy: 'Review a scope that holds its code.',

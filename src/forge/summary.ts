@@ -2,14 +2,8 @@ import { unique } from '../base/collections';
 import { formatPlace, type Place } from '../base/place';
 import { plural } from '../base/text';
 import { reasonOf, type Finding } from '../findings/finding';
-import {
-  comparisonInWords,
-  findingsThatAre,
-  formatCost,
-  openFindings,
-  verdictInWords,
-  type Review,
-} from '../report/review';
+import { comparisonInWords, verdictInWords } from '../report/in-words';
+import { findingsThatAre, formatCost, openFindings, type Review } from '../report/review';
 import type { Dismissed } from './dismiss-replies';
 import { markerOf, type Memory } from './memory';
 import { explanationOf } from './remarks';

@@ -10,7 +10,7 @@ import { headerNames } from '../change/headers';
 import type { Repository } from '../change/repository';
 import type { Tree } from '../change/tree';
 import { quotedCode } from '../findings/claim';
-import { titlesOf, type Finding, type Status } from '../findings/finding';
+import { NO_REASON, titlesOf, type Finding, type Status } from '../findings/finding';
 import { TEAM_DISMISSALS } from '../settings/choices';
 import { exclusively, ledgerPath } from './folder';
 import { keepTexts, nameOf } from './texts';
@@ -80,7 +80,7 @@ export function isOf({ id, title }: Dismissal, finding: Finding): boolean {
 }
 
 export function dismissedBy({ id, reason }: Dismissal, status: Status): Status {
-  return { is: 'dismissed', by: id, reason: reason || 'No reason was given.', was: undismissed(status) };
+  return { is: 'dismissed', by: id, reason: reason || NO_REASON, was: undismissed(status) };
 }
 
 export function undismissed(status: Status): Status {

@@ -60,6 +60,8 @@ export type Lens = z.infer<typeof lensSchema> & {
   body: string;
   /** Added by the team, and no override of a shipped lens. */
   added?: boolean;
+  /** The folder of the package that added it. It runs only for that package's files. */
+  within?: string;
 };
 
 const patternSchema = z.strictObject({
@@ -90,6 +92,8 @@ const SECURITY_TAGS = ['injection-as-data', 'unsafe-config-without-startup-guard
 /** The team's files, and what to do with one that does not load. */
 interface TeamFiles {
   tree: Tree;
+  /** The folders of the packages that have a `.review/` of their own. */
+  packages: string[];
   onBroken: (path: string, error: unknown) => void;
 }
 
@@ -120,17 +124,46 @@ export async function loadCatalog(files?: TeamFiles): Promise<Catalog> {
       ? { ...lens, kind: original.kind, order: original.order }
       : { ...lens, order: Math.max(lens.order, 100), added: true };
   });
-  const lenses = lastOfEachId([...shipped, ...placed]);
+  const lenses = lastOfEachId<Lens>([...shipped, ...placed]);
+  for (const within of files?.packages ?? [])
+    for (const lens of await readTeam(files, `${within}/.review/lenses`, inheriting(shipped, teamLens)))
+      addOfPackage(lenses, within, {
+        ...lens,
+        kind: 'specialist',
+        order: Math.max(lens.order, 100),
+        added: true,
+        within,
+      });
   const ownedPattern = patternSchema.refine(({ owner }) => lenses.some((lens) => lens.id === owner), {
     path: ['owner'],
     error: 'there is no such lens',
   });
   const teamPatterns = await readTeam(files, '.review/patterns', inheriting(shippedPatterns, ownedPattern));
+  const patterns = lastOfEachId([...shippedPatterns, ...teamPatterns]);
+  for (const within of files?.packages ?? [])
+    for (const pattern of await readTeam(
+      files,
+      `${within}/.review/patterns`,
+      inheriting(shippedPatterns, ownedPattern),
+    ))
+      addOfPackage(patterns, within, pattern);
   return {
     lenses: lenses.sort((a, b) => a.order - b.order || compareText(a.id, b.id)),
-    patterns: lastOfEachId([...shippedPatterns, ...teamPatterns]),
+    patterns,
     prompts: Object.fromEntries(prompts) as Catalog['prompts'],
   };
+}
+
+/** A package adds to a lens or pattern of the same id. To replace it would weaken it for the rest of the change. */
+function addOfPackage<T extends { id: string; body: string; within?: string }>(
+  items: T[],
+  folder: string,
+  item: T,
+): void {
+  const body = `For the files under ${folder}/ only:\n\n${item.body}`;
+  const same = items.find(({ id }) => id === item.id);
+  if (same) Object.assign(same, { body: `${same.body}\n\n${body}`, within: undefined });
+  else items.push({ ...item, body });
 }
 
 export function withoutRuntimeLenses(catalog: Catalog): Catalog {

@@ -41,7 +41,7 @@ const deferralSchema = z.object({
 
 const escalationSchema = z.object({ lens: z.string(), reason: text, ...location });
 
-const verificationSchema = z.object({
+export const verificationSchema = z.object({
   candidate_id: z.string(),
   evidence: z.array(citationSchema).catch([]),
   explanation: text,
@@ -50,6 +50,7 @@ const verificationSchema = z.object({
   impact: looseEnum([...IMPACTS, '']).catch(''),
   evidence_grade: looseEnum(['A', 'B', 'C']).catch('C'),
   same_as: text,
+  informed_by: text,
 });
 export type Verification = z.infer<typeof verificationSchema>;
 

@@ -63,6 +63,9 @@ function decide(lens: Lens, facts: RouteFacts, classification: Classification): 
     return idle ? skip(idle) : run('a runtime review was asked for');
   }
   if (facts.runtimeOnly) return skip('the runtime lenses run alone');
+  if (lens.within)
+    facts = { ...facts, files: facts.files.filter(({ path }) => path.startsWith(`${lens.within}/`)) };
+  if (lens.within && facts.files.length === 0) return skip(`it is for ${lens.within}/ alone`);
   const choice = facts.settings.lenses.get(lens.id)?.run;
   if (lens.id === 'plan-conformance')
     return facts.hasPlanStep ? run('a plan step was given') : skip('no plan step was given');
@@ -108,8 +111,10 @@ function decideSpecialist(lens: Lens, facts: RouteFacts, classification: Classif
   }
 
   if (classification === 'failed') {
-    if (triggers.signals.length > 0) return run('the classifier failed, so its triggers cannot be ruled out');
-    if (triggers.soft_signals.length > 0 && hasSource) return { ...run('the classifier failed'), soft: true };
+    if (triggers.signals.length > 0)
+      return run('the first reading of the change failed, so it may be needed');
+    if (triggers.soft_signals.length > 0 && hasSource)
+      return { ...run('the first reading of the change failed'), soft: true };
   } else if (classification) {
     const hard = triggers.signals.find((signal) => classification.risk_signals.includes(signal));
     if (hard) return run(`the change map reports ${hard}`);

@@ -16,6 +16,8 @@ export interface DispatchOptions extends Pick<PaceOptions, 'retryDelayMs' | 'onW
 /** Below this many tokens of material, waiting for the prompt cache costs more time than it saves money. */
 const WORTH_CACHING_TOKENS = 2000;
 const MAX_CACHE_WAIT_MS = 20_000;
+const TELL_EVERY_MS = 15_000;
+const LONG_REPLY_MS = 60_000;
 
 /** Sends one review's requests: in turn for the prompt cache, within the limits, and again after a passing fault. */
 export class Dispatcher {
@@ -79,6 +81,7 @@ export class Dispatcher {
     // Our own limit may refuse this request, and still have room for a verifier.
     const settle = await this.spend.reserve(model, { ...NO_USAGE, cacheWrite: input, output: maxTokens });
     let usage = NO_USAGE;
+    const stopTelling = this.tellOfDelay(request, () => usage !== NO_USAGE);
     try {
       this.throwIfStopped(model);
       const reply = await this.model.send(request, this.options.signal, () => {
@@ -96,8 +99,26 @@ export class Dispatcher {
         this.unknownModels.set(model, error);
       throw error;
     } finally {
+      stopTelling();
       settle(usage);
     }
+  }
+
+  /** Says how long a slow request has taken, until the function that it returns is called. */
+  private tellOfDelay({ task }: ModelRequest, hasBegun: () => boolean): () => void {
+    const who = task.startsWith('verify:') ? 'a verifier' : task.replace(/^lens:/, '');
+    let [ms, isTold] = [0, false];
+    const timer = setInterval(() => {
+      if ((ms += TELL_EVERY_MS) < LONG_REPLY_MS && hasBegun()) return void (isTold && this.options.onWait());
+      isTold = true;
+      this.options.onWait(
+        `waiting for ${who}: the model has not ${hasBegun() ? 'finished' : 'begun'} its reply after ${ms / 1000} s`,
+      );
+    }, TELL_EVERY_MS);
+    return () => {
+      clearInterval(timer);
+      if (isTold) this.options.onWait();
+    };
   }
 
   private async wait(ms: number): Promise<void> {

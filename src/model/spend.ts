@@ -44,6 +44,12 @@ export class Spend {
 
   constructor(readonly limit: SpendLimit) {}
 
+  /** Counts what was spent before this session. */
+  startFrom(modelId: string, { usd, tokens }: { usd: number; tokens: number }): void {
+    const isPriced = costOf(modelId, this.total(), this.limit.prices) !== undefined;
+    this.used = isPriced ? usd / this.limit.costUsd : tokens / this.limit.tokens;
+  }
+
   /** Waits for room, and returns the function that settles the request. Throws when there will be none. */
   async reserve(modelId: string, worstCase: TokenUsage): Promise<(usage: TokenUsage) => void> {
     const share = shareOf(modelId, worstCase, this.limit);

@@ -4,6 +4,7 @@ import { changedPaths } from '../change/change';
 import type { Snapshot } from '../change/snapshot';
 import type { Settings } from '../settings/resolve';
 import type { Context } from '../context/gather';
+import { readingOrder } from '../context/reading-order';
 import type { Found } from '../finders/finder';
 import type { Deferral } from '../findings/deferrals';
 import { isOpen, type Finding } from '../findings/finding';
@@ -36,7 +37,7 @@ export interface Stages {
   /** Absent when there was no model. */
   spent?: Spent;
   startedAt: Date;
-  facts: Pick<RunFacts, 'plan_step' | 'intent_source' | 'limitations' | 'answered_by'> &
+  facts: Pick<RunFacts, 'plan_step' | 'intent_source' | 'limitations' | 'answered_by' | 'rules'> &
     Pick<RunFacts['scope'], 'content' | 'texts' | 'repository'>;
 }
 
@@ -63,6 +64,7 @@ export function assembleReview(stages: Stages): Review {
     plan_conformance: found.conformance,
     test_gaps: found.testGaps,
     change_map: found.changeMap,
+    reading_order: readingOrder(context.change.files, context.code),
     scope: {
       mode: snapshot.scope.kind,
       base: snapshot.baseCommit,

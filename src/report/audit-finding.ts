@@ -74,7 +74,16 @@ export const findingSchema = z.object({
   actual: z.string(),
   related: z.array(evidenceSchema).describe('Checked evidence elsewhere, such as a broken caller.'),
   observed: z.array(observationSchema).optional().describe('Checked quotes from the running app.'),
-  verification: z.object({ explanation: z.string(), evidence: z.array(evidenceSchema) }).optional(),
+  verification: z
+    .object({
+      explanation: z.string(),
+      evidence: z.array(evidenceSchema),
+      informed_by: z
+        .object({ title: z.string(), reason: z.string() })
+        .optional()
+        .describe('The dismissal of a like finding that bore on the ruling.'),
+    })
+    .optional(),
   proof: proofSchema.optional().describe('A test that was run on both sides.'),
   fix: z.object({
     description: z.string(),
@@ -169,7 +178,11 @@ export function storeFinding(finding: Finding, survivor = finding): StoredFindin
     observed: finding.observed,
     verification:
       ruling && ruling.result !== 'failed'
-        ? { explanation: ruling.explanation, evidence: ruling.evidence.map(storeEvidence) }
+        ? {
+            explanation: ruling.explanation,
+            evidence: ruling.evidence.map(storeEvidence),
+            informed_by: ruling.informedBy,
+          }
         : undefined,
     proof: finding.proof,
     fix: { description: fix.description, edit },
@@ -243,6 +256,7 @@ export function loadFinding(stored: StoredFinding): Finding {
             result: stored.claim_check,
             explanation: verification?.explanation ?? '',
             evidence: verification?.evidence.map(loadEvidence) ?? [],
+            ...(verification?.informed_by && { informedBy: verification.informed_by }),
           },
     alsoBy: stored.also_flagged_by ?? [],
     aliases: stored.other_titles ?? [],

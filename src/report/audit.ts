@@ -1,6 +1,7 @@
 import '../base/zod';
 import * as z from 'zod';
 import { reviewedContentSchema } from '../change/scope';
+import { ruleUseSchema } from '../context/rules-used';
 import { MODES } from '../settings/choices';
 import { planConformanceSchema } from '../findings/plan-conformance';
 import { ASSESSMENTS, GAP_KINDS, LENS_RESULTS, RESULTS } from '../findings/verdict';
@@ -53,6 +54,14 @@ export const auditSchema = z.object({
   intent: z.string(),
   intent_source: z.enum(['prompt', 'commits', 'pull_request', 'inferred']),
   change_map: changeMapSchema.nullable(),
+  reading_order: z
+    .array(z.string())
+    .optional()
+    .describe('The reviewed files, in an order for a person to read.'),
+  rules: z
+    .array(ruleUseSchema)
+    .optional()
+    .describe('The rule files that were followed, and those that were not.'),
   scope: z.object({
     mode: z.string(),
     base: z.string().nullable().describe('A commit id, or null when there is none.'),

@@ -1,5 +1,7 @@
 import { formatPlace } from '../base/place';
+import { outcomeOf, type Answer } from '../findings/conversation';
 import type { Finding } from '../findings/finding';
+import { storeEvidence } from './audit-finding';
 import { noveltyOf, openFindings, type Review } from './review';
 
 /** A review for a program or an agent: the verdict, the gaps and the open findings. */
@@ -46,6 +48,26 @@ export function briefOf(review: Review, jsonPath?: string): Brief {
     ),
     limitations: unlessEmpty(limitations),
     audit_file: jsonPath,
+  };
+}
+
+/** An answer, with what it did to the finding and to the review. */
+export function briefAnswer({
+  answer,
+  finding,
+  review,
+}: {
+  answer: Answer;
+  finding: Finding;
+  review: Review;
+}): object {
+  return {
+    answer: answer.text,
+    evidence: answer.evidence.map(storeEvidence),
+    outcome: outcomeOf(answer),
+    finding: { ...briefFinding(finding, review), status: finding.status.is },
+    verdict: review.verdict.result,
+    complete: review.verdict.complete,
   };
 }
 

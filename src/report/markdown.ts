@@ -1,13 +1,23 @@
 import { groupBy } from '../base/collections';
 import { formatPlace } from '../base/place';
 import { SEVERITIES } from '../base/severity';
-import { plural, showControls } from '../base/text';
+import { listNames, plural, showControls } from '../base/text';
 import type { Evidence } from '../findings/claim';
+import { outcomeOf } from '../findings/conversation';
 import { reasonOf, type Finding, type Proof, type Status } from '../findings/finding';
 import { editAsDiff, fenced, inline } from './markdown-text';
 import { downgradeLine, observationLine, runtimeEvidence } from './runtime-markdown';
 import {
+  checkedInWords,
   comparisonInWords,
+  gateCountsOf,
+  GRADES,
+  purposeOf,
+  rulesInWords,
+  shownResult,
+  verdictInWords,
+} from './in-words';
+import {
   findingsThatAre,
   formatCost,
   formatDuration,
@@ -29,14 +39,18 @@ const INDENT = '  ';
 
 /** `notice` is what a shell knows beyond the review, such as that it is out of date. */
 export function renderMarkdown(review: Review, jsonPath?: string, notice?: string): string {
-  const { rationale, assessment } = review.verdict;
-  const inferred = review.intent_source === 'inferred' ? ' (inferred)' : '';
+  const [purpose, ...effects] = purposeOf(review).map(inline);
+  const { reading_order: order = [] } = review;
+  const stated = review.intent_source === 'inferred' && purpose ? '' : review.intent;
   return `${join([
     `# review-deep: ${headline(review)}`,
-    `**${assessment}.** ${inline(rationale)}`,
+    `**${verdictInWords(review)}.** ${inline(`${checkedInWords(review)} ${review.verdict.rationale}`.trim())}`,
     notice,
     bullets(review.gaps.map(({ message }) => inline(message))),
-    `Reviewed ${inline(review.scope.label)} in ${review.mode} mode.${review.intent && ` Intent${inferred}: ${inline(review.intent)}`}`,
+    `Reviewed ${inline(review.scope.label)} in ${review.mode} mode.${stated && ` Intent: ${inline(stated)}`}`,
+    purpose && `What it does: ${purpose}`,
+    bullets(effects),
+    order.length > 1 && `Read in this order: ${inline(listNames(order, 12))}.`,
     comparisonInWords(review).replace(/.+/, 'Findings: $&.'),
     startWith(review),
     titled('## Lens verdicts', lensVerdicts(review)),
@@ -53,6 +67,7 @@ export function renderMarkdown(review: Review, jsonPath?: string, notice?: strin
     titled('## Runtime evidence', runtimeEvidence(review)),
     titled('## Execution', execution(review)),
     titled('## Coverage', coverage(review)),
+    titled('## Rule files', bullets(rulesInWords(review).map(inline))),
     titled('## Limitations', bullets(review.limitations.map(inline))),
     `Audit-trail JSON: ${jsonPath ? showControls(jsonPath) : 'not written'}`,
   ])}\n`;
@@ -103,9 +118,10 @@ function startWith(review: Review): Block {
 function lensVerdicts(review: Review): string {
   const listed = review.findings.filter((finding) => isListed(finding, review));
   return bullets(
-    review.lenses.map(({ id, result, tier }) => {
+    review.lenses.map((lens) => {
+      const { id, tier } = lens;
       const { length } = listed.filter(({ finder }) => finder.lens === id);
-      return `${inline(id)}: ${result} (${length} findings, model: ${inline(tier)})`;
+      return `${inline(id)}: ${shownResult(lens, review)} (${length} findings, model: ${inline(tier)})`;
     }),
   );
 }
@@ -150,13 +166,27 @@ function findingItem(finding: Finding, review: Review): string {
     actual && `Actual: ${inline(actual)}`,
     ...(finding.observed ?? []).map(observationLine),
     ...related.map((evidence) => `Related: ${quoted(evidence)}`),
-    ruling?.explanation && `Verifier (grade ${finding.grade}): ${inline(ruling.explanation)}`,
+    ruling?.explanation &&
+      `Verifier${finding.grade ? ` (${GRADES[finding.grade]})` : ''}: ${inline(ruling.explanation)}`,
+    informedLine(finding),
     ...(ruling?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),
     finding.proof && `Proof: ${inline(finding.proof.explanation)}`,
+    ...conversationLines(finding),
     ...closing,
   ];
   const diff = fix.edit && fenced(editAsDiff(fix.edit), 'diff', INDENT);
   return join([...opening, bullets(details, INDENT), diff]);
+}
+
+function informedLine({ ruling }: Finding): Block {
+  const { title, reason } = ruling?.informedBy ?? {};
+  return title && inline(`Informed by the dismissal of "${title}": ${reason}`);
+}
+
+function conversationLines({ conversation = [] }: Finding): string[] {
+  return conversation.flatMap(({ question, answer }) =>
+    answer ? [`Asked: ${inline(question)}`, `Answer: ${inline(`${answer.text} ${outcomeOf(answer)}`)}`] : [],
+  );
 }
 
 function quoted({ place, excerpt }: Evidence): string {
@@ -182,6 +212,8 @@ function setAside(review: Review, status: Status['is']): string {
         finding.alsoBy.length > 0 && `Also flagged by: ${inline(finding.alsoBy.join(', '))}`,
         ...related.map((evidence) => `Related: ${quoted(evidence)}`),
         `Why ${status}: ${inline(reasonOf(finding) ?? '')}`,
+        informedLine(finding),
+        ...conversationLines(finding),
         ...(ruling?.evidence ?? []).map((evidence) => `Evidence: ${quoted(evidence)}`),
         `Id: ${inline(id)}`,
       ];
@@ -221,21 +253,20 @@ function deferrals({ deferrals: items }: Review): string {
     ]),
   );
   const next = items.find(({ tick }) => !tick);
-  return join([...sections, next && `Please run ${inline(next.id)} next.`]);
+  const meaning = items.length > 0 && 'UAT is user acceptance testing: only a person can confirm these.';
+  return join([meaning, ...sections, next && `Please run ${inline(next.id)} next.`]);
 }
 
 function execution(review: Review): string {
-  const { usage, gates } = review;
+  const { usage } = review;
   const { candidates, ...fates } = funnel(review);
   const input = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens;
   const tokens = `${input} tokens in (${usage.cache_read_tokens} from the prompt cache), ${usage.output_tokens} out`;
   return bullets([
-    `${plural(candidates, 'candidate')}: ${Object.entries(fates)
+    `${plural(candidates, 'claim')}: ${Object.entries(fates)
       .map(([fate, count]) => `${count} ${fate}`)
       .join(', ')}`,
-    gates.snippet && `Quote gate: ${gates.snippet.examined} examined, ${gates.snippet.demoted} demoted`,
-    gates.claim &&
-      `Verifier: ${gates.claim.sent} sent, ${gates.claim.verdicts} answered, ${gates.claim.refuted} refuted`,
+    ...Object.entries(gateCountsOf(review)).map(([gate, counts]) => counts && `${gate}: ${counts}`),
     [
       plural(usage.requests, 'request'),
       usage.requests > 0 && tokens,

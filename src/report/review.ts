@@ -160,27 +160,6 @@ export function uncheckedOthers({ comparison, findings }: Review): Comparison['n
   return comparison?.notChecked.filter(({ id }) => !findings.some((finding) => finding.id === id)) ?? [];
 }
 
-/** Such as "1 new, 2 resolved since the last review". Empty when there is nothing to compare. */
-export function comparisonInWords(review: Review): string {
-  const novelties = openFindings(review).map((finding) => noveltyOf(finding, review));
-  const counts = {
-    new: novelties.filter((novelty) => novelty === 'new').length,
-    persisting: novelties.filter((novelty) => novelty === 'persisting').length,
-    resolved: review.comparison?.resolved.length ?? 0,
-    'not checked':
-      novelties.filter((novelty) => novelty === 'not checked').length + uncheckedOthers(review).length,
-  };
-  const parts = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
-  return parts.length > 0 ? `${parts.join(', ')} since the last review` : '';
-}
-
-export function verdictInWords(review: Review): string {
-  if (isOnlyIncomplete(review)) return 'Incomplete';
-  return { PASS: 'Pass', 'NEEDS-WORK': 'Needs work', 'DEFERRED-TO-UAT': 'Pass, with checks for a person' }[
-    review.verdict.result
-  ];
-}
-
 export function headline({ verdict: { result }, deferrals }: Review): string {
   return result === 'NEEDS-WORK' && deferrals.length > 0 ? `${result} + DEFERRED-TO-UAT` : result;
 }

@@ -2,6 +2,7 @@ import { cancellable } from '../base/cancellable';
 import { groupBy } from '../base/collections';
 import { compareText } from '../base/text';
 import { EmptyChange } from '../change/scope';
+import type { RuleUse } from '../context/rules-used';
 import { readWithoutModel } from '../lenses/read';
 import type { ModelTraits } from '../model/model';
 import { DEFAULT_MODEL_IDS, type Tier } from '../model/tiers';
@@ -16,6 +17,7 @@ export interface Forecast {
   files: { path: string; status: 'reviewed' | 'excluded' | 'unreviewed'; reason: string }[];
   /** As far as paths and changed lines decide. The classifier may add specialists. */
   lenses: { lens_id: string; model_tier: Tier; run: boolean; reason: string }[];
+  rules: RuleUse[];
   partitions: number;
   /** Null when a model's price is unknown. */
   estimated_cost_usd: number | null;
@@ -53,6 +55,7 @@ export function dryRun(
               perPartition.find((decision) => decision.run) ?? perPartition[0] ?? {};
             return { lens_id: lens.id, model_tier: lens.tier, run, reason };
           }),
+          rules: prepared.rules,
           partitions: context.partitions.length,
           estimated_cost_usd: usd,
           likely_unread: unread,

@@ -1,5 +1,6 @@
 // The engine's one public module. The editor and the command line are shells over it, and ESLint keeps them to it.
 
+export { ask, type Answered, type AskRequest } from './ask';
 export { diagnose } from './doctor';
 export { dryRun, type Forecast } from './dry-run';
 export type { Estimate } from './estimate';
@@ -11,6 +12,7 @@ export {
   asTheyStand,
   dismiss,
   findingById,
+  reviewWith,
   latestReport,
   ledgerFolder,
   openReport,
@@ -37,7 +39,7 @@ export { fingerprintOf, isEmpty } from '../change/snapshot';
 export { parseSteps } from '../context/plan-parser';
 export { jobIn } from '../forge/job';
 export { auditOf } from '../report/audit-codec';
-export { briefOf, emptyBrief } from '../report/brief';
+export { briefAnswer, briefOf, emptyBrief } from '../report/brief';
 export { renderMarkdown, renderProof } from '../report/markdown';
 export { renderCodeScanning, renderEmptySarif, renderSarif } from '../report/sarif';
 export { fixedText } from '../runtime/fix/edits';

@@ -12,7 +12,8 @@ import { atBreakage, quoteGate } from '../findings/quote-gate';
 import { Sources } from '../findings/quotes';
 import { withRepeatsMerged } from '../findings/repeats';
 import { needsVerifier, verify } from '../findings/verify';
-import { isDismissed, mayFold } from '../ledger/earlier';
+import { carriedAnswers } from '../ledger/conversations';
+import { isDismissed, mayFold, type Earlier } from '../ledger/earlier';
 import type { Recalled } from '../ledger/recall';
 import { recognise, rivalsOf, withEarlier } from '../ledger/recognise';
 import { reconcile } from '../ledger/reconcile';
@@ -39,12 +40,23 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
   const { context, settings, catalog } = prepared;
   const merged = await mergedClaims(job);
   const cited = citedFiles({ findings: merged, deferrals: [] });
-  // The lens that made an earlier finding may have been removed since.
-  const earlier = (await memory.withDismissed(cited)).map((one) =>
-    catalog.lenses.some(({ id }) => id === one.finding.finder.lens)
-      ? one
-      : { ...one, finding: { ...one.finding, finder: { ...one.finding.finder, lens: 'bugs' } } },
+  const answered = await carriedAnswers(
+    prepared.conversations,
+    context.change,
+    models?.session.model.isAgent,
   );
+  const earlier = (await memory.withDismissed(cited)).map((one): Earlier => {
+    const { finding } = one;
+    // Its lens may have been removed since.
+    const lens = catalog.lenses.some(({ id }) => id === finding.finder.lens) ? finding.finder.lens : 'bugs';
+    // It stays in the ledger, so that it is back once what withdrew it is gone.
+    const isWithdrawn = one.isIntact && answered(finding).status.is === 'rejected';
+    return {
+      ...one,
+      finding: { ...finding, finder: { ...finding.finder, lens } },
+      due: isWithdrawn ? 'nothing' : one.due,
+    };
+  });
 
   const ids = new Ids(memory.ids);
   const named = ids.name(merged, recognise(merged, earlier));
@@ -56,6 +68,7 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
   const isKnown = ({ id }: Finding): boolean => earlier.some((one) => one.finding.id === id);
   const verifying = {
     ...{ context, settings, models },
+    precedents: prepared.dismissals.filter(({ reason, file }) => reason.trim() && !context.isExcluded(file)),
     rivalsOf: (finding: Finding) =>
       rivalsOf(finding, earlier).filter(
         ({ id }) => finding.finder.carried || absent.some((one) => one.finding.id === id),
@@ -66,7 +79,7 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
 
   // A finding is shown as soon as nothing but its own verifier could change it.
   const show = (finding: Finding): void => {
-    const [settled] = reconcile([finding], earlier, false).findings;
+    const [settled] = reconcile([finding], earlier, false).findings.map(answered);
     const isRepeat = named.some(({ id }) => id === finding.ruling?.sameAs);
     if (!settled || !isOpen(settled) || isRepeat) return;
     const { file } = settled.place;
@@ -93,7 +106,15 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
     models !== undefined &&
     !prepared.routing.runtimeOnly &&
     found.coverage.every(({ outcome }) => !(outcome instanceof ModelFailure));
-  const { findings, comparison } = reconcile(distinct, earlier, wasRead);
+  const reconciled = reconcile(distinct, earlier, wasRead);
+  const findings = reconciled.findings.map(answered);
+  const isStillOpen = (id: string): boolean => findings.some((one) => one.id === id && isOpen(one));
+  const { new: added, persisting } = reconciled.comparison;
+  const comparison = {
+    ...reconciled.comparison,
+    new: added.filter(isStillOpen),
+    persisting: persisting.filter(isStillOpen),
+  };
   const previous =
     memory.previous ?? (comparison.notChecked.length + comparison.resolved.length > 0 ? '' : undefined);
   return {

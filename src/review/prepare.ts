@@ -1,4 +1,5 @@
 import { relative, resolve, sep } from 'node:path';
+import { messageOf } from '../base/errors';
 import { listNames, truncate } from '../base/text';
 import { changedPaths } from '../change/change';
 import { findRepository } from '../change/repository';
@@ -8,12 +9,14 @@ import { gatherContext, type Context } from '../context/gather';
 import type { LintReport } from '../context/linters/lint-report';
 import { runLinters } from '../context/linters/run-linters';
 import { findPlanStep } from '../context/plan';
+import { rulesUsed, type RuleUse } from '../context/rules-used';
 import { detect } from '../detectors/detect';
 import type { LocalClaim } from '../detectors/detector';
 import type { Finding } from '../findings/finding';
 import { withoutRuntimeLenses, type Catalog } from '../lenses/catalog';
 import type { ReadingJob } from '../lenses/read';
 import { withTiers } from '../lenses/tiers';
+import { NO_CONVERSATIONS, readConversations, type Conversations } from '../ledger/conversations';
 import { ownDismissals, type Dismissal } from '../ledger/dismissals';
 import { openLedger, withBaseline, type OpenLedger } from '../ledger/open';
 import type { ModelTraits } from '../model/model';
@@ -38,6 +41,8 @@ export interface Prepared {
   memory: OpenLedger;
   priorFindings: Finding[];
   dismissals: Dismissal[];
+  conversations: Conversations;
+  rules: RuleUse[];
   /** What the user should see whatever the verdict. */
   warnings: string[];
 }
@@ -150,6 +155,14 @@ async function prepare(
     ? `Unsaved edits were not reviewed: ${listNames(target.unsaved)}. Save them, and review again.`
     : undefined;
   const runtimeOnly = reviewers === 'runtime';
+  // Without them a withdrawn finding comes back, which is safe.
+  let forgotten: string | undefined;
+  const conversations = remembered
+    ? NO_CONVERSATIONS
+    : await readConversations(repository).catch((error: unknown) => {
+        forgotten = messageOf(error);
+        return NO_CONVERSATIONS;
+      });
   return {
     settings,
     catalog: reviewers === 'code' ? withoutRuntimeLenses(catalog) : catalog,
@@ -167,6 +180,10 @@ async function prepare(
     lint: context.redactor.redact(lint),
     priorFindings: prior?.findings ?? [],
     dismissals: [...dismissals, ...rules.dismissals],
-    warnings: context.redactor.redact([rules.warning, unsaved].filter((warning) => warning !== undefined)),
+    conversations,
+    rules: await rulesUsed(context, rules.files, snapshot),
+    warnings: context.redactor.redact(
+      [rules.warning, unsaved, forgotten].filter((warning) => warning !== undefined),
+    ),
   };
 }

@@ -5,14 +5,8 @@ import type { Scope } from '../change/scope';
 import type { Deferral, Tick } from '../findings/deferrals';
 import type { Finding } from '../findings/finding';
 import { reviewsIn } from '../ledger/audits';
-import {
-  addDismissal,
-  dismissalsOnDisk,
-  isOf,
-  removeDismissal,
-  underDismissals,
-  type DismissalsOnDisk,
-} from '../ledger/dismissals';
+import { readConversations, underConversation } from '../ledger/conversations';
+import { addDismissal, dismissalsOnDisk, isOf, removeDismissal, underDismissals } from '../ledger/dismissals';
 import { ledgerPath } from '../ledger/folder';
 import { readLatest } from '../ledger/latest';
 import { readLedger } from '../ledger/ledger';
@@ -71,20 +65,34 @@ export async function* pastReviews(site: Site): AsyncGenerator<{ jsonPath: strin
   yield* reviewsIn(outputDirOf(repository.root, site.outputDir), repository);
 }
 
-/** Gives a function that shows any of the repository's reviews under today's dismissals and ticks. */
+/** Gives a function that shows any of the repository's reviews under today's answers, dismissals and ticks. */
 export async function asTheyStand(site: Site): Promise<(review: Review) => Review> {
   const repository = await repositoryAt(site);
-  // A review names a damaged ledger. Here it only means that no tick is known.
-  const [dismissals, ledger] = await Promise.all([
+  // A review names a damaged store. Here it only means that no tick or answer is known.
+  const [dismissals, ledger, conversations] = await Promise.all([
     dismissalsOnDisk(repository),
     readLedger(repository).catch(() => undefined),
+    readConversations(repository).catch(() => undefined),
   ]);
-  return (review) => withTicks(withDismissals(review, dismissals), ledger);
+  return (review) => {
+    const answered = review.findings.map((one) =>
+      conversations ? underConversation(one, review.review_id, conversations) : one,
+    );
+    return withTicks(
+      withFindings(
+        review,
+        answered.map((one) => underDismissals(one, dismissals)),
+      ),
+      ledger,
+    );
+  };
 }
 
-function withDismissals(review: Review, dismissals: DismissalsOnDisk): Review {
-  const findings = review.findings.map((finding) => underDismissals(finding, dismissals));
-  const isSame = findings.every(({ status }, i) => status.is === review.findings[i]?.status.is);
+function withFindings(review: Review, findings: Finding[]): Review {
+  const isSame = findings.every(
+    ({ status, severity }, i) =>
+      status.is === review.findings[i]?.status.is && severity === review.findings[i].severity,
+  );
   return isSame ? { ...review, findings } : withVerdict({ ...review, findings });
 }
 
@@ -93,18 +101,28 @@ export async function tick(site: Site, review: Review, deferral: Deferral, resul
   await setTick(await repositoryAt(site), review, deferral, result);
 }
 
-/** The finding with this id as its latest review had it. A duplicate's id stands for the finding that it repeats. */
-export async function findingById(site: Site, id: string): Promise<Reviewed> {
-  const repository = await repositoryAt(site);
+/** The latest review that has a finding with this id. A duplicate's id stands for the finding that it repeats. */
+export async function reviewWith(
+  site: Site,
+  id: string,
+): Promise<{ review: Review; finding: Finding; jsonPath: string } | undefined> {
   for await (const { review, jsonPath } of pastReviews(site)) {
     const named = review.findings.find((finding) => finding.id === id);
-    const finding = named && survivorOf(named, review);
-    if (finding)
-      return {
-        finding,
-        jsonPath,
-        text: await readKept(repository, textNameIn(review, finding.place.file), finding.place.file),
-      };
+    if (named) return { review, jsonPath, finding: survivorOf(named, review) };
+  }
+  return undefined;
+}
+
+/** The finding with this id as its latest review had it, or else as the ledger has it. */
+export async function findingById(site: Site, id: string): Promise<Reviewed> {
+  const [repository, latest] = await Promise.all([repositoryAt(site), reviewWith(site, id)]);
+  if (latest) {
+    const { review, finding, jsonPath } = latest;
+    return {
+      finding,
+      jsonPath,
+      text: await readKept(repository, textNameIn(review, finding.place.file), finding.place.file),
+    };
   }
   const entries = Object.values((await readLedger(repository)).lines).flatMap((line) => line.entries);
   const [entry] = entries.filter(({ finding }) => finding.id === id).sort((a, b) => b.seen - a.seen);

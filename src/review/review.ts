@@ -79,6 +79,7 @@ async function runStages(
       ...{ content, texts: texts.names, repository: repositoryId(snapshot.repository) },
       plan_step: request.target.planStep ?? null,
       intent_source: prepared.intentSource,
+      rules: prepared.rules,
       limitations: [
         ...(isByAgent ? [ANSWERED_BY_AGENT] : []),
         ...prepared.warnings,

@@ -1,3 +1,4 @@
+import { unique } from '../base/collections';
 import { ReviewError } from '../base/errors';
 import { listNames } from '../base/text';
 import type { Change, LeftOut } from '../change/change';
@@ -9,15 +10,19 @@ import { teamDismissals, type Dismissal } from '../ledger/dismissals';
 import { TEAM_DISMISSALS } from '../settings/choices';
 import { exclusionOf } from '../settings/resolve';
 import type { Policy } from '../settings/table';
-import { readTeamConfig, TEAM_CONFIG, type TeamConfig } from '../settings/team';
+import { readTeamConfig, TEAM_CONFIG, withPackage, type TeamConfig } from '../settings/team';
 
-const FOLDER = '.review/';
+/** A file of the repository's `.review/`, or of a package's. The first group is that package's folder. */
+const TEAM_FILE = /^(?:(.+?)\/)?\.review\//;
+const HOLDS_RULES = /(^|\/)\.review\/(config\.json|(lenses|patterns)\/[^/]+(?<!readme)\.md)$/i;
 
 /** What the team keeps in `.review/`. */
 export interface Rules {
   team: TeamConfig;
   catalog: Catalog;
   dismissals: Dismissal[];
+  /** The configs, lenses and patterns that were read. */
+  files: string[];
   /** The config as the change repairs it. It judges nothing, but what it excludes is not sent. */
   repaired?: TeamConfig;
   warning?: string;
@@ -25,8 +30,8 @@ export interface Rules {
 
 /** The rules from before the change. Broken ones are refused, unless the change makes them load again. */
 export async function rulesFor(snapshot: Snapshot): Promise<Rules> {
-  const [before, edited] = await Promise.all([load(snapshot.committed), editedRules(snapshot)]);
-  const after = edited ? await load(edited) : before;
+  const [before, edited] = await Promise.all([load(snapshot.committed, snapshot), editedRules(snapshot)]);
+  const after = edited ? await load(edited, snapshot) : before;
   const [fault] = after.broken.values();
   if (before.broken.size === 0) {
     const warning = fault && `Once this change is committed, reviews will be refused. ${fault.message}`;
@@ -35,7 +40,7 @@ export async function rulesFor(snapshot: Snapshot): Promise<Rules> {
   if (fault) throw fault;
   return {
     ...before,
-    repaired: before.broken.has(TEAM_CONFIG) ? after.team : undefined,
+    repaired: [...before.broken.keys()].some((path) => path.endsWith(TEAM_CONFIG)) ? after.team : undefined,
     warning: `This change repairs broken rules, so it was reviewed without ${listNames([...before.broken.keys()])}.`,
   };
 }
@@ -57,8 +62,7 @@ export async function changeUnder(
   policy: Policy,
 ): Promise<{ change: Change; isExcluded: (path: string) => boolean }> {
   const [byRules, byRepair] = [exclusionOf(team, policy), repaired && exclusionOf(repaired, policy)];
-  const isHeldBack = (path: string): boolean =>
-    !!byRepair?.(path) && !byRules(path) && !path.startsWith(FOLDER);
+  const isHeldBack = (path: string): boolean => !!byRepair?.(path) && !byRules(path) && !TEAM_FILE.test(path);
   const isExcluded = (path: string): boolean => byRules(path) || isHeldBack(path);
   const change = await readChange(snapshot, isExcluded);
   const leftOut = change.leftOut.map((file) => (isHeldBack(file.path) ? { ...file, ...HELD_BACK } : file));
@@ -71,18 +75,33 @@ const HELD_BACK: Omit<LeftOut, 'path'> = {
   remedy: 'Commit the repair alone, then review the rest.',
 };
 
-async function load(tree: Tree): Promise<Rules & { broken: Map<string, ReviewError> }> {
+/** Of the packages with rules of their own, those that the change touches, outermost first. */
+async function packagesIn(teamFiles: string[], { store, base, head }: Snapshot): Promise<string[]> {
+  const folders = unique(teamFiles.flatMap((path) => TEAM_FILE.exec(path)?.[1] ?? [])).sort();
+  const changed = folders.length > 0 ? [...(await store.differences(base.id, head.id)).keys()] : [];
+  return folders.filter((folder) => changed.some((path) => path.startsWith(`${folder}/`)));
+}
+
+async function load(tree: Tree, snapshot: Snapshot): Promise<Rules & { broken: Map<string, ReviewError> }> {
+  const teamFiles = (await tree.paths()).filter((path) => HOLDS_RULES.test(path));
+  const packages = await packagesIn(teamFiles, snapshot);
   const broken = new Map<string, ReviewError>();
   const onBroken = (path: string, error: unknown): undefined => {
     if (!(error instanceof ReviewError) || error.code !== 'bad_file') throw error;
     broken.set(path, error);
   };
-  const catalog = await loadCatalog({ tree, onBroken });
+  const catalog = await loadCatalog({ tree, packages, onBroken });
   // The config is not at fault for naming a lens whose own file is broken.
   const lensIds = broken.size > 0 ? undefined : catalog.lenses.map(({ id }) => id);
-  const team = await readTeamConfig(tree, lensIds).catch((error) => onBroken(TEAM_CONFIG, error));
+  const configAt = async (path: string): Promise<TeamConfig> =>
+    (await readTeamConfig(tree, lensIds, path).catch((error) => onBroken(path, error))) ?? {};
+  let team = await configAt(TEAM_CONFIG);
+  for (const folder of packages) team = withPackage(team, folder, await configAt(`${folder}/${TEAM_CONFIG}`));
   const dismissals = await teamDismissals(tree).catch((error) => onBroken(TEAM_DISMISSALS, error));
-  return { team: team ?? {}, catalog, dismissals: dismissals ?? [], broken };
+  const files = teamFiles.filter(
+    (path) => !broken.has(path) && ['.', ...packages].includes(TEAM_FILE.exec(path)?.[1] ?? '.'),
+  );
+  return { team, catalog, dismissals: dismissals ?? [], files, broken };
 }
 
 /** The committed tree with the change's edits to `.review/`. Undefined when there are none. */
@@ -98,7 +117,7 @@ async function editedRules({
   const from = scope.kind === 'pr' || scope.kind === 'patch' ? base : committed;
   const edits = new Map<string, string | null>();
   for (const [path, entry] of await store.differences(from.id, head.id))
-    if (path.startsWith(FOLDER) && (await from.read(path)) === (await committed.read(path)))
+    if (TEAM_FILE.test(path) && (await from.read(path)) === (await committed.read(path)))
       edits.set(path, entry);
   return edits.size > 0
     ? new GitTree(await store.treeWith(committed.id, edits), store.git, blobs)

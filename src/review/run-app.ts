@@ -20,7 +20,8 @@ export async function runApp(
     exerciseScript: runtime.exerciseScript ? scriptAt(resolve(folder, runtime.exerciseScript)) : undefined,
   };
   const log = (message: string): void => emit({ type: 'log', message });
-  return runLane({ reviewers, options, snapshot, context, model, signal, log });
+  const onWait = (message?: string): void => emit({ type: 'waiting', message });
+  return runLane({ reviewers, options, snapshot, context, model, signal, log, onWait });
 }
 
 async function browserAt(given: string, folder: string): Promise<string> {

@@ -11,3 +11,6 @@ export const TEAM_DISMISSALS = '.review/dismissed.json';
 
 /** In a worktree's git folder. */
 export const LATEST_REVIEW = 'review-deep/latest.json';
+
+/** Where "Make this a rule" writes. */
+export const RULES_FILE = 'REVIEW.md';

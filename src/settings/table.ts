@@ -28,13 +28,9 @@ export const BUDGETS = {
     count(1),
     'A limit on the Nits and FYIs of one lens in one part. The rest are set aside.',
   ),
-  singleVerifiers: setting(
-    count(0),
-    'Candidates verified one by one, worst first; the rest share requests.',
-    {
-      default: 0,
-    },
-  ),
+  singleVerifiers: setting(count(0), 'Findings verified one by one, worst first; the rest share requests.', {
+    default: 0,
+  }),
   findingsShown: setting(count(1), 'Findings shown unfolded. A Block is never folded.', { default: 10 }),
   requestsInFlight: setting(count(1), 'Requests open at once.', { default: 8 }),
   replyTokens: setting(count(1), 'The length of one reply, thinking included.', { default: 16_000 }),
@@ -156,9 +152,13 @@ export const TARGET = {
     editor: 'resource',
     flag: '--plan-step <path:id>',
   }),
-  priorSidecar: setting(text, 'An earlier audit file, for persistent disagreement.', {
-    flag: '--prior-sidecar <file>',
-  }),
+  priorSidecar: setting(
+    text,
+    'An earlier audit file. A lens whose finding was merged away there, and that raises it again, gets a Nit of its own.',
+    {
+      flag: '--prior-sidecar <file>',
+    },
+  ),
   reviewers: setting(z.enum(REVIEWERS), 'Read the code, run the app, or both.', {
     default: 'code',
     flag: '--reviewers <lane>',

@@ -1,6 +1,7 @@
 import '../base/zod';
 import * as z from 'zod';
 import { reviewError } from '../base/errors';
+import { globUnder } from '../base/globs';
 import { parseJsonc } from '../base/jsonc';
 import type { Tree } from '../change/tree';
 import { schemaOf } from './setting';
@@ -26,16 +27,35 @@ export const teamConfigSchema = schemaOf(POLICY, ({ team }) => team).extend({
 });
 
 /** Without `lensIds`, the names of lenses go unchecked. */
-export async function readTeamConfig(tree: Tree, lensIds?: string[]): Promise<TeamConfig> {
-  const text = await tree.read(TEAM_CONFIG);
-  if (text === undefined && (await tree.paths()).includes(TEAM_CONFIG))
-    throw reviewError('bad_file', TEAM_CONFIG, 'not readable as UTF-8 text', TEAM_FILE_REMEDY);
+export async function readTeamConfig(
+  tree: Tree,
+  lensIds?: string[],
+  path = TEAM_CONFIG,
+): Promise<TeamConfig> {
+  const text = await tree.read(path);
+  if (text === undefined && (await tree.paths()).includes(path))
+    throw reviewError('bad_file', path, 'not readable as UTF-8 text', TEAM_FILE_REMEDY);
   const schema = (teamConfigSchema as z.ZodType<TeamConfig>).superRefine(({ lenses = {} }, context) => {
     const id = Object.keys(lenses).find((name) => lensIds && !lensIds.includes(name));
     const message = `the lenses are ${lensIds?.join(', ')}`;
     if (id !== undefined) context.addIssue({ code: 'custom', path: ['lenses', id], message });
   });
-  return parseJsonc(TEAM_CONFIG, inSchemaCase(text ?? ''), schema, TEAM_FILE_REMEDY);
+  return parseJsonc(path, inSchemaCase(text ?? ''), schema, TEAM_FILE_REMEDY);
+}
+
+/** A package's config is an override for its own files. Budgets are the whole repository's. */
+export function withPackage(
+  team: TeamConfig,
+  folder: string,
+  { overrides = [], budgets, ...own }: TeamConfig,
+): TeamConfig {
+  const under = (globs: string[]): string[] => globs.map((glob) => globUnder(folder, glob));
+  const added = [{ ...own, paths: ['/**'] }, ...overrides].map((layer) => ({
+    ...layer,
+    paths: under(layer.paths),
+    exclude: under(layer.exclude ?? []),
+  }));
+  return { ...team, overrides: [...(team.overrides ?? []), ...added] };
 }
 
 const KEYS = Object.keys({ ...teamConfigSchema.shape, ...BUDGETS });

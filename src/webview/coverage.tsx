@@ -46,9 +46,9 @@ export function Coverage({ review }: { review: Review }): JSX.Element {
         </FoldedSection>
       )}
       <FoldedSection title="Coverage by lens" hint={`${answered} of ${chips.length} gave a verdict`}>
-        <Table columns={['Lens', 'Result', 'Reason and remit']} rows={lenses} />
+        <Table columns={['Lens', 'Result', 'Why, and what it looks for']} rows={lenses} />
       </FoldedSection>
-      <FoldedSection title="Escalations" count={escalations.length} hint="One lens asked for another">
+      <FoldedSection title="Second looks" count={escalations.length} hint="One lens asked for another">
         <Table
           columns={['Request', 'Outcome', 'Reason']}
           rows={escalations.map(({ from, lens, outcome, reason, file_line: place, detail }) => [

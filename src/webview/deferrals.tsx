@@ -17,9 +17,9 @@ export function Deferrals({ items }: { items: Deferral[] }): JSX.Element {
   });
   return (
     <Section
-      title="Deferred to UAT"
+      title="For a person to confirm"
       count={items.length}
-      hint={tally.join(', ') || 'Only a person can confirm these'}
+      hint={tally.join(', ') || 'Reading the code cannot settle these'}
       look={{ icon: 'checklist' }}
     >
       {items.map((item) => (

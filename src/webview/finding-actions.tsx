@@ -1,15 +1,35 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
+import { showControls } from '../base/text';
 import type { Finding } from '../findings/finding';
 import { Button, Icon } from './controls';
 import type { FindingAction } from './messages';
 import { ReportContext } from './report-context';
 
-export function FindingActions({ finding }: { finding: Finding }): JSX.Element | null {
+export function FindingActions({
+  finding,
+  onReply,
+}: {
+  finding: Finding;
+  onReply: () => void;
+}): JSX.Element | null {
   const report = useContext(ReportContext);
   const { id, title, severity, fix, proof } = finding;
   const status = finding.status.is;
-  if (!report || status === 'rejected' || status === 'duplicate' || finding.duplicateOf) return null;
+  if (!report || status === 'duplicate' || finding.duplicateOf) return null;
+
+  const reply = report.asking && report.asking[id] === undefined && (
+    <button
+      type="button"
+      class="button toolbar"
+      aria-label={`Reply: ${showControls(title)}`}
+      onClick={onReply}
+    >
+      <Icon icon="comment" />
+      Reply
+    </button>
+  );
+  if (status === 'rejected') return <div class="actions">{reply}</div>;
 
   const button = (type: FindingAction, label: string, icon: string, isPrimary = false): JSX.Element => (
     <Button
@@ -20,7 +40,12 @@ export function FindingActions({ finding }: { finding: Finding }): JSX.Element |
     />
   );
   if (status === 'dismissed')
-    return <div class="actions">{button('undoDismissal', 'Undo dismissal', 'discard')}</div>;
+    return (
+      <div class="actions">
+        {button('undoDismissal', 'Undo dismissal', 'discard')}
+        {button('makeRule', 'Make this a rule', 'law')}
+      </div>
+    );
 
   const fixState = status === 'open' && fix.edit && (report.fixes[id] ?? 'ready');
   const isProvable =
@@ -45,6 +70,7 @@ export function FindingActions({ finding }: { finding: Finding }): JSX.Element |
       )}
       {isProvable &&
         button('prove', proof ? 'Try another test' : 'Prove with a test', 'beaker', invitesProof)}
+      {reply}
       {button('copyPrompt', 'Copy as prompt', 'copy')}
       {button('dismiss', 'Dismiss', 'eye-closed')}
       {button('dismissForTeam', 'Dismiss for team', 'organization')}

@@ -1,11 +1,14 @@
 import type { JSX } from 'preact';
-import { useContext } from 'preact/hooks';
+import { useContext, useState } from 'preact/hooks';
 import { formatPlace } from '../base/place';
 import type { Evidence } from '../findings/claim';
+import { isWithdrawn } from '../findings/conversation';
 import { reasonOf, type Finding } from '../findings/finding';
+import { GRADES } from '../report/in-words';
 import { noveltyOf } from '../report/review';
 import { Diff, Quote } from './code';
 import { PlaceLink } from './controls';
+import { Conversation, ReplyBox } from './conversation';
 import { FindingActions } from './finding-actions';
 import { Facts, Fold, Meta } from './layout';
 import { isV3 } from './looks';
@@ -14,7 +17,15 @@ import { ReportContext } from './report-context';
 import { Observations } from './runtime-evidence';
 import { capitalize, Prose, words } from './text';
 
-const GRADES = { A: 'demonstrated', B: 'path and trigger clear', C: 'not established' };
+const QUOTE_CHECKS: Record<Finding['quote']['check'], string> = {
+  matched: 'found at its line',
+  moved: 'found at another line than was claimed',
+  no_excerpt: 'none was given',
+  not_found: 'not found in the file',
+  no_location: 'no place was given',
+  outside_change: 'found, but outside the change',
+  not_run: 'not checked',
+};
 
 interface Props {
   finding: Finding;
@@ -33,14 +44,17 @@ export function FindingCards({ findings }: { findings: Finding[] }): JSX.Element
 function FindingCard({ finding }: Props): JSX.Element {
   const { id, severity, place, details, related, ruling, fix } = finding;
   const status = finding.status.is;
-  const reason = reasonOf(finding);
+  const reason = isWithdrawn(finding) ? undefined : reasonOf(finding);
+  const [isReplying, setReplying] = useState(false);
+  // A ruling that an answer made is shown in the conversation.
+  const isAnswered = finding.conversation?.some(({ answer }) => answer?.now);
   const isOpen = status === 'open';
   const report = useContext(ReportContext);
   const novelty = report && noveltyOf(finding, report.review);
   const isRated = isOpen && !(report && isV3(report.review));
   const others = [...finding.alsoBy, finding.linter].filter(Boolean);
   return (
-    <article class="card" data-severity={isOpen ? severity : undefined}>
+    <article class="card" tabIndex={-1} data-finding={id} data-severity={isOpen ? severity : undefined}>
       <header>
         <h3>
           {isOpen && <span class="spoken">{severity}: </span>}
@@ -59,7 +73,7 @@ function FindingCard({ finding }: Props): JSX.Element {
               'No location'
             ),
             finding.finder.lens,
-            !isOpen && `${status} ${severity}`,
+            !isOpen && `${isWithdrawn(finding) ? 'withdrawn' : status} ${severity}`,
             isRated && `${finding.impact} impact`,
             isRated && novelty !== 'not checked' && finding.confidence,
             others.length > 0 && `also flagged by ${others.join(', ')}`,
@@ -85,18 +99,23 @@ function FindingCard({ finding }: Props): JSX.Element {
           'Root cause': details.rootCause,
           Observed: finding.observed?.length ? <Observations observed={finding.observed} /> : null,
           Related: related.length > 0 && <EvidenceList findingId={id} list="related" evidence={related} />,
-          Verifier: ruling && ruling.result !== 'failed' && (
+          Verifier: ruling && ruling.result !== 'failed' && !isAnswered && (
             <>
               <Prose text={ruling.explanation} />
               <EvidenceList findingId={id} list="verification" evidence={ruling.evidence} />
             </>
           ),
-          Fix: (fix.description || fix.edit) && <Fix finding={finding} />,
+          'Informed by':
+            ruling?.informedBy &&
+            `The dismissal of “${ruling.informedBy.title}”: ${ruling.informedBy.reason}`,
+          Fix: !isWithdrawn(finding) && (fix.description || fix.edit) && <Fix finding={finding} />,
         }}
       />
       <ProofBox finding={finding} />
+      <Conversation finding={finding} />
+      {isReplying && <ReplyBox finding={finding} onDone={() => setReplying(false)} />}
       <footer>
-        <FindingActions finding={finding} />
+        <FindingActions finding={finding} onReply={() => setReplying(true)} />
         <Fold summary="Audit trail">
           <Trail finding={finding} />
         </Fold>
@@ -149,10 +168,15 @@ function Trail({ finding }: Props): JSX.Element {
       rows={{
         Category: words(finding.category),
         Pattern: finding.pattern,
-        Source: finding.finder.source,
-        'Quote check': words(finding.quote.check),
-        'Claim check': words(finding.ruling?.result ?? 'not_run'),
-        Evidence: grade && `grade ${grade}, ${GRADES[grade]}`,
+        'Found by': {
+          model: 'a model',
+          carried: 'an earlier review',
+          detector: 'a local check',
+          linter: 'a linter',
+        }[finding.finder.source],
+        'Its quote': QUOTE_CHECKS[finding.quote.check],
+        Verifier: words(finding.ruling?.result ?? 'not_run'),
+        Evidence: grade && GRADES[grade],
         Action: words(finding.fix.actionability),
         'Also titled': finding.aliases,
         Notes: finding.notes,

@@ -1,13 +1,17 @@
 import type { JSX } from 'preact';
 import { plural, showControls } from '../base/text';
 import { isOpen } from '../findings/finding';
+import { isRaisedBy, shownResult, type ShownResult } from '../report/in-words';
 import type { Review } from '../report/review';
 import type { LensState } from '../review';
 import { Icon } from './controls';
 import type { Look } from './looks';
 import { words } from './text';
 
-const LOOKS: Record<LensState, Look> = {
+const LOOKS: Record<Chip['state'], Look> = {
+  'NOT-RUN': { icon: 'dash', tone: 'quiet' },
+  STOPPED: { icon: 'debug-pause', tone: 'info' },
+  UNDECIDED: { icon: 'question', tone: 'info' },
   running: { icon: 'loading codicon-modifier-spin' },
   answered: { icon: 'check', tone: 'quiet' },
   PASS: { icon: 'check', tone: 'success' },
@@ -20,7 +24,7 @@ const LOOKS: Record<LensState, Look> = {
 
 export interface Chip {
   lensId: string;
-  state: LensState;
+  state: LensState | ShownResult;
   /** Said in place of the state's name. */
   note?: string;
   reason?: string;
@@ -28,9 +32,11 @@ export interface Chip {
 }
 
 /** The lenses with a verdict, in their order, then the specialists that were not needed. */
-export function lensChips({ lenses, coverage, findings }: Review): Chip[] {
-  const chips = lenses.map(({ id: lensId, result: state, failure }): Chip => {
-    const open = findings.filter((finding) => finding.finder.lens === lensId && isOpen(finding));
+export function lensChips(review: Review): Chip[] {
+  const { lenses, coverage, findings } = review;
+  const chips = lenses.map((lens): Chip => {
+    const [{ id: lensId, failure }, state] = [lens, shownResult(lens, review)];
+    const open = findings.filter((finding) => isRaisedBy(lensId, finding) && isOpen(finding));
     const routing = coverage.lenses.find(({ lens_id }) => lens_id === lensId);
     const unasked = failure === 'no_model' ? 'no model' : undefined;
     return {

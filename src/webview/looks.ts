@@ -1,5 +1,6 @@
 import { SEVERITIES, type Severity } from '../base/severity';
 import type { Proof } from '../findings/finding';
+import { verdictInWords } from '../report/in-words';
 import { isOnlyIncomplete, openFindings, type Review } from '../report/review';
 import type { Ending } from './messages';
 
@@ -20,12 +21,13 @@ export const SEVERITY_LOOKS: Record<Severity, Look> = {
 };
 
 export function verdictLook(review: Review): Look & { title: string } {
-  if (isOnlyIncomplete(review)) return { title: 'Incomplete', icon: 'color-mode', tone: 'quiet' };
+  const title = verdictInWords(review);
+  if (isOnlyIncomplete(review)) return { title, icon: 'color-mode', tone: 'quiet' };
   const { result } = review.verdict;
-  if (result === 'PASS') return { title: 'Pass', icon: 'pass', tone: 'success' };
-  if (result === 'DEFERRED-TO-UAT') return { title: 'Deferred to UAT', icon: 'checklist', tone: 'info' };
+  if (result === 'PASS') return { title, icon: 'pass', tone: 'success' };
+  if (result === 'DEFERRED-TO-UAT') return { title, icon: 'checklist', tone: 'info' };
   return {
-    title: review.deferrals.length > 0 ? 'Needs work + deferred to UAT' : 'Needs work',
+    title,
     ...SEVERITY_LOOKS[openFindings(review, 'Block').length > 0 ? 'Block' : 'Nit'],
   };
 }

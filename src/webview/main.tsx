@@ -2,6 +2,7 @@ import { render, type JSX } from 'preact';
 import { EmptyView } from './empty-view';
 import { EndedView } from './ended-view';
 import { host } from './host';
+import { keepFocusAmongCards } from './keep-focus';
 import type { PanelState } from './messages';
 import { ReportView } from './report-view';
 import { RunningView } from './running-view';
@@ -35,4 +36,5 @@ window.addEventListener('message', ({ data: state }: MessageEvent<PanelState>) =
   if (state.view === 'report') host.setState({ reportId: state.review.review_id });
   render(<Panel state={state} />, document.getElementById('root')!);
 });
+keepFocusAmongCards();
 host.postMessage({ type: 'ready' });

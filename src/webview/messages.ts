@@ -51,7 +51,15 @@ export interface FixLoopSummary {
 }
 
 export type FindingAction =
-  'prove' | 'addTest' | 'applyFix' | 'copyPrompt' | 'dismiss' | 'dismissForTeam' | 'undoDismissal';
+  | 'prove'
+  | 'addTest'
+  | 'applyFix'
+  | 'copyPrompt'
+  | 'dismiss'
+  | 'dismissForTeam'
+  | 'undoDismissal'
+  | 'makeRule'
+  | 'cancelAnswer';
 
 /** All that the panel draws. The extension sends it whole on each change. */
 export type PanelState =
@@ -81,6 +89,8 @@ export type PanelState =
       fixes: Record<string, FixState | 'absent'>;
       /** Data URLs, in the order of the audit's screenshots. */
       screenshots: (string | null)[];
+      /** By finding id, the questions that are being answered. Absent where none can be asked. */
+      asking?: Record<string, string>;
       provable?: boolean;
       proving?: Proving;
       fixLoop?: FixLoopSummary;
@@ -90,11 +100,13 @@ export type PanelState =
 export type PanelMessage =
   | { type: 'ready' }
   | { type: 'showFinding' | FindingAction; findingId: string }
-  | { type: 'revealEvidence'; findingId: string; list: 'related' | 'verification'; index: number }
+  | { type: 'ask' | 'makeRule'; findingId: string; question: string }
+  /** A number stands for that turn of its conversation. */
+  | { type: 'revealEvidence'; findingId: string; list: 'related' | 'verification' | number; index: number }
   | { type: 'revealDeferral'; uatId: string }
-  | { type: 'revealClause' | 'openScreenshot'; index: number }
+  | { type: 'revealClause' | 'revealFile' | 'openScreenshot'; index: number }
   | { type: 'copyCommand' | 'typeCommand'; uatId: string; index: number }
   | { type: 'markUat'; uatId: string; result?: Tick }
   | { type: 'copyMarkdown' | 'openJson' | 'exportSarif' | 'showLatest' | 'showEarlier' }
   | { type: 'runTest' | 'cancelProof' | 'setTestCommand' | 'previewFixes' | 'applyFixes' | 'closeFixes' }
-  | { type: 'retry' | 'cancel' | 'setUpModel' | 'reviewStaged' };
+  | { type: 'retry' | 'cancel' | 'setUpModel' | 'changeKey' | 'reviewStaged' };

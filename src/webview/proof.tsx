@@ -37,11 +37,7 @@ export function ProofBox({ finding: { id, title, proof } }: { finding: Finding }
       <div class="check">
         <Icon {...look} />
         <p>
-          <strong>
-            {result}
-            {proof.result === 'reproduced' && ': evidence grade A'}.
-          </strong>{' '}
-          <Prose text={proof.explanation} />
+          <strong>{result}.</strong> <Prose text={proof.explanation} />
         </p>
       </div>
       <Fold summary={<Prose text={`The test: ${proof.test_path}`} />}>

@@ -1,14 +1,16 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { isWithdrawn } from '../findings/conversation';
 import { openFindings } from '../report/review';
 import { EarlierFindings } from './comparison';
 import { Coverage } from './coverage';
 import { Deferrals } from './deferrals';
 import { isFiltering, matches, NO_FILTER } from './filter';
 import { FilterBar } from './filter-bar';
+import { FindingCards } from './finding-card';
 import { FindingGroups } from './finding-groups';
 import { FixLoop } from './fix-loop';
-import { FoldedSection } from './layout';
+import { FoldedSection, Section } from './layout';
 import { PlanConformance } from './plan-conformance';
 import { ReportContext, type Report } from './report-context';
 import { ChangeSummary, RunDetails } from './run-details';
@@ -22,6 +24,7 @@ export function ReportView(report: Report): JSX.Element {
   const { review } = report;
   const [filter, setFilter] = useState(NO_FILTER);
   const matching = review.findings.filter((finding) => matches(finding, filter));
+  const withdrawn = matching.filter(isWithdrawn);
   return (
     <ReportContext.Provider value={report}>
       {report.fixLoop && <FixLoop {...report.fixLoop} />}
@@ -34,6 +37,16 @@ export function ReportView(report: Report): JSX.Element {
         findings={openFindings(review).filter((finding) => matching.includes(finding))}
         unfold={isFiltering(filter)}
       />
+      {withdrawn.length > 0 && (
+        <Section
+          title="Withdrawn"
+          count={withdrawn.length}
+          hint="After a reply"
+          look={{ icon: 'comment-discussion' }}
+        >
+          <FindingCards findings={withdrawn} />
+        </Section>
+      )}
       <RuntimeEvidence {...report} />
       {review.deferrals.length > 0 && <Deferrals items={review.deferrals} />}
       <EarlierFindings review={review} />

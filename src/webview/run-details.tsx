@@ -7,7 +7,7 @@ import { words } from './text';
 
 export function ChangeSummary({ map }: { map: ChangeMap }): JSX.Element {
   return (
-    <FoldedSection title="Change map" hint="How the model read the change">
+    <FoldedSection title="The change in detail" hint="How the model read the change">
       <Facts
         rows={{
           Purpose: map.intent,
@@ -44,7 +44,7 @@ export function RunDetails({ review }: { review: Review }): JSX.Element {
           Reviewers: invocation.reviewers_flag + (invocation.force_runtime ? ', runtime forced' : ''),
           URL: invocation.url,
           'Started by': invocation.start_cmd,
-          Downgrade: invocation.runtime_downgrade_reason,
+          'App skipped for': invocation.runtime_downgrade_reason,
           'Review id': review.review_id,
         }}
       />

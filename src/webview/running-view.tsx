@@ -27,7 +27,7 @@ export function RunningView({
           <Button kind="secondary" label="Cancel" message={{ type: 'cancel' }} />
         </div>
         <p class="lede" role="status">
-          {heldUp ? `${text} Now ${heldUp}.` : text}
+          {heldUp ? `${total > 0 ? `${text} ` : ''}Now ${heldUp}.` : text}
         </p>
         <progress aria-label="Review progress" value={done} max={total || 1} />
         <Facts
@@ -45,7 +45,10 @@ export function RunningView({
 
 function stage({ lenses, verifying }: Progress): { text: string; done: number; total: number } {
   if (verifying?.total)
-    return { ...verifying, text: `Verifying candidates: ${verifying.done} of ${verifying.total} done.` };
+    return {
+      ...verifying,
+      text: `Checking what the lenses found: ${verifying.done} of ${verifying.total} done.`,
+    };
   const asked = lenses.filter(({ state }) => state !== 'SKIPPED');
   const done = asked.filter(({ state }) => state !== 'running').length;
   const total = asked.length;

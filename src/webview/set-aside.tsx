@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { plural } from '../base/text';
+import { isWithdrawn } from '../findings/conversation';
 import type { Finding } from '../findings/finding';
+import { gateCountsOf } from '../report/in-words';
 import { findingsThatAre, funnel, isResolved, type Review } from '../report/review';
 import { FindingCards } from './finding-card';
 import { Facts, FoldedSection } from './layout';
@@ -14,7 +16,9 @@ const FATES = [
 
 /** The candidates that do not count, by what became of them. */
 export function SetAside({ findings, review }: { findings: Finding[]; review: Review }): JSX.Element {
-  const unresolved = findings.filter((finding) => !isResolved(finding, review.comparison));
+  const unresolved = findings.filter(
+    (finding) => !isResolved(finding, review.comparison) && !isWithdrawn(finding),
+  );
   return (
     <>
       {FATES.map(({ status, title, hint }) => {
@@ -35,7 +39,6 @@ export function Funnel({ review }: { review: Review }): JSX.Element | null {
     findings: review.findings.filter((one) => !isResolved(one, review.comparison)),
   });
   if (counts.candidates === 0) return null;
-  const { snippet, claim } = review.gates;
   const share = (count: number): string => `${(100 * count) / counts.candidates}%`;
   const bar = (count: number, from: number, sign = ''): JSX.Element => (
     <div class="funnel-step" data-lost={sign !== ''}>
@@ -52,18 +55,15 @@ export function Funnel({ review }: { review: Review }): JSX.Element | null {
   });
   return (
     <FoldedSection
-      title="Funnel"
-      hint={`${plural(counts.open, 'finding')} from ${plural(counts.candidates, 'candidate')}`}
+      title="How the claims were sifted"
+      hint={`${plural(counts.open, 'finding')} from ${plural(counts.candidates, 'claim')}`}
     >
       <Facts
         rows={{
-          Candidates: bar(counts.candidates, 0),
+          Claims: bar(counts.candidates, 0),
           ...Object.fromEntries(losses),
           Findings: bar(counts.open, 0),
-          'Quote gate': snippet ? `${snippet.examined} examined, ${snippet.demoted} demoted` : 'Did not run',
-          Verifier: claim
-            ? `${claim.sent} sent, ${claim.verdicts} answered, ${claim.refuted} refuted`
-            : 'Did not run',
+          ...gateCountsOf(review),
         }}
       />
     </FoldedSection>

@@ -2,18 +2,13 @@ import type { JSX } from 'preact';
 import { SEVERITIES } from '../base/severity';
 import { listNames, plural } from '../base/text';
 import type { Gap } from '../findings/verdict';
-import {
-  comparisonInWords,
-  findingsThatAre,
-  formatCost,
-  formatDuration,
-  openFindings,
-  type Review,
-} from '../report/review';
+import { checkedInWords, comparisonInWords, purposeOf, rulesInWords } from '../report/in-words';
+import { findingsThatAre, formatCost, formatDuration, openFindings, type Review } from '../report/review';
 import { Button, Icon } from './controls';
 import { Facts, Meta } from './layout';
 import { LensChips, lensChips } from './lens-chips';
 import { isV3, SEVERITY_LOOKS, verdictLook, type Look } from './looks';
+import { Purpose, ReadingOrder } from './overview';
 import type { Report } from './report-context';
 import { Downgrade } from './runtime-evidence';
 import { capitalize, Prose, timeOf } from './text';
@@ -34,7 +29,8 @@ const LATEST = {
 export function VerdictHeader(report: Report): JSX.Element {
   const { review, repository, saved, repeatable, past } = report;
   const caveat = caveatOf(report);
-  const { verdict, scope, usage } = review;
+  const { verdict, scope, usage, reading_order: order = [] } = review;
+  const [purpose, ...effects] = purposeOf(review);
   const { title, ...look } = verdictLook(review);
   // A login gate has a notice of its own.
   const gaps = review.gaps.filter(({ kind }) => kind !== 'login_gate');
@@ -71,14 +67,24 @@ export function VerdictHeader(report: Report): JSX.Element {
         </div>
       </div>
       <p class="lede">
-        <strong>{verdict.assessment}.</strong> <Prose text={verdict.rationale} />
+        {checkedInWords(review)} <Prose text={verdict.rationale} />
       </p>
-      {gaps.length > 0 && <Gaps gaps={gaps} repeatable={repeatable} />}
+      {gaps.length > 0 && (
+        <Gaps
+          gaps={gaps}
+          repeatable={repeatable}
+          isKeyRefused={review.lenses.some(({ failure }) => failure === 'auth')}
+        />
+      )}
       <Downgrade review={review} repeatable={repeatable} />
       <Counts review={review} />
       <Facts
         rows={{
-          Intent: <Intent review={review} />,
+          'What it does': purpose && <Purpose purpose={purpose} effects={effects} />,
+          Intent: review.intent && !(purpose && review.intent_source === 'inferred') && (
+            <Intent review={review} />
+          ),
+          'Read in order': order.length > 1 && <ReadingOrder files={order} />,
           Scope: (
             <Meta
               items={[
@@ -98,6 +104,7 @@ export function VerdictHeader(report: Report): JSX.Element {
             />
           ),
           Findings: comparisonInWords(review),
+          Rules: rulesInWords(review).join(' '),
           Lenses: <LensChips chips={lensChips(review).slice(0, review.lenses.length)} />,
         }}
       />
@@ -113,7 +120,6 @@ function caveatOf({ stale, offBranch, unsaved = [] }: Report): [string, string] 
 }
 
 function Intent({ review }: { review: Review }): JSX.Element {
-  if (!review.intent) return <span class="muted">None given</span>;
   const source = INTENT_SOURCES[review.intent_source];
   return (
     <p class="intent">
@@ -122,7 +128,15 @@ function Intent({ review }: { review: Review }): JSX.Element {
   );
 }
 
-function Gaps({ gaps, repeatable }: { gaps: Gap[]; repeatable: boolean }): JSX.Element {
+function Gaps({
+  gaps,
+  repeatable,
+  isKeyRefused,
+}: {
+  gaps: Gap[];
+  repeatable: boolean;
+  isKeyRefused: boolean;
+}): JSX.Element {
   return (
     <section class="notice" aria-label="Why the review is incomplete">
       <Icon icon="info" tone="info" />
@@ -133,11 +147,14 @@ function Gaps({ gaps, repeatable }: { gaps: Gap[]; repeatable: boolean }): JSX.E
           </li>
         ))}
       </ul>
+      {isKeyRefused && <Button kind="primary" label="Change the key" message={{ type: 'changeKey' }} />}
       {/* Without a model, a retry would end in the same way. */}
       {gaps.some(({ kind }) => kind === 'no_model') ? (
         <Button kind="primary" label="Set up a model" message={{ type: 'setUpModel' }} />
       ) : (
-        repeatable && <Button kind="primary" label="Retry" message={{ type: 'retry' }} />
+        repeatable && (
+          <Button kind={isKeyRefused ? 'secondary' : 'primary'} label="Retry" message={{ type: 'retry' }} />
+        )
       )}
     </section>
   );
@@ -151,7 +168,7 @@ function Counts({ review }: { review: Review }): JSX.Element {
       {SEVERITIES.map((severity) => (
         <Count label={severity} count={openFindings(review, severity).length} {...SEVERITY_LOOKS[severity]} />
       ))}
-      {deferred > 0 && <Count label="deferred" count={deferred} icon="checklist" tone="quiet" />}
+      {deferred > 0 && <Count label="to confirm" count={deferred} icon="checklist" tone="quiet" />}
       {unverified > 0 && <Count label="unverified" count={unverified} icon="question" tone="quiet" />}
     </ul>
   );

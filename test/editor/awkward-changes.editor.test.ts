@@ -23,7 +23,7 @@ describe('Awkward changes, as a user', function () {
 
   it('keeps mixed line ends through a fix, and then finds it resolved', async () => {
     editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN, NO_GUARD] };
-    await editor.review('Apply the discount');
+    await editor.review();
     await editor.status('Review: 1 Block, 1 Nit').waitFor();
     await editor.button(`Apply fix: ${WRONG_SIGN.title}`).dblclick({ delay: 200 });
     await editor.inPanel('Fix applied').waitFor();
@@ -48,7 +48,6 @@ describe('Awkward changes, as a user', function () {
     });
     await editor.command('Review Deep: Review and fix…');
     await editor.choose('Staged changes');
-    await editor.answer('What is this change meant to do?', 'Apply the discount');
     await editor.button('Apply all fixes').dblclick({ delay: 300 });
     await editor.inPanel('Fixed 1 finding in 1 file').waitFor();
     await editor.inPanel('Saved, to keep mixed line ends: cart.js. Nothing is staged.').waitFor();
@@ -65,7 +64,7 @@ describe('Awkward changes, as a user', function () {
     repository.commit({ 'fee.js': 'export const fee = 3;\n' });
     assert.throws(() => repository.git('merge', 'theirs'));
     repository.stage({ 'fee.js': 'export const fee = 5;\n' });
-    await editor.review('Add up both fees');
+    await editor.review();
     await editor.inPanel(/Staged changes beyond the merge of/).waitFor();
     await editor.status('Review: Pass').waitFor();
     await editor.screenshot('merge');
@@ -82,7 +81,7 @@ describe('Awkward changes, as a user', function () {
     repository.stage(Object.fromEntries(names.map((name) => [`${name}/index.js`, padding(name)])));
     editor.api.answers.lens = { outputTokens: 2500 };
     const read = () => editor.api.asked('lens:bugs').map(({ material }) => /^=== (\w+)/m.exec(material)[1]);
-    await editor.review('Add the pages');
+    await editor.review();
     await editor.notification('The spend limit will probably leave').waitFor();
     const gaps = editor.panel.getByRole('region', { name: 'Why the review is incomplete' });
     await gaps.getByText('Retry to go on from here').waitFor();
@@ -108,7 +107,7 @@ describe('Awkward changes, as a user', function () {
   });
 
   it('does not pass the working tree without the submodule, and reviews that from one of its files', async () => {
-    await editor.review('', 'Review working tree');
+    await editor.review('Review working tree');
     await editor.verdict('Incomplete').waitFor();
     await editor.inPanel(/library.*start a review from its folder/).waitFor();
     await editor.screenshot('submodule-working');
@@ -119,7 +118,7 @@ describe('Awkward changes, as a user', function () {
       .locator('.explorer-folders-view .monaco-list-row[aria-level="2"]', { hasText: 'cart.js' })
       .click();
     await editor.code('library/cart.js').waitFor();
-    await editor.review('Apply the discount', 'Review working tree');
+    await editor.review('Review working tree');
     await editor.inPanel('library on main').waitFor();
     await editor.markers('error').waitFor();
   });

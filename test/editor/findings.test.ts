@@ -31,7 +31,7 @@ describe('The trend in History', () => {
   it('adds up spend and refutations, and owns up to unknown costs', () => {
     const unpriced = sampleAudit();
     unpriced.usage.cost_usd = null;
-    assert.deepEqual(trendOf([richAudit(), richAudit()]), ['$0.42', '2 of 10 refuted']);
+    assert.deepEqual(trendOf([richAudit(), richAudit()]), ['$0.42', '2 of 10 claims disproved']);
     assert.deepEqual(trendOf([sampleAudit(), unpriced]), ['$0.21 and 1 review of unknown cost']);
     assert.deepEqual(trendOf([unpriced]), ['cost unknown']);
   });

@@ -25,7 +25,7 @@ describe("A finding's life: editing and reviewing again", function () {
   it('reads "code changed" on typing, though the text of the fix is elsewhere', async () => {
     editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN, NO_GUARD] };
     await editor.openFile('cart.js');
-    await editor.review('Apply the discount');
+    await editor.review();
     await editor.status('Review: 1 Block, 1 Nit').waitFor();
     await editor.command('Source Control: Focus on Review Findings View');
     await editor.button('cart.js:3').click();

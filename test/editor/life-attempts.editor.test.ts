@@ -32,13 +32,13 @@ describe("A finding's life: the latest attempt", function () {
 
   it('reads Cancelled after a Pass, over a reload too, and Retry works', async () => {
     await editor.openFile('cart.js');
-    await editor.review('Apply the discount');
+    await editor.review();
     await editor.verdict('Pass').waitFor();
     await editor.command('Source Control: Focus on Review Findings View');
 
     repository.stage(AFTER);
     Object.assign(editor.api, { answers: { 'lens:bugs': { until: new Promise(() => {}) } }, requests: [] });
-    await editor.review('Charge less');
+    await editor.review();
     await bugsAsked();
     await editor.button('Cancel').click();
     await endsAs('Cancelled');
@@ -63,7 +63,7 @@ describe("A finding's life: the latest attempt", function () {
   it('goes on when a review of an unknown range is started meanwhile', async () => {
     let release;
     editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN], until: new Promise((go) => (release = go)) };
-    await editor.review('Go on');
+    await editor.review();
     await bugsAsked();
     await reviewUnknownRange();
     await editor.command('Notifications: Show Notifications');

@@ -106,7 +106,7 @@ describe("A finding's life: the reviewed text", function () {
   it('opens after a branch switch', async () => {
     repository.git('switch', '-c', 'discount', 'HEAD~2');
     repository.stage(AFTER);
-    await editor.review('On a branch');
+    await editor.review();
     await editor.inPanel(/on discount/).waitFor();
     await editor.status('Review: 1 Block').waitFor();
     repository.commit().git('switch', 'main');
@@ -120,7 +120,7 @@ describe("A finding's life: the reviewed text", function () {
     repository.git('switch', 'discount');
     repository.stage({ 'cart.js': `// Totals\n${AFTER['cart.js']}// The end\n` });
     editor.api.answers['lens:bugs'] = {};
-    await editor.review('Add comments');
+    await editor.review();
     await editor.verdict('Pass').waitFor();
     await editor.command('Source Control: Focus on Review History View');
     await editor.treeRow('Review History', 'On a branch').click();

@@ -47,7 +47,7 @@ describe('The packaged extension, as a user', function () {
     editor.api.answers['lens:style'] = { findings: [NIT] };
     await editor.setKey(FAKE_KEY);
     await editor.openFile('cart.js');
-    await editor.review('Apply the discount');
+    await editor.review();
     await editor.inPanel(DEFERRAL.reason).waitFor();
     await editor.inPanel(WRONG_SIGN.title).waitFor();
     await editor.markers('error').waitFor();
@@ -103,7 +103,6 @@ describe('The packaged extension, as a user', function () {
     await editor.showSourceControl();
     await editor.page.locator('.scm-view').first().hover();
     await editor.page.getByRole('button', { name: 'Review staged changes' }).first().click();
-    await editor.answer('What is this change meant to do?', 'Apply the discount');
     const progress = editor.notification('waiting for bugs');
     await progress.waitFor();
     await editor.screenshot('running');

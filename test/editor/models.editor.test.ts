@@ -78,7 +78,7 @@ describe('Other models and other programs, as the user of a fork that takes no t
     local.answers['lens:bugs'] = () =>
       isLimited ? { status: 429, headers: { 'retry-after': '4' } } : { findings: [WRONG_SIGN] };
     await editor.openFile('cart.js');
-    await editor.review('Apply the discount');
+    await editor.review();
     await editor.notification('waiting 4 s for the rate limit').waitFor();
     await editor.notification('No price is known for custom-gpt').waitFor();
     await editor.screenshot('rate-limit');
@@ -120,13 +120,13 @@ describe('Other models and other programs, as the user of a fork that takes no t
     await editor.command('Review Deep: Choose a model');
     await editor.choose('Stand-in');
     await editor.notification('The model works').waitFor();
-    await editor.review('Apply the discount');
+    await editor.review();
     await editor.page.getByText(/may take about \d+ requests and [\d,]+ tokens/).waitFor();
     await editor.screenshot('copilot');
     await editor.dialogButton('Always at this size').click();
     await editor.inPanel('Apply the discount').waitFor();
     await editor.status('Reviewing').waitFor({ state: 'detached' });
-    await editor.review('Take the discount off');
+    await editor.review();
     await editor.inPanel('Take the discount off').waitFor();
   });
 });

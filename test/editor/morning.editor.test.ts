@@ -56,7 +56,7 @@ describe('A morning with the packaged extension', function () {
     editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN], deferrals: [DEFERRAL] };
     editor.api.answers['lens:style'] = { findings: [NIT] };
     await editor.openFile('cart.js');
-    await editor.review('Apply the discount');
+    await editor.review();
     await editor.inPanel(DEFERRAL.reason).waitFor();
     await editor.status('Review: 1 Block, 1 Nit').waitFor();
     await editor.command('Source Control: Focus on Review Findings View');
@@ -132,7 +132,7 @@ describe('A morning with the packaged extension', function () {
     await editor.command('Source Control: Focus on Review History View');
     await editor
       .treeRow('Review History', 'Today')
-      .getByText(/\$\d.* · 0 of \d refuted/)
+      .getByText(/\$\d.* · 0 of \d claims? disproved/)
       .waitFor();
     await editor.treeRow('Review History', 'Apply the discount').last().click();
     await editor.inPanel('Saved report').waitFor();

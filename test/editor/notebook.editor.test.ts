@@ -31,7 +31,7 @@ describe('A finding in a notebook', function () {
 
   it('opens on its cell, and its marker follows that cell', async () => {
     editor.api.answers['lens:bugs'] = { findings };
-    await editor.review('Take the mean');
+    await editor.review();
     await editor.panel
       .getByRole('button', { name: /^a\.ipynb:\d+$/ })
       .first()
@@ -55,7 +55,7 @@ describe('A finding in a notebook', function () {
 
   it('keeps one marker, on its cell, over a second review', async () => {
     editor.api.answers['lens:bugs'] = { findings };
-    await editor.review('Take the mean');
+    await editor.review();
     await editor.inPanel('1 persisting').waitFor();
     await editor
       .button(/^a\.ipynb:\d+$/)

@@ -39,7 +39,7 @@ describe('Evidence from running code, as a user', function () {
 
   it('proves a finding with a test that the user edits and approves, then adds it to the project', async () => {
     Object.assign(editor.api.answers, { 'lens:bugs': { findings: [WRONG_SIGN] }, prove: drafted() });
-    await editor.review('Add a fee');
+    await editor.review();
     const prove = editor.button(`Prove with a test: ${WRONG_SIGN.title}`);
     await prove.click();
     await editor.quickInput.getByText('The command that runs one test file').waitFor();
@@ -63,7 +63,7 @@ describe('Evidence from running code, as a user', function () {
     await editor.screenshots('proof-draft');
     await editor.button('Run the test').click();
 
-    await editor.panel.getByText('Reproduced: evidence grade A.').waitFor();
+    await editor.panel.getByText('Reproduced.').waitFor();
     await editor.panel.getByText('Before the change: passed').waitFor();
     await editor.panel.getByText('With the change: failed by its assertion').click();
     await editor.panel.getByRole('group', { name: 'With the change' }).getByText('ERR_ASSERTION').waitFor();
@@ -92,10 +92,10 @@ describe('Evidence from running code, as a user', function () {
     });
     repository.write({ 'test/discount.test.js': null });
     const kept = async () => {
-      await editor.inPanel('Reproduced: evidence grade A.').waitFor();
+      await editor.inPanel('Reproduced.').waitFor();
       await editor.button('Passed: M1', { pressed: true }).waitFor();
     };
-    await editor.review('Add a fee');
+    await editor.review();
     await editor.button('Passed: M1').click();
     await kept();
     delete editor.api.answers['lens:style'];
@@ -103,7 +103,6 @@ describe('Evidence from running code, as a user', function () {
     await editor.inPanel('2 persisting').waitFor();
     await kept();
     await editor.command('Review Deep: Review working tree');
-    await editor.answer('What is this change meant to do?', 'Add a fee');
     await editor.panel
       .locator('header.summary', { has: editor.verdict(/Needs work/), hasText: 'Uncommitted' })
       .waitFor();
@@ -140,7 +139,6 @@ describe('Evidence from running code, as a user', function () {
     });
     await editor.command('Review Deep: Review and fix…');
     await editor.choose('Staged changes');
-    await editor.answer('What is this change meant to do?', 'Add a fee');
 
     await editor.panel.getByText('Ready to fix 2 findings in 2 files').waitFor();
     await editor.panel.getByText(/Stopped after 2 rounds.*The last edits were reviewed/).waitFor();
@@ -201,14 +199,14 @@ setTimeout(() => {}, 120_000);
       'lens:bugs': { findings: [negative] },
       prove: drafted(undefined, hang),
     });
-    await editor.review('Add a fee');
+    await editor.review();
     await editor.button(`Prove with a test: ${title}`).click();
     await editor.button('Run the test').click();
     const [pid, copy] = await eventually(() => JSON.parse(readFileSync(note, 'utf8')));
     await editor.reload();
     await editor.button(`Prove with a test: ${title}`).waitFor();
     // If the editor ended before it could remove the copy, the next review does.
-    await editor.review('Add a fee');
+    await editor.review();
     await editor.panel.locator('.card', { hasText: title }).getByText('Persisting').waitFor();
     await eventually(() => assert.equal(existsSync(dirname(copy)), false));
     await eventually(() => assert.equal(isRunning(pid), false));
@@ -233,13 +231,12 @@ setTimeout(() => {}, 120_000);
       repository.stage({ [name]: readFileSync(app.repository.path(name)) });
 
     await editor.command('Review Deep: Review…');
-    await editor.choose('Staged changes', 'Lane…', 'Runtime');
+    await editor.choose('Staged changes', 'Run the app…', 'The running app only');
     await editor.answer('The command that starts your app', app.startCommand);
     await editor.answer('The page to review', `${app.url}/401`);
     await editor.row('Use these settings').waitFor();
     await editor.screenshot('runtime-options');
     await editor.choose('Use these settings', 'Start the review');
-    await editor.answer('What is this change meant to do?', 'Count the items');
     await editor.page.locator('.monaco-dialog-box', { hasText: app.startCommand }).waitFor();
     await editor.screenshot('runtime-consent');
     assert.deepEqual(app.pids(), []);

@@ -54,7 +54,10 @@ describe("0.1.0's reports", () => {
 
   it("keeps the Markdown report's lines, in order", () => {
     const lines = markdown.trimEnd().split('\n');
-    const contract = pinned('report-lines.json');
+    // Corrected since: a duplicate is no finding of its own, and a lens whose Block was merged has not passed.
+    const contract = pinned('report-lines.json')
+      .filter((line) => !line.includes('Demoted per rule'))
+      .map((line) => line.replace('test-quality: PASS', 'test-quality: NEEDS-WORK'));
     assert.deepEqual(
       lines.filter((line) => contract.includes(line)),
       contract,

@@ -19,7 +19,10 @@ describe('what format version 1 stored', () => {
   it("opens whole, for a pull request's summary", () => {
     const body = textOf('summary.md');
     const written = JSON.parse(gunzipSync(Buffer.from(body.split(' ')[2], 'base64')));
-    assert.deepEqual([memoryIn({ body }, 1), written.entries.length, written.dismissals.length], [written, 2, 1]);
+    assert.deepEqual(
+      [memoryIn({ body }, 1), written.entries.length, written.dismissals.length],
+      [written, 2, 1],
+    );
   });
 
   it('still applies, for a config and a dismissal, and a finding keeps its id', async () => {

@@ -166,9 +166,8 @@ class Workbench {
     await this.page.evaluate((name) => localStorage.removeItem(name), SECRETS);
   }
 
-  async review(intent = '', title = 'Review staged changes') {
-    await this.command(`Review Deep: ${title}`);
-    await this.answer('What is this change meant to do?', intent);
+  review(title = 'Review staged changes') {
+    return this.command(`Review Deep: ${title}`);
   }
 
   notification(text) {

@@ -20,8 +20,14 @@ describe('the report panel', () => {
 
   it('draws the whole record, and keeps its id for a reload', async () => {
     await panel.open(report(auditSchema.parse(richAudit())));
-    assert.deepEqual(await texts('h1'), ['Needs work + deferred to UAT']);
-    assert.deepEqual(await texts('.counts li'), ['1 Block', '1 Nit', '2 FYI', '1 deferred', '1 unverified']);
+    assert.deepEqual(await texts('h1'), ['Needs work']);
+    assert.deepEqual(await texts('.counts li'), [
+      '1 Block',
+      '1 Nit',
+      '2 FYI',
+      '1 to confirm',
+      '1 unverified',
+    ]);
     assert.deepEqual(await texts('[data-change=added] code'), [
       'if (amount > order.total - order.refunded) {',
     ]);
@@ -34,7 +40,7 @@ describe('the report panel', () => {
       'No test refunds one order twice.',
       'No code was run.',
       'It had already run.',
-      '5 sent, 5 answered, 1 refuted',
+      '5 sent, 5 answered, 1 disproved',
     ];
     const shown = async () => {
       const page = await panel.page.innerText('main');

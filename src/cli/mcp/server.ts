@@ -2,10 +2,12 @@ import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server
 import type { Command } from 'commander';
 import { messageOf, ReviewError } from '../../base/errors';
 import { inert } from '../../base/text';
+import { Waiting } from '../../model/agent/exchange';
 import type { ReviewEvent } from '../../review';
 import { EXIT } from '../exit-code';
 import { hintsFor } from '../hints';
 import { commandWith, MODEL_FLAGS, versionOf, type Options } from '../options';
+import { nextStep } from '../tasks';
 import { interruption, progress } from '../terminal';
 import { INSTRUCTIONS, TOOLS, type Call } from './tools';
 
@@ -43,7 +45,7 @@ export async function serve(options: Options): Promise<number> {
       );
       for (const [name, { run, ...description }] of Object.entries(TOOLS))
         server.registerTool(name, description, (input, context) =>
-          answer((call) => run(input, call), options, context),
+          answer((call) => run(input, call).catch((error) => tasksOf(error, name)), options, context),
         );
       return server;
     },
@@ -52,6 +54,14 @@ export async function serve(options: Options): Promise<number> {
   // Closing cancels the calls under way, and each cleans up after itself.
   interruption().addEventListener('abort', () => void handle.close());
   return EXIT.pass;
+}
+
+function tasksOf(error: unknown, tool: string): object {
+  if (!(error instanceof Waiting)) throw error;
+  return {
+    tasks: error.tasks,
+    next: nextStep(error.tasks, `call \`${tool}\` again with the same arguments`),
+  };
 }
 
 async function answer(

@@ -5,14 +5,16 @@ import { gitPath } from '../git-extension';
 import { loadEngine } from '../load-engine';
 import { plain } from '../plain-text';
 import type { Reviews } from '../reviews';
-import { textOf, type Target } from './target';
+import { targetsOf, textOf, type Target } from './target';
+
+const [UNDO, MAKE_RULE] = ['Undo', 'Make this a rule'];
 
 export async function dismissFinding(target: Target, reviews: Reviews, forTeam: boolean): Promise<void> {
   const { root, finding } = target;
   const title = plain(truncate(finding.title, 60));
   const reason = await vscode.window.showInputBox({
     title: forTeam ? 'Dismiss for the team' : 'Dismiss finding',
-    placeHolder: 'Reason (optional)',
+    placeHolder: 'Why is it no problem? Later reviews learn from this (optional)',
     prompt: `“${title}” stays away until its code changes.`,
     ignoreFocusOut: true,
   });
@@ -30,12 +32,21 @@ export async function dismissFinding(target: Target, reviews: Reviews, forTeam: 
       progress: { ...progress, findings: progress.findings.filter(({ id }) => id !== finding.id) },
     });
   await reviews.refresh();
+  const dismissed = targetsOf(reviews.of(root)).find((one) => one.finding.id === finding.id) ?? target;
   void vscode.window
     .showInformationMessage(
       `Dismissed “${title}”.${forTeam ? ` Commit ${TEAM_DISMISSALS} to share it.` : ''}`,
-      'Undo',
+      UNDO,
+      MAKE_RULE,
     )
-    .then((chosen) => chosen && vscode.commands.executeCommand('reviewDeep.undoDismissal', target));
+    .then(
+      (chosen) =>
+        chosen &&
+        vscode.commands.executeCommand(
+          `reviewDeep.${chosen === UNDO ? 'undoDismissal' : 'makeRule'}`,
+          dismissed,
+        ),
+    );
 }
 
 export async function undoDismissal({ root, finding }: Target, reviews: Reviews): Promise<void> {

@@ -11,6 +11,8 @@ import type { ReviewedTexts } from './reviewed-text';
 import type { Reviews } from '../reviews';
 import type { Prover } from '../running/prover';
 import { applyFix } from './apply-fix';
+import type { Asker } from './asker';
+import { makeRule } from './make-rule';
 import { dismissFinding, undoDismissal } from './dismiss';
 import { canProve, pickTarget, targetsOf, type Target } from './target';
 import type { Threads } from './threads';
@@ -25,15 +27,23 @@ export function findingCommands(
   texts: ReviewedTexts,
   threads: Threads,
   prover: Prover,
-): Record<string, (clicked?: unknown) => unknown> {
+  asker: Asker,
+): Record<string, (clicked?: unknown, words?: string) => unknown> {
   const open = ({ finding }: Target): boolean => isOpen(finding);
 
-  function on(fits: (target: Target) => boolean, none: string, act: (target: Target) => unknown) {
-    return async (clicked?: unknown): Promise<unknown> => {
-      const target =
-        threads.markerOf(clicked)?.target ?? (isTarget(clicked) ? clicked : await choose(fits, none));
-      return target && act(target);
+  function on(
+    fits: (target: Target) => boolean,
+    none: string,
+    act: (target: Target, words?: string) => unknown,
+  ) {
+    return async (clicked?: unknown, words?: string): Promise<unknown> => {
+      const target = named(clicked) ?? (await choose(fits, none));
+      return target && act(target, replyIn(clicked)?.text ?? words);
     };
+  }
+
+  function named(clicked: unknown): Target | undefined {
+    return threads.targetOf(replyIn(clicked)?.thread ?? clicked) ?? (isTarget(clicked) ? clicked : undefined);
   }
 
   /** For the palette: the finding on the cursor's line, else the user's choice. */
@@ -69,10 +79,23 @@ export function findingCommands(
       'The last review has no dismissed findings.',
       (target) => undoDismissal(target, reviews),
     ),
+    ask: on(open, NONE_OPEN, (target, words) => asker.ask(target, words)),
+    cancelAnswer: on(
+      (target) => asker.isAsking(target),
+      'No question is being answered.',
+      (target) => asker.cancel(target),
+    ),
+    makeRule: (clicked, words) => makeRule(named(clicked), replyIn(clicked)?.text ?? words),
     copyPrompt: on(open, NONE_OPEN, ({ finding }) => copy(findingPrompt(finding), 'prompt')),
     nextFinding: () => step(markers, threads, 1),
     previousFinding: () => step(markers, threads, -1),
   };
+}
+
+function replyIn(clicked: unknown): vscode.CommentReply | undefined {
+  return typeof clicked === 'object' && clicked && 'thread' in clicked
+    ? (clicked as vscode.CommentReply)
+    : undefined;
 }
 
 function isTarget(clicked: unknown): clicked is Target {

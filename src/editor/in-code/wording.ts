@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import { formatPlace } from '../../base/place';
 import { splitLines } from '../../base/text';
 import { quotedCode, type Edit } from '../../findings/claim';
+import { outcomeOf, type Answer } from '../../findings/conversation';
 import { evidenceFor, type Finding } from '../../findings/finding';
 import { fenced, inline } from '../../report/markdown-text';
 
@@ -17,20 +18,41 @@ function diffOf({ original, replacement }: Edit): string {
 }
 
 /** For a comment or a tooltip. What a model wrote stays text. */
-export function findingMarkdown({ title, rationale, details, ruling, proof, fix }: Finding): string {
+export function findingMarkdown({
+  title,
+  rationale,
+  details,
+  ruling,
+  proof,
+  fix,
+  conversation,
+}: Finding): string {
+  const isAnswered = conversation?.some(({ answer }) => answer?.now);
   return [
     `### ${inline(title)}`,
     inline(rationale),
     ...labelled(
       {
         Scenario: details.scenario,
-        Verifier: ruling?.explanation,
+        Verifier: isAnswered ? undefined : ruling?.explanation,
+        'Informed by a dismissal': ruling?.informedBy?.reason,
         Proof: proof?.explanation,
         Fix: fix.description,
       },
       inline,
     ),
     ...(fix.edit ? [diffOf(fix.edit)] : []),
+  ].join('\n\n');
+}
+
+export function answerMarkdown(answer: Answer): string {
+  const { text, evidence, fix } = answer;
+  return [
+    inline(text),
+    ...evidence.flatMap(({ place, excerpt }) => [inline(formatPlace(place)), fenced(excerpt)]),
+    ...(fix ? [`**Fix:** ${inline(fix.description)}`] : []),
+    ...(fix?.replacement ? [fenced(fix.replacement)] : []),
+    `**${outcomeOf(answer)}**`,
   ].join('\n\n');
 }
 

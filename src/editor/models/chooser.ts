@@ -9,6 +9,11 @@ import type { Models } from './models';
 
 const [CHOOSE, SET_KEY] = ['Choose a model', 'Set API key'];
 
+export interface NextStep {
+  title: string;
+  run: () => unknown;
+}
+
 /** How the user chooses a model and gives its key. */
 export class ModelChooser {
   private offered = false;
@@ -16,6 +21,7 @@ export class ModelChooser {
   constructor(
     private readonly models: Models,
     private readonly keys: ApiKeys,
+    private readonly nextStep: () => NextStep,
   ) {}
 
   async choose(): Promise<void> {
@@ -70,9 +76,11 @@ export class ModelChooser {
 
     // A key is never taken along to another endpoint.
     const kept = hasMoved ? undefined : await this.keys.read(name);
-    const needsKey = key && (key.isOptional || !(await this.models.hasAnthropicKey(true)));
-    const ifEmpty = kept ? 'Leave it empty to keep the saved key' : 'Leave it empty if the server needs none';
-    const given = needsKey ? await askForKey(key.title, key.isOptional && ifEmpty) : '';
+    const isKnown = key && (key.isOptional ? kept : await this.models.hasAnthropicKey(true));
+    const ifEmpty = isKnown
+      ? 'Leave it empty to keep the key in use'
+      : key?.isOptional && 'Leave it empty if the server needs none';
+    const given = key ? await askForKey(key.title, ifEmpty) : '';
     if (given === undefined) return false;
 
     // One provider's model id means nothing to another.
@@ -83,7 +91,7 @@ export class ModelChooser {
           text ? undefined : 'Give an id.',
         );
     if (model === undefined) return false;
-    if (needsKey) await this.keys.save(name, given || (kept ?? ''));
+    if (key) await this.keys.save(name, given || (kept ?? ''));
     return save({ ...values, model, provider: name });
   }
 
@@ -94,7 +102,9 @@ export class ModelChooser {
     if (!key) return;
     await this.keys.save(name, key);
     if (setting('provider') !== name) await save({ model: '', provider: name });
-    void vscode.window.showInformationMessage('The API key is saved. The next review will use it.');
+    void vscode.window
+      .showInformationMessage('The API key is saved.', this.nextStep())
+      .then((step) => step?.run());
   }
 
   async clearKey(): Promise<void> {

@@ -5,6 +5,7 @@ import type { Check } from '../../review';
 import { codeOf, inWords } from '../failures';
 import { plain } from '../plain-text';
 import { activeRepository } from '../repositories';
+import type { NextStep } from './chooser';
 import type { Reviewer } from '../starting/reviewer';
 
 const [DETAILS, CHOOSE, AGAIN] = ['Show details', 'Choose a model', 'Test again'];
@@ -28,10 +29,10 @@ export async function testModel(reviewer: Reviewer, log: vscode.LogOutputChannel
   );
   for (const { name, state, message } of checks) log.info(`${state}: ${name}: ${message}`);
   // The command has done its work, whether or not the user answers.
-  void show(checks, log);
+  void show(checks, reviewer.nextStep(), log);
 }
 
-async function show(checks: Check[], log: vscode.LogOutputChannel): Promise<void> {
+async function show(checks: Check[], next: NextStep, log: vscode.LogOutputChannel): Promise<void> {
   const thatAre = (state: Check['state']): Check[] => checks.filter((check) => check.state === state);
   const [problem] = thatAre('problem');
   const notes = unique(thatAre('note').map(({ name }) => name)).filter((name) => name !== 'git');
@@ -41,9 +42,11 @@ async function show(checks: Check[], log: vscode.LogOutputChannel): Promise<void
     ? vscode.window.showErrorMessage(plain(problem.message), CHOOSE, AGAIN, DETAILS)
     : vscode.window.showInformationMessage(
         `The model works. Checked: ${working.join(', ')}.${seeAlso}`,
+        next.title,
         DETAILS,
       ));
   if (answer === DETAILS) log.show();
+  else if (answer === next.title) next.run();
   else if (answer)
     await vscode.commands.executeCommand(
       answer === CHOOSE ? 'reviewDeep.chooseModel' : 'reviewDeep.testModel',

@@ -5,6 +5,7 @@ import { exportSarif } from './audit-files';
 import type { Shown } from './panel-content';
 import type { Records, ShownReport } from '../records';
 import { copy } from '../clipboard';
+import { workingUri } from '../documents';
 import { originOf, targetsOf } from '../in-code/target';
 import { findingPrompt } from '../in-code/wording';
 import { loadEngine } from '../load-engine';
@@ -38,6 +39,8 @@ export class PanelActions {
     switch (message.type) {
       case 'setUpModel':
         return vscode.commands.executeCommand('reviewDeep.chooseModel');
+      case 'changeKey':
+        return vscode.commands.executeCommand('reviewDeep.setApiKey');
       case 'reviewStaged':
         return this.reviewer.start({ kind: 'staged' }, root);
       case 'copyPrompt':
@@ -74,7 +77,12 @@ export class PanelActions {
       report && place && reveal(originOf(root, report), { place, excerpt: '' }, this.texts);
     switch (message.type) {
       case 'revealEvidence': {
-        const list = message.list === 'related' ? finding?.related : finding?.ruling?.evidence;
+        const list =
+          typeof message.list === 'number'
+            ? finding?.conversation?.[message.list]?.answer?.evidence
+            : message.list === 'related'
+              ? finding?.related
+              : finding?.ruling?.evidence;
         const evidence = list?.[message.index];
         return target && evidence && reveal(target, evidence, this.texts);
       }
@@ -84,6 +92,24 @@ export class PanelActions {
         const fileLine = report?.review.plan_conformance?.done_when[message.index]?.file_line;
         return revealPlace(fileLine ? parsePlace(fileLine) : undefined);
       }
+      case 'revealFile': {
+        const file = report?.review.reading_order?.[message.index];
+        const uri = report && file && !originOf(root, report).isElsewhere && workingUri(root, file);
+        return uri
+          ? vscode.commands.executeCommand('vscode.open', uri, codeColumn())
+          : revealPlace(file ? { file, start: 1, end: 1 } : undefined);
+      }
+      case 'ask':
+      case 'makeRule':
+        return (
+          target &&
+          vscode.commands.executeCommand(
+            `reviewDeep.${message.type}`,
+            target,
+            'question' in message ? message.question : undefined,
+          )
+        );
+      case 'cancelAnswer':
       case 'showFinding':
       case 'applyFix':
       case 'dismiss':

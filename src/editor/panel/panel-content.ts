@@ -111,6 +111,7 @@ export class PanelContent {
             offBranch: latest.offBranch,
             repeatable: isRepeatable(latest.scope),
             provable: isProvable(latest.scope.kind) && (!latest.offBranch || !latest.stale),
+            asking: this.shown().asking ?? {},
             proving: latest.proving,
             fixLoop: latest.fixLoop && summarizeFixLoop(latest.fixLoop),
           }),

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { headline, isOnlyIncomplete } from '../../report/review';
+import { verdictInWords } from '../../report/in-words';
 import type { PanelMessage } from '../../webview/messages';
 import { chooseAuditFile, exportSarif } from './audit-files';
 import { reportingFailures } from '../failures';
@@ -72,9 +72,8 @@ export class ReportPanel implements vscode.Disposable {
       return this.showLatest(root, true);
     }
     if (this.panel?.visible && this.content.isLatestOf(root)) return;
-    const verdict = isOnlyIncomplete(review) ? 'Incomplete' : headline(review);
     void vscode.window
-      .showInformationMessage(plain(`${verdict}: ${review.verdict.rationale}`), 'Open report')
+      .showInformationMessage(plain(`${verdictInWords(review)}: ${review.verdict.rationale}`), 'Open report')
       .then((chosen) => chosen && this.showLatest(root, false));
   }
 
@@ -105,7 +104,11 @@ export class ReportPanel implements vscode.Disposable {
   private show(preserveFocus: boolean): void {
     const viewColumn = vscode.ViewColumn.Beside;
     if (!this.panel) {
-      const options = { ...panelOptions(this.extension), enableFindWidget: true };
+      const options = {
+        ...panelOptions(this.extension),
+        enableFindWidget: true,
+        retainContextWhenHidden: true,
+      };
       const where = { viewColumn, preserveFocus };
       this.adopt(vscode.window.createWebviewPanel(PANEL_VIEW_TYPE, 'Audit report', where, options));
     } else if (preserveFocus && !this.panel.visible && this.wouldCoverActiveEditor()) {

@@ -1,9 +1,8 @@
-import { relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { Mode, Reviewers } from '../../settings/choices';
-import { loadEngine } from '../load-engine';
+import { askPlanStep } from './pick-plan';
 import { pickScope, withoutIcons } from './pick-scope';
-import { chooseRepository } from '../repositories';
+import { chooseRepository, repositoryName } from '../repositories';
 import type { Choices } from '../reviews';
 import type { Reviewer } from './reviewer';
 import type { AppUnderReview } from '../running/app-under-review';
@@ -19,16 +18,14 @@ const MODES: (vscode.QuickPickItem & { mode: Mode })[] = [
 ];
 
 const LANES: (vscode.QuickPickItem & { reviewers: Reviewers })[] = [
-  { reviewers: 'code', label: 'Code', description: 'reads the change, and runs nothing' },
+  { reviewers: 'code', label: 'Code only', description: 'reads the change, and runs nothing' },
   {
     reviewers: 'runtime',
-    label: 'Runtime',
+    label: 'The running app only',
     description: 'starts your app, and reads its pages, log and console',
   },
-  { reviewers: 'full', label: 'Full', description: 'both' },
+  { reviewers: 'full', label: 'Both', description: 'the code and the running app' },
 ];
-
-const LIKELY_PLAN = /plan|roadmap|todo|spec|step|task/i;
 
 /** "Review…": any scope, then any mode, plan step and lane. Enter on the second list starts with the usual settings. */
 export async function pickReview(
@@ -46,11 +43,20 @@ export async function pickReview(
       [
         { label: 'Start the review' },
         { label: 'Options', kind: vscode.QuickPickItemKind.Separator },
+        {
+          label: 'Intent…',
+          description: withoutIcons(choices.intent ?? 'what the change is meant to do'),
+          ask: askIntent,
+        },
         { label: 'Mode…', description: choices.mode ?? 'as configured', ask: askMode },
         { label: 'Plan step…', description: choices.planStep ?? 'as configured', ask: askPlanStep },
-        { label: 'Lane…', description: choices.reviewers ?? 'code', ask: () => askLane(root, app) },
+        {
+          label: 'Run the app…',
+          description: LANES.find(({ reviewers }) => reviewers === (choices.reviewers ?? 'code'))?.label,
+          ask: () => askLane(root, app),
+        },
       ],
-      { title: 'How to review' },
+      { title: `How to review ${repositoryName(root)}` },
     );
     if (!option) return;
     if (!option.ask) return reviewer.start(scope, root, choices);
@@ -66,47 +72,23 @@ export async function pickReviewAndFix(reviewer: Reviewer, clicked?: vscode.Uri)
 }
 
 async function askLane(root: vscode.Uri, app: AppUnderReview): Promise<Choices | undefined> {
-  const item = await vscode.window.showQuickPick(LANES, { title: 'Lane' });
+  const item = await vscode.window.showQuickPick(LANES, { title: 'Review the running app too?' });
   return item && (item.reviewers === 'code' || (await app.ask(root)))
     ? { reviewers: item.reviewers }
     : undefined;
 }
 
+async function askIntent(): Promise<Choices | undefined> {
+  const intent = await vscode.window.showInputBox({
+    title: 'What is this change meant to do?',
+    placeHolder: 'For example: retry failed uploads, at most three times',
+    prompt: 'The change is checked against this. Without it, the commit message is used.',
+    ignoreFocusOut: true,
+  });
+  return intent === undefined ? undefined : { intent: intent.trim() || undefined };
+}
+
 async function askMode(): Promise<Choices | undefined> {
   const item = await vscode.window.showQuickPick(MODES, { title: 'Mode' });
   return item && { mode: item.mode };
-}
-
-async function askPlanStep(root: vscode.Uri): Promise<Choices | undefined> {
-  const files = await vscode.workspace.findFiles(
-    new vscode.RelativePattern(root, '**/*.{md,MD,markdown}'),
-    '**/node_modules/**',
-    2000,
-  );
-  const plans = files.map((uri) => ({ uri, label: relative(root.fsPath, uri.fsPath).replaceAll('\\', '/') }));
-  plans.sort(
-    (a, b) =>
-      Number(LIKELY_PLAN.test(b.label)) - Number(LIKELY_PLAN.test(a.label)) || a.label.localeCompare(b.label),
-  );
-  const plan = await vscode.window.showQuickPick(plans, {
-    title: 'Which plan',
-    placeHolder: plans.length > 0 ? undefined : 'This repository has no Markdown file.',
-  });
-  if (!plan) return undefined;
-
-  const { decodeText, parseSteps } = await loadEngine();
-  const steps = parseSteps(decodeText(Buffer.from(await vscode.workspace.fs.readFile(plan.uri))) ?? '');
-  const items = [
-    ...new Map(
-      steps.map(({ id, title }) => [id, { id, label: `Step ${id}`, description: withoutIcons(title) }]),
-    ).values(),
-  ];
-  const placeHolder =
-    items.length > 0 ? undefined : `${plan.label} has no "### Step <id>:" heading or table of steps.`;
-  const step = await vscode.window.showQuickPick(items, {
-    title: 'Which step',
-    placeHolder,
-    matchOnDescription: true,
-  });
-  return step && { planStep: `${plan.label}:${step.id}` };
 }

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { Scope } from '../../change/scope';
 import { gitRepositoryAt } from '../git-extension';
 import { loadEngine } from '../load-engine';
+import { repositoryName } from '../repositories';
 
 interface ScopeItem extends vscode.QuickPickItem {
   /** Its code need not be in the working tree, so it is not offered for fixing. */
@@ -19,7 +20,7 @@ const SCOPES: ScopeItem[] = [
   },
   {
     label: 'Unstaged changes',
-    description: 'from the index to the working tree',
+    description: 'edits and new files that are not staged',
     ask: () => ({ kind: 'working' }),
   },
   {
@@ -58,7 +59,7 @@ const RECENT_COMMITS = 100;
 
 export async function pickScope(root: vscode.Uri, toFix = false): Promise<Scope | undefined> {
   const items = SCOPES.filter(({ isElsewhere }) => !(toFix && isElsewhere));
-  const title = toFix ? 'What to review and fix' : 'What to review';
+  const title = `What to review${toFix ? ' and fix' : ''} in ${repositoryName(root)}`;
   return (await vscode.window.showQuickPick(items, { title, matchOnDescription: true }))?.ask(root);
 }
 

@@ -6,14 +6,13 @@ import { headline, type Review } from '../../report/review';
 import type { ReviewEvent, ReviewRequest, Target } from '../../review';
 import { REVIEWERS } from '../../settings/choices';
 import type { Policy } from '../../settings/table';
-import { codeOf, inWords } from '../failures';
+import { codeOf, inWords, reportingFailures } from '../failures';
 import { plain } from '../plain-text';
 import { confirmCost } from './confirm-cost';
 import { askToSave, unsavedIn } from './unsaved';
 import { gitPath, gitRepositoryAt } from '../git-extension';
 import type { LintConsent } from './lint-consent';
-import { loadEngine } from '../load-engine';
-import type { ModelChooser } from '../models/chooser';
+import type { ModelChooser, NextStep } from '../models/chooser';
 import type { Models } from '../models/models';
 import { advance, describeProgress } from './progress';
 import { chooseAmong, chooseRepository, repositoryName } from '../repositories';
@@ -44,11 +43,25 @@ export class Reviewer implements vscode.Disposable {
 
   async start(scope: Scope, clicked?: vscode.Uri, choices: Choices = {}): Promise<void> {
     this.thread.warmUp();
-    const root = clicked ?? (await chooseRepository());
-    if (!root) return;
-    if (!(await askToSave(root, scope))) return;
-    const intent = await askIntent(root, scope);
-    if (intent !== undefined) await this.run(root, scope, { ...choices, intent });
+    const root = clicked ?? (await chooseRepository(scope));
+    if (root && (await askToSave(root, scope)))
+      await this.run(root, scope, { ...choices, intent: choices.intent || (await intentOf(root, scope)) });
+  }
+
+  /** What to offer once a model is set up: the review that was left unfinished, or a first one. */
+  nextStep(): NextStep {
+    const unfinished = this.reviews
+      .all()
+      .find(({ report, attempt }) => attempt ?? (report && !report.review.verdict.complete));
+    return unfinished
+      ? {
+          title: 'Review again',
+          run: reportingFailures(this.log, () => this.retry(this.reviews.of(unfinished.root))),
+        }
+      : {
+          title: 'Review staged changes',
+          run: reportingFailures(this.log, () => this.start({ kind: 'staged' })),
+        };
   }
 
   /** The same review again. Cached replies make it repeat only what failed or changed. */
@@ -217,23 +230,8 @@ function choicesOf({ intent, intent_source, mode, plan_step, invocation }: Revie
   };
 }
 
-/** Empty when the user skips the question, undefined when they back out. */
-async function askIntent(root: vscode.Uri, scope: Scope): Promise<string | undefined> {
-  // Commits, pull requests and mailed patches say what they are meant to do.
-  if (['branch', 'all', 'range', 'commit', 'pr', 'patch'].includes(scope.kind)) return '';
-  const commitMessage = (await gitRepositoryAt(root))?.inputBox.value.trim();
-  if (commitMessage) return commitMessage;
-  // No question for an empty change: the review says at once that there is nothing to do.
-  if (
-    scope.kind !== 'since-last' &&
-    (await (await loadEngine()).isEmpty(root.fsPath, scope, await gitPath()))
-  )
-    return '';
-  const answer = await vscode.window.showInputBox({
-    title: 'What is this change meant to do?',
-    placeHolder: 'For example: retry failed uploads, at most three times',
-    prompt: 'The change is checked against this. Leave it empty to skip.',
-    ignoreFocusOut: true,
-  });
-  return answer?.trim();
+/** What the commit message box says. Commits, pull requests and mailed patches speak for themselves, and else a model infers it. */
+async function intentOf(root: vscode.Uri, scope: Scope): Promise<string | undefined> {
+  if (['branch', 'all', 'range', 'commit', 'pr', 'patch'].includes(scope.kind)) return undefined;
+  return (await gitRepositoryAt(root))?.inputBox.value.trim();
 }

@@ -3,6 +3,8 @@ import type { Proof } from '../../findings/finding';
 import type { ModelFailure } from '../../model/failure';
 import type { ModelReply, ModelRequest, ModelTraits } from '../../model/model';
 import type {
+  Answered,
+  AskRequest,
   Check,
   Estimate,
   FixResult,
@@ -22,6 +24,7 @@ export interface Jobs {
   review: { request: ReviewRequest; host: ReviewHost; result: ReviewResult };
   reviewAndFix: { request: ReviewRequest; host: ReviewHost; result: FixResult };
   prove: { request: ProofRequest; host: ProofHost; result: Proof };
+  ask: { request: AskRequest; host: ReviewHost; result: Answered };
   diagnose: { request: ReviewRequest; host: ReviewHost; result: Check[] };
 }
 export type Job = keyof Jobs;
@@ -31,7 +34,8 @@ export type DraftedTest = Parameters<ProofHost['approveTest']>[0];
 export type Role = 'model' | 'styleModel';
 
 /** Errors lose their class between threads, so the expected ones cross as data. */
-export type JobOutcome = { result: Jobs[Job]['result'] } | { code: ErrorCode; message: string };
+export type JobOutcome =
+  { result: Jobs[Job]['result'] } | { code: ErrorCode; message: string; instead?: string };
 type SendOutcome = { reply: ModelReply } | Pick<ModelFailure, 'reason' | 'details'>;
 
 export interface ThreadSide {

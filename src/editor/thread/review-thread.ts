@@ -52,7 +52,7 @@ export class ReviewThread {
         host.hints,
       );
       if ('result' in outcome) return outcome.result;
-      throw new ReviewError(outcome.code, outcome.message);
+      throw Object.assign(new ReviewError(outcome.code, outcome.message), outcome);
     } finally {
       ended.abort();
       this.hosts.delete(id);

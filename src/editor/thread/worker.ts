@@ -4,10 +4,10 @@ import { createBirpc } from 'birpc';
 import { ReviewError } from '../../base/errors';
 import { ModelFailure } from '../../model/failure';
 import type { Model, ModelTraits } from '../../model/model';
-import { diagnose, prove, review, reviewAndFix, type ProofRequest } from '../../review';
+import { ask, diagnose, prove, review, reviewAndFix, type AskRequest, type ProofRequest } from '../../review';
 import type { HostSide, JobOutcome, Role, ThreadSide } from './protocol';
 
-const JOBS = { review, reviewAndFix, prove, diagnose };
+const JOBS = { review, reviewAndFix, prove, ask, diagnose };
 
 const running = new Map<number, AbortController>();
 const awaitingStart = new Map<number, () => void>();
@@ -19,7 +19,7 @@ const host = createBirpc<HostSide, ThreadSide>(
       const run = new AbortController();
       running.set(id, run);
       try {
-        const result = await JOBS[job](request as ProofRequest, {
+        const result = await JOBS[job](request as ProofRequest & AskRequest, {
           model: models.model && remoteModel(id, 'model', models.model),
           styleModel: models.styleModel && remoteModel(id, 'styleModel', models.styleModel),
           signal: run.signal,
@@ -30,7 +30,7 @@ const host = createBirpc<HostSide, ThreadSide>(
         });
         return { result };
       } catch (error) {
-        if (error instanceof ReviewError) return { code: error.code, message: error.message };
+        if (error instanceof ReviewError) return { ...error, message: error.message };
         throw error;
       } finally {
         running.delete(id);

@@ -95,7 +95,7 @@ function dayRows(root: vscode.Uri, entries: Entry[]): Row[] {
       id: `${root.toString()} ${day}`,
       label: day === dayOf(new Date()) ? 'Today' : day,
       description: trendOf(own.map(({ review }) => review)).join(' · '),
-      tooltip: `${summaryOf(own)}\n"Refuted" counts the candidates that the verifier disproved, of those it was sent.`,
+      tooltip: summaryOf(own),
     };
     return group(
       row,
@@ -118,7 +118,7 @@ function reviewRow(root: vscode.Uri, { jsonPath, review, date }: Entry): Row {
   return {
     id: `${root.toString()} ${jsonPath}`,
     label: `${time} · ${countsInWords(review) || title}`,
-    description: plain(review.intent || label),
+    description: plain([label, review.intent].filter(Boolean).join(' · ')),
     tooltip: details.filter(Boolean).map(plain).join('\n'),
     iconPath: iconOf(look),
     command: { title: 'Open', command: 'reviewDeep.openAuditFile', arguments: [{ jsonPath, root }] },

@@ -14,6 +14,6 @@ export function trendOf(reviews: Review[]): string[] {
     unpriced === reviews.length
       ? 'cost unknown'
       : dollars + (unpriced > 0 ? ` and ${plural(unpriced, 'review')} of unknown cost` : ''),
-    ...(sent > 0 ? [`${refuted} of ${sent} refuted`] : []),
+    ...(sent > 0 ? [`${refuted} of ${plural(sent, 'claim')} disproved`] : []),
   ];
 }

@@ -83,6 +83,7 @@ function faultIn(text: string, { task }: ModelRequest): string {
   } catch (error) {
     return `It is not valid JSON (${messageOf(error)}).`;
   }
+  if (task === 'ask') return 'It needs an `answer`.';
   if (task.startsWith('lens:'))
     return 'It needs the list `findings`, in which each has a `title`, a `rationale` and a `severity` of Block, Nit or FYI.';
   return task.startsWith('verify:')

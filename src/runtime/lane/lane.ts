@@ -22,6 +22,7 @@ export interface LaneJob {
   model?: ModelTraits;
   signal: AbortSignal;
   log: (message: string) => void;
+  onWait: (message?: string) => void;
 }
 
 /** What came of running the app. Its text is redacted. */
@@ -63,10 +64,13 @@ export async function runLane(job: LaneJob): Promise<Lane> {
   const drift = await driftOf(snapshot);
 
   job.log(`starting the app for ${url}: ${startCommand}`);
+  job.onWait(`waiting for your app to start on ${url}`);
   const run = await withApp(options, snapshot.repository.root, signal, async (): Promise<Visit> => {
+    job.onWait('looking at your app in a browser');
     const gate = options.force ? undefined : await probe(options.url, signal, options.probeTimeoutSeconds);
     return gate ? { gate } : { seen: await capture(options, scrubber, signal) };
   });
+  job.onWait();
   const { gate, seen } = run.visit ?? {};
   const { evidence, limitations } = await evidenceOf(run.log, seen, scrubber);
   const pictures = seen?.shots.map(({ png }) => png) ?? [];
