@@ -1,19 +1,22 @@
 // npm test [-- engine|editor] [mocha options]. CODE_SERVER_VERSION picks the editor, such as 4.99.4.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fail, installDependencies, readJson, root } from './lib/project.mjs';
 
+/** The longest files start first, so that none is left to run alone at the end. */
+const LONGEST = /providers|sequences|rows|runtime/;
+
+const engineFiles = readdirSync(join(root, 'test'), { recursive: true })
+  .filter((file) => file.endsWith('.test.ts') && !file.endsWith('.editor.test.ts'))
+  .sort((a, b) => LONGEST.test(b) - LONGEST.test(a) || a.localeCompare(b))
+  .map((file) => join('test', file));
+
 /** `editor` is all that needs a real VS Code; `engine` is the rest. */
 const PARTS = {
-  engine: [
-    'test/**/*.test.ts',
-    '--ignore',
-    'test/editor/**/*.editor.test.ts',
-    '--parallel',
-    `--jobs=${Math.min(4, availableParallelism())}`,
-  ],
+  // One job more than cores, because many tests wait for a timer or an app.
+  engine: [...engineFiles, '--parallel', `--jobs=${Math.min(4, availableParallelism() + 1)}`],
   editor: ['test/editor/**/*.editor.test.ts'],
 };
 
@@ -33,10 +36,13 @@ for (const part of asked ? [asked] : Object.keys(PARTS)) {
   const tally = join(scratch, part);
   const reporter = ['--reporter', 'scripts/lib/tally-reporter.cjs', '--reporter-option', `tally=${tally}`];
   const mocha = [join(root, 'node_modules', 'mocha', 'bin', 'mocha.js'), '--exit', ...reporter];
+  const env = { ...process.env, TEST_BUNDLED_CLI: join(root, 'dist', 'cli.js') };
+  // With this, every Node that a test starts first parses all root certificates. Only the editor may be downloaded.
+  if (part === 'engine') delete env.NODE_EXTRA_CA_CERTS;
   const { status } = spawnSync(process.execPath, [...mocha, ...PARTS[part], ...options], {
     cwd: root,
     stdio: 'inherit',
-    env: { ...process.env, TEST_BUNDLED_CLI: join(root, 'dist', 'cli.js') },
+    env,
   });
   const { passes = 0, failures = 0, pending = 0 } = existsSync(tally) ? readJson(tally) : {};
   total.passes += passes;

@@ -20,6 +20,7 @@ export class ObjectStore {
   readonly partialClone?: PartialClone;
   private readonly commitTrees = new Map<string | null, Promise<string>>();
   private readonly downloadedParts = new Map<string, Promise<string>>();
+  private readonly comparisons = new Map<string, Promise<string[]>>();
   private files = 0;
 
   private constructor(
@@ -133,7 +134,10 @@ export class ObjectStore {
 
   /** The entries of the second tree that differ from the first. Null is a deletion. */
   async differences(from: string, to: string): Promise<Map<string, string | null>> {
-    const fields = await this.git.fields(['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', from, to]);
+    // Several stages compare the same two trees.
+    const fields = await remember(this.comparisons, `${from} ${to}`, () =>
+      this.git.fields(['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', from, to]),
+    );
     return new Map(
       chunks(fields, 2).map(([header = '', path = '']) => {
         const [, mode, , id, status] = header.split(' ');

@@ -27,14 +27,16 @@ const LOCAL_DEFAULTS = /\.(dev|development|test|testing|ci)$/;
 /** Each is sought in every text. Past this many, a secret is hidden only where it is recognised. */
 const MAX_KNOWN = 300;
 
-const LONG_TEXT = 30_000;
+const LONG_TEXT = 1000;
+const MAX_REMEMBERED = 8;
 
 /** The one redaction point: prompts, tool results, logs, the cache and reports all pass through it. */
 export class Redactor {
   /** Secrets of this change, which are then hidden wherever else they occur, in any form of statement. */
   private readonly known = new Map<string, string>();
 
-  private lastLong?: { text: string; redacted: string };
+  /** The last long texts and how they read when redacted, the latest last. */
+  private readonly recent = new Map<string, string>();
 
   constructor(private readonly isExcluded: (path: string) => boolean = () => false) {}
 
@@ -72,7 +74,7 @@ export class Redactor {
       for (const encoded of encodingsOf(value))
         if (this.known.size < MAX_KNOWN) this.known.set(encoded, kind);
     }
-    this.lastLong = undefined;
+    this.recent.clear();
     const linesOf = ({ text, secrets }: Scanned): string[] =>
       splitLines(mask(text, [...secrets, ...this.knownIn(text)]));
     const files = await flatMapInSteps(scanned, ({ file, before, after }) => [
@@ -122,12 +124,17 @@ export class Redactor {
     return mask(text, [...(await scanFile(path, text)), ...this.knownIn(text)]);
   }
 
-  /** Every request of a part repeats its material, so the last long text is remembered. */
+  /** Every request of a part repeats the system prompt and the material, so the last long texts are remembered. */
   private redactText(text: string): string {
-    if (text === this.lastLong?.text) return this.lastLong.redacted;
+    const { recent } = this;
     // Cutting a text short can leave half a character, which the API refuses.
-    const redacted = mask(text, [...matchSecrets(text), ...this.knownIn(text)]).toWellFormed();
-    if (text.length > LONG_TEXT) this.lastLong = { text, redacted };
+    const redacted =
+      recent.get(text) ?? mask(text, [...matchSecrets(text), ...this.knownIn(text)]).toWellFormed();
+    if (text.length > LONG_TEXT) {
+      recent.delete(text);
+      recent.set(text, redacted);
+      for (const old of [...recent.keys()].slice(0, -MAX_REMEMBERED)) recent.delete(old);
+    }
     return redacted;
   }
 

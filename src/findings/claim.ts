@@ -61,6 +61,8 @@ export interface Quote {
 export interface Evidence {
   place: Place;
   excerpt: string;
+  /** What counts is that the change took this code away. */
+  isRemoved?: true;
 }
 
 export interface Observation {

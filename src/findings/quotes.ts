@@ -141,6 +141,13 @@ export class Sources {
     );
   }
 
+  /** Whether a quote that was checked once still shows the same: its code is here, or stays removed. */
+  stillHolds({ place, excerpt, isRemoved }: Evidence): boolean {
+    const path = this.resolve(place.file);
+    const isHere = path !== undefined && this.occurrences(path, excerpt).some(({ side }) => side === 'new');
+    return isRemoved ? !isHere : isHere;
+  }
+
   occurrences(path: string, excerpt: string): Located[] {
     const find = (lines: string[]): { start: number; end: number }[] =>
       remember(this.searchable, lines, () => new SearchableText(lines)).find(excerpt);
@@ -168,8 +175,8 @@ export class Sources {
   }
 }
 
-export function evidenceOf({ place, excerpt }: Located): Evidence {
-  return { place, excerpt };
+export function evidenceOf({ place, excerpt, side }: Located): Evidence {
+  return { place, excerpt, ...(side === 'old' && { isRemoved: true }) };
 }
 
 function spellingsOf(file: string): string[] {

@@ -42,6 +42,25 @@ export async function isAncestor({ git }: Repository, commit: string, of: string
   return Boolean(await findCommit(git, commit)) && (await findMergeBase(git, commit, of)) === commit;
 }
 
+/** Whether a push has put back lines of the base. They are new to the push, but no part of the pull request. */
+export async function restoresBase(
+  { git }: Repository,
+  { base, since, head }: Record<'base' | 'since' | 'head', string>,
+): Promise<boolean> {
+  const addedSince = async (from: string): Promise<string[]> => {
+    const diff = await git.text(['diff-tree', '-r', '-p', '-M', '-U0', '--no-textconv', from, head]);
+    let file = '';
+    return diff.split('\n').flatMap((row) => {
+      if (row.startsWith('+++ ')) file = row;
+      else if (/^\+.*\w/.test(row)) return [file + row];
+      return [];
+    });
+  };
+  const [pushed, all] = await Promise.all([addedSince(since), addedSince(base)]);
+  const own = new Set(all);
+  return pushed.some((line) => !own.has(line));
+}
+
 /** By path, the blob ids of those files of a commit. */
 export async function blobsAt(
   { git }: Repository,

@@ -42,8 +42,13 @@ export async function dismissedIn(
     const ids = named ? [named] : above.map(({ findingId }) => findingId);
     const meant =
       memory?.entries.filter(({ finding, resolved }) => !resolved && ids.includes(finding.id)) ?? [];
-    // Its finding has been resolved since.
-    if (meant.length === 0 && posted.some(({ findingId }) => ids.includes(findingId))) continue;
+    const about = posted.filter(({ findingId }) => ids.includes(findingId));
+    if (meant.length === 0 && about.length > 0) {
+      // With a memory, its finding has been resolved since.
+      if (!memory && about.some(({ state }) => state !== 'resolved'))
+        ignored.push({ by, why: 'the summary that it relied on is gone. Run the job again' });
+      continue;
+    }
 
     const mayDismiss = await remember(rights, by, () => forge.canWrite(by));
     const [entry] = meant;

@@ -25,8 +25,8 @@ const memorySchema = z.object({
   version: z.literal(1),
   number: z.number(),
   timestamp: z.string(),
-  /** The last complete review. */
-  reviewed: z.object({ base: z.string(), head: z.string() }).optional(),
+  /** The last complete review, with a hash of the flags that decided how much it read. */
+  reviewed: z.object({ base: z.string(), head: z.string(), policy: z.string().optional() }).optional(),
   entries: z.array(entrySchema),
   /** Each with the comment that asked for it, and its author. */
   dismissals: z.array(dismissalSchema.extend({ comment: z.number(), by: z.string() })),
@@ -69,7 +69,7 @@ export async function remember(
   before: Memory | undefined,
   review: Review,
   dismissals: Memory['dismissals'],
-  { number, base, head, since }: { number: number; base: string; head: string; since?: string },
+  { number, base, head, since, policy }: NonNullable<Memory['reviewed']> & { number: number; since?: string },
   repository: Repository,
 ): Promise<Memory> {
   const ledger = ledgerOf(before);
@@ -86,6 +86,15 @@ export async function remember(
         Object.entries(texts).map(([path, name]) => [path, isGitName(name) ? name : blobs.get(path)]),
       ),
     ) as Entry['texts'];
+  // A rename shows only in the push that makes it, so the dismissal moves with its finding.
+  const followed = (dismissal: Memory['dismissals'][number]): typeof dismissal => {
+    const { place } =
+      review.findings.find(({ id, status }) => id === dismissal.id && status.is === 'dismissed') ?? {};
+    const text = place && place.file !== dismissal.file && blobs.get(place.file);
+    return text
+      ? { ...dismissal, file: place.file, at: { start: place.start, end: place.end, text } }
+      : dismissal;
+  };
   const resolved = review.comparison?.resolved.map(({ severity, title }) => `${severity}: ${title}`) ?? [];
   const open = review.findings.flatMap(({ status, severity, title }) =>
     status.is === 'open' ? `${severity}: ${title}` : [],
@@ -96,10 +105,10 @@ export async function remember(
   const latest = (items: string[]): string[] =>
     [...new Set(items.map((item) => truncate(item, 400)))].slice(-20);
   return {
-    ...{ version: 1, number, timestamp: review.timestamp, dismissals },
+    ...{ version: 1, number, timestamp: review.timestamp, dismissals: dismissals.map(followed) },
     reviewed:
       review.verdict.complete && review.invocation.reviewers_flag !== 'runtime'
-        ? { base, head }
+        ? { base, head, policy }
         : before?.reviewed,
     entries: kept.map((entry) => ({ ...entry, base, seen: 0, texts: inGit(entry.texts) })),
     resolved: latest([...(before?.resolved ?? []), ...resolved].filter((one) => !open.includes(one))),

@@ -64,12 +64,19 @@ export async function publish(review: Review, job: Job): Promise<number> {
 /** Marks a comment as resolved or dismissed, or as open once more. */
 async function restate(posted: Posted, review: Review, { forge, memory, commits, warn }: Job): Promise<void> {
   const finding = review.findings.find(({ id }) => id === posted.findingId);
-  const state = isResolved({ id: posted.findingId }, review.comparison) ? 'resolved' : finding?.status.is;
+  // The summary that knew it was deleted, and a whole new review has not raised it.
+  const isForgotten =
+    !finding &&
+    !commits.since &&
+    memory.reviewed?.head === commits.head &&
+    !memory.entries.some((entry) => entry.finding.id === posted.findingId);
+  const isMended = isResolved({ id: posted.findingId }, review.comparison);
+  const state = isMended || isForgotten ? 'resolved' : finding?.status.is;
   if ((state !== 'resolved' && state !== 'dismissed' && state !== 'open') || state === posted.state) return;
   const line =
     finding && state === 'dismissed'
       ? `**Dismissed** ${dismissalInWords(finding, memory)}`
-      : `**Resolved** as of ${commits.head.slice(0, 8)}.`;
+      : `**${isMended ? 'Resolved' : 'No longer found'}** as of ${commits.head.slice(0, 8)}.`;
   await forge.edit(posted.comment, restated(posted, state, line));
   await forge.setResolved?.(posted.comment, state !== 'open').catch((error: unknown) => {
     // GitHub allows this only to a token that may also write code.

@@ -20,7 +20,7 @@ const turnSchema: z.ZodType<Turn> = z.object({
   answer: z
     .object({
       text: z.string(),
-      evidence: z.array(z.object({ place, excerpt: z.string() })),
+      evidence: z.array(z.object({ place, excerpt: z.string(), isRemoved: z.literal(true).optional() })),
       now: z.enum([...SEVERITIES, 'withdrawn']).optional(),
       refusal: z.string().optional(),
       fix: z.object({ description: z.string(), replacement: z.string().optional() }).optional(),
@@ -123,7 +123,7 @@ export async function carriedAnswers(
     if (!ruling?.now || !(isOpen(finding) || finding.status.is === 'unverified')) return fixed;
     const { now, evidence, knew } = ruling;
     const holds =
-      sources.check(evidence).length === evidence.length &&
+      evidence.every((one) => sources.stillHolds(one)) &&
       finding.related.every(({ place: { file } }) => knew.includes(file) || !sources.changeOf(file));
     const isLower = now === 'withdrawn' || isMoreSevere(finding.severity, now);
     return holds && isLower ? withAnswer(fixed, { ...ruling, fix: undefined }) : fixed;

@@ -70,6 +70,8 @@ export async function followOpen(
       detected && !isContinued && (await isInSight(now, inChange, present)),
     );
   else if (severity === 'FYI') due = 'nothing';
+  // Only a lockfile or a name has changed, so there is nothing to ask a verifier.
+  else if (present.context.partitions.length === 0 && isIntact) due = 'keep';
   // A pull request has one verdict for all of its pushes.
   else if (severity === 'Nit' && !isEdited && kind === 'pushed') due = 'keep';
   else if (severity === 'Nit' && !isEdited && finder.source !== 'carried') due = 'list';

@@ -8,7 +8,6 @@ import { holdsTheWords, resembles, wordsOf } from '../findings/same';
 import { loadEvidence } from '../report/audit-finding';
 import type { Entry } from './ledger';
 import type { Found, Present } from './present';
-import { nameOf } from './texts';
 
 // What has become of an earlier finding's code.
 
@@ -74,10 +73,11 @@ export async function isBack(
   const wasRewritten =
     confirmed && mended && mapToPresent({ place, text: confirmed }, mended).lines !== 'same';
   if (evidence.length === 0 || wasRewritten) return true;
-  if (nameOf(text) === texts[place.file] && resolved.text !== texts[place.file]) return true;
+  const isAs = (name?: string): Promise<boolean> => present.isUnedited(place.file, name);
+  if ((await isAs(texts[place.file])) && !(await isAs(resolved.text))) return true;
   const sources = await Sources.of(
     present.context.change,
     evidence.map((one) => one.place),
   );
-  return sources.check(evidence).length < evidence.length;
+  return !evidence.every((one) => sources.stillHolds(one));
 }

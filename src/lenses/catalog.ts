@@ -97,18 +97,13 @@ interface TeamFiles {
   onBroken: (path: string, error: unknown) => void;
 }
 
+/** Read once, as a server or an editor runs many reviews. */
+let shippedCatalog: Catalog | undefined;
+
 /** The shipped lenses and patterns, with those that the team adds or overrides in `.review/`. */
 export async function loadCatalog(files?: TeamFiles): Promise<Catalog> {
-  const [shipped, shippedPatterns, prompts] = await Promise.all([
-    Promise.all(['', 'runtime'].map((folder) => readShipped(folder, lensSchema))).then((all) => all.flat()),
-    readShipped('patterns', patternSchema),
-    Promise.all(
-      Object.entries(PROMPTS).map(async ([name, path]) => [
-        name,
-        (await readFile(packagePath('lenses', path), 'utf8')).trim(),
-      ]),
-    ),
-  ]);
+  shippedCatalog ??= await readShippedCatalog();
+  const { lenses: shipped, patterns: shippedPatterns, prompts } = structuredClone(shippedCatalog);
   const teamLens = lensSchema.refine(
     ({ id, kind }) => kind !== 'runtime' || RUNTIME_LENSES.some((known) => known === id),
     {
@@ -150,7 +145,7 @@ export async function loadCatalog(files?: TeamFiles): Promise<Catalog> {
   return {
     lenses: lenses.sort((a, b) => a.order - b.order || compareText(a.id, b.id)),
     patterns,
-    prompts: Object.fromEntries(prompts) as Catalog['prompts'],
+    prompts,
   };
 }
 
@@ -179,6 +174,20 @@ export function patternsFor({ pattern_areas: areas }: Lens, { patterns }: Catalo
 /** Undefined for a tag that is not in the catalog. */
 export function ownerOfTag(tag: string, { patterns }: Catalog): string | undefined {
   return SECURITY_TAGS.includes(tag) ? 'security' : patterns.find((pattern) => pattern.id === tag)?.owner;
+}
+
+async function readShippedCatalog(): Promise<Catalog> {
+  const [lenses, patterns, prompts] = await Promise.all([
+    Promise.all(['', 'runtime'].map((folder) => readShipped(folder, lensSchema))).then((all) => all.flat()),
+    readShipped('patterns', patternSchema),
+    Promise.all(
+      Object.entries(PROMPTS).map(async ([name, path]) => [
+        name,
+        (await readFile(packagePath('lenses', path), 'utf8')).trim(),
+      ]),
+    ),
+  ]);
+  return { lenses, patterns, prompts: Object.fromEntries(prompts) as Catalog['prompts'] };
 }
 
 async function readShipped<T>(subfolder: string, schema: z.ZodType<T>): Promise<(T & { body: string })[]> {

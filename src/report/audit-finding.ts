@@ -9,7 +9,11 @@ import { EXHIBIT_SOURCES } from '../lenses/exhibit';
 
 // Findings and deferrals as the audit file and the ledger store them.
 
-export const evidenceSchema = z.object({ file_line: z.string(), excerpt: z.string() });
+export const evidenceSchema = z.object({
+  file_line: z.string(),
+  excerpt: z.string(),
+  removed: z.literal(true).optional().describe('The quote is of code that the change removes.'),
+});
 
 const testRunSchema = z.object({
   outcome: z.enum(['passed', 'failed_assertion', 'failed_otherwise', 'timed_out', 'used_live_tree']),
@@ -134,13 +138,15 @@ function rationaleAsStored({ status, kind, rationale }: Finding): string {
     : rationale;
 }
 
-export const storeEvidence = ({ place, excerpt }: Evidence): StoredEvidence => ({
+export const storeEvidence = ({ place, excerpt, isRemoved }: Evidence): StoredEvidence => ({
   file_line: formatPlace(place),
   excerpt,
+  ...(isRemoved && { removed: true }),
 });
-export const loadEvidence = ({ file_line, excerpt }: StoredEvidence): Evidence => ({
+export const loadEvidence = ({ file_line, excerpt, removed }: StoredEvidence): Evidence => ({
   place: parsePlace(file_line),
   excerpt,
+  ...(removed && { isRemoved: true }),
 });
 
 /** A duplicate is stored with the fate of its `survivor`. */

@@ -1,9 +1,10 @@
 import { cancellable } from '../base/cancellable';
 import { ReviewError } from '../base/errors';
+import { hashOf } from '../base/hash';
 import { plural } from '../base/text';
 import { findRepository, type Repository } from '../change/repository';
 import { Refusal } from '../forge/client';
-import { isAncestor, mergeBaseOf } from '../forge/commits';
+import { isAncestor, mergeBaseOf, restoresBase } from '../forge/commits';
 import { dismissedIn } from '../forge/dismiss-replies';
 import type { Comment, Forge, Job } from '../forge/forge';
 import { ledgerOf, memoryIn, remember, summaryIn } from '../forge/memory';
@@ -60,8 +61,14 @@ async function reviewPull(
 
   // After a force push, a rebase or a merge of the base, "new" has no meaning. A plan step is judged on the whole.
   const last = before?.reviewed;
+  const { maxCost, budgets, prices, nitThreshold, ...depth } = request.policy;
+  const policy = hashOf(depth).slice(0, 12);
   const isOnward =
-    last?.base === base && !request.target.planStep && (await isAncestor(repository, last.head, head));
+    last?.base === base &&
+    last.policy === policy &&
+    !request.target.planStep &&
+    (await isAncestor(repository, last.head, head)) &&
+    !(await restoresBase(repository, { base, since: last.head, head }));
   const scope = { kind: 'pushed' as const, number, base, head, since: isOnward ? last.head : undefined };
   const posted = postedIn(ownOf(comments));
   const { dismissals, ignored } = await dismissedIn(comments, { posted, memory: before, forge, repository });
@@ -82,7 +89,7 @@ async function reviewPull(
         ...result,
         outcome: `Nothing was posted: the head has moved on from ${head.slice(0, 8)} to ${now.slice(0, 8)}, which needs a review of its own.`,
       };
-    const memory = await remember(before, result.review, dismissals, scope, repository);
+    const memory = await remember(before, result.review, dismissals, { ...scope, policy }, repository);
     const warn = (message: string): void => host.emit({ type: 'warning', message });
     // Another job may have posted while this one reviewed.
     const own = ownOf(await forge.comments());

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { packagePath } from '../../src/base/locations';
 import { DISCOUNT, FIXED, modelThatFinds } from '../forge/pull';
@@ -74,12 +74,46 @@ describe('hooks', () => {
     assert.match(output, /Block: Discount is added/);
   });
 
-  it('before a push review the commits that are pushed, whichever branch is checked out', async () => {
+  it('are made executable again', async () => {
+    const repository = cartChange();
+    await install(repository);
+    chmodSync(repository.path('.git/hooks/pre-commit'), 0o644);
+    await install(repository);
+    assert.equal((await commit(repository)).code, 1);
+  });
+
+  function onFeatureBranch() {
     const [remote, repository] = [new Repository(), cartChange()];
     remote.git('config', 'receive.denyCurrentBranch', 'ignore');
     repository.git('remote', 'add', 'origin', remote.root);
     repository.git('push', '-q', 'origin', 'main', 'main:old');
     repository.git('switch', '-q', '-c', 'feature');
+    return repository;
+  }
+
+  it('before a push leave out what a merge brought in', async () => {
+    const repository = onFeatureBranch();
+    repository.git('switch', '-q', 'main');
+    repository.commit().git('switch', '-q', 'feature');
+    for (const rate of [1, 2]) repository.commit({ 'rate.js': `export const rate = ${rate};\n` });
+    repository.git('push', '-q', 'origin', 'main', 'feature');
+    repository.git('merge', '-q', 'main', '-m', 'Merge');
+    await install(repository, 'pre-push');
+    const { code, output } = await git(repository, ['push', 'origin', 'feature']);
+    assert.equal(code, 0, output);
+  });
+
+  it("before a push review any ref but a tag, also when the hook's input was read", async () => {
+    const repository = onFeatureBranch().commit();
+    await install(repository, 'pre-push');
+    const push = async (ref) => (await git(repository, ['push', 'origin', ref])).code;
+    const codes = [await push('HEAD:refs/for/main'), await push('HEAD@{0 seconds ago}:refs/heads/next')];
+    repository.write({ '.git/hooks/pre-push': '#!/bin/sh\ncat\nreview-deep hook run pre-push\n' });
+    assert.deepEqual([...codes, await push('feature')], [1, 1, 1]);
+  });
+
+  it('before a push review the commits that are pushed, whichever branch is checked out', async () => {
+    const repository = onFeatureBranch();
     repository.commit().git('switch', '-q', 'main');
     await install(repository, '--pre-push');
     const { code, output } = await git(repository, ['push', 'origin', 'feature']);

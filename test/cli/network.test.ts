@@ -4,12 +4,10 @@ import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
-import { pathToFileURL } from 'node:url';
-import { packagePath } from '../../src/base/locations';
 import { localStyleModel } from '../../src/model/local-style';
 import { FAKE_KEY, startFakeApi } from '../support/fake-api';
 import { cleanEnv, scratchFolder } from '../support/repository';
-import { atLine, cartChange, reviewed, runCli } from '../support/review';
+import { atLine, cartChange, CLI, reviewed, runCli } from '../support/review';
 
 const STYLE_MODEL = 'custom-small';
 
@@ -125,14 +123,9 @@ describe("the command line's connections", () => {
         return { fault: 'stall' };
       },
     });
-    const args = [
-      '--import',
-      pathToFileURL(require.resolve('tsx')).href,
-      packagePath('src/cli/main.ts'),
-      '--no-cache',
-    ];
+    const [program, ...args] = [...CLI, '--no-cache'];
     const env = cleanEnv({ ANTHROPIC_API_KEY: FAKE_KEY, ANTHROPIC_BASE_URL: api.url, TMPDIR: temp });
-    const child = spawn(process.execPath, args, { cwd: repository.root, env, stdio: 'ignore' });
+    const child = spawn(program, args, { cwd: repository.root, env, stdio: 'ignore' });
     assert.deepEqual(await once(child, 'exit'), [130, null]);
     assert.deepEqual(
       readdirSync(temp).filter((name) => name.startsWith('review-deep')),

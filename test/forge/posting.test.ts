@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { finding, startFakeApi } from '../support/fake-api';
+import { finding, startFakeApi, verdict } from '../support/fake-api';
 import { scratchFolder } from '../support/repository';
 import { CART, CART_BEFORE, runCli } from '../support/review';
-import { DISCOUNT, FEE, FIXED, modelThatFinds, openPull } from './pull';
+import { DISCOUNT, FEE, FIXED, isAdded, modelThatFinds, openPull } from './pull';
 import { TOKEN } from './services/fake';
 import { startGitHub } from './services/github';
 import { needsGitHubDescription } from './services/github-description';
@@ -205,5 +205,80 @@ describe('posting', () => {
     [/variables of a CI job/, /--post NUMBER/, /needs GITHUB_TOKEN/].forEach((text, i) =>
       assert.match(errors[i].stderr, text),
     );
+  });
+
+  describe('over several pushes', () => {
+    const push = (pull, files) => (pull.author.commit(files), pull.push());
+    const OTHER = { 'rate.js': 'export const rate = 1;\n' };
+
+    for (const file of ['cart.js', 'guard.js'])
+      it(`brings a Block back when the guard in ${file} that resolved it is taken out`, async () => {
+        const guard = 'export const sign = -1;';
+        const answers = {
+          ...modelThatFinds(DISCOUNT),
+          verify: (request) =>
+            verdict(
+              request,
+              isAdded({ excerpt: guard }, request.material)
+                ? { verdict: 'rejected', evidence: [{ file, excerpt: guard }] }
+                : {},
+            ),
+        };
+        const files = { 'cart.js': CART, 'guard.js': 'export const limit = 1;\n' };
+        const pull = await opened(answers, { before: { ...files, 'cart.js': CART_BEFORE } });
+        const codes = [(await pull.job()).code];
+        for (const text of [`${files[file]}${guard}\n`, files[file]]) {
+          await push(pull, { [file]: text });
+          codes.push((await pull.job()).code);
+        }
+        assert.deepEqual(codes, [1, 0, 1]);
+      });
+
+    it('keeps a dismissal through a rename', async () => {
+      const pull = await opened(modelThatFinds(FEE));
+      forge.say('writer', '/dismiss Cents are rounded later.', (await pull.job()).inline[0]);
+      await pull.job();
+      await push(pull, { 'cart.js': null, 'basket.js': CART });
+      await pull.job();
+      await push(pull, OTHER);
+      const { code, summary } = await pull.job();
+      assert.equal(code, 0);
+      assert.match(summary, /### Dismissed/);
+    });
+
+    it('reads everything again for a deeper mode', async () => {
+      const pull = await opened({ 'lens:security': { findings: [FEE] } });
+      await pull.job({ args: ['--exclude=cart.js'] });
+      assert.equal((await pull.job({ args: ['--mode=deep'] })).code, 1);
+    });
+
+    it("does not blame a push for the base's own lines", async () => {
+      const old = finding({ file: 'cart.js', start_line: 6, excerpt: 'return subtotal(items);' });
+      const pull = await opened(modelThatFinds(old), { files: { 'cart.js': CART, ...OTHER } });
+      await pull.job();
+      await push(pull, { 'cart.js': CART_BEFORE });
+      const { code, inline } = await pull.job();
+      assert.deepEqual([code, inline], [0, []]);
+    });
+
+    it('keeps a Block as it was after a push of only a lockfile', async () => {
+      const pull = await opened(modelThatFinds(FEE));
+      await pull.job();
+      await push(pull, { 'package-lock.json': '{}\n' });
+      const { code, summary } = await pull.job();
+      assert.equal(code, 1);
+      assert.doesNotMatch(summary, /not checked|incomplete/i);
+    });
+
+    it('starts afresh without its summary, and says what became of the old comments', async () => {
+      const pull = await opened();
+      forge.say('writer', '/dismiss Cents are rounded later.', (await pull.job()).inline[1]);
+      forge.remove(forge.comments().find(({ path }) => !path));
+      await push(pull, { 'cart.js': FIXED });
+      const { summary, inline } = await pull.job();
+      assert.match(summary, /Run the job again/);
+      assert.match(inline[0].body, /No longer found/);
+      assert.equal((await pull.job()).code, 0);
+    });
   });
 });

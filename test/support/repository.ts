@@ -35,6 +35,8 @@ export class Repository {
       'user.email=test@example.com',
       'commit.gpgsign=false',
       'core.autocrlf=false',
+      // Else each commit starts a second git.
+      'maintenance.auto=false',
     ];
     return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
       cwd: this.root,

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync } from 'node:fs';
-import { chmod, mkdir, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { messageOf, reviewError } from '../../base/errors';
 import { readText } from '../../base/files';
@@ -24,7 +24,13 @@ export async function installHook(hook: Hook): Promise<number> {
 
   if (lstatSync(path, { throwIfNoEntry: false })) {
     const text = (await readText(path)) ?? '';
-    if (text.includes(`hook run ${hook}`)) return say(`${shown} runs Review Deep already.`);
+    if (text.includes(`hook run ${hook}`)) {
+      const { mode } = await stat(path);
+      if (isHusky || process.platform === 'win32' || mode & 0o100)
+        return say(`${shown} runs Review Deep already.`);
+      await chmod(path, mode | 0o111);
+      return say(`Git passed over ${shown}, which was not executable. Now it is.`);
+    }
     const remedy = text.includes('pre-commit.com')
       ? 'It is managed by pre-commit, so add the hook `review-deep` to .pre-commit-config.yaml, as the manual shows.'
       : `Add this line to it, before any \`exit\` or \`exec\`:\n\n  ${line} || exit`;

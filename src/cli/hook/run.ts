@@ -1,7 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { minBy, unique } from '../../base/collections';
+import { unique } from '../../base/collections';
 import { messageOf, ReviewError } from '../../base/errors';
+import { splitLines } from '../../base/text';
 import type { Repository } from '../../change/repository';
 import { openFindings, type Review } from '../../report/review';
 import { findRepository } from '../../review';
@@ -57,28 +58,34 @@ async function pushedScopes(): Promise<string[]> {
   const repository = await findRepository(process.cwd());
   // pre-commit reads git's list itself, and names the first commit in it.
   const { PRE_COMMIT, PRE_COMMIT_TO_REF: named = 'HEAD' } = process.env;
-  const list = PRE_COMMIT || process.stdin.isTTY ? `HEAD ${named} refs/heads/` : await text(process.stdin);
-  const tips = [...list.matchAll(/^\S+ (?!0+ )(\w+) refs\/heads\//gm)].map(([, tip = '']) => tip);
+  const list = PRE_COMMIT || process.stdin.isTTY ? '' : await text(process.stdin);
+  // Without a list, an earlier line of the hook has read it.
+  const tips = list.trim() ? tipsIn(list) : [named];
   const scopes = await Promise.all(unique(tips).map((tip) => unpushed(tip, repository)));
   return scopes.filter((scope) => scope !== undefined);
 }
 
+/** A row is `<what was typed> <commit> <remote ref> <its commit>`, and what was typed may hold spaces. */
+function tipsIn(list: string): string[] {
+  return splitLines(list).flatMap((row) => {
+    const [tip = '', ref = ''] = row.trim().split(' ').slice(-3);
+    return /^0*$/.test(tip) || /^refs\/(tags|notes)\//.test(ref) ? [] : [tip];
+  });
+}
+
 async function unpushed(tip: string, { git, head }: Repository): Promise<string | undefined> {
-  const rows = (await git.text(['rev-list', '--boundary', tip, '--not', '--remotes', '--'])).split('\n');
-  const starts = await Promise.all(
-    rows
-      .filter((row) => row.startsWith('-'))
-      .map(async (row) => ({
-        commit: row.slice(1),
-        count: Number(await git.text(['rev-list', '--count', `${row.slice(1)}..${tip}`])),
-      })),
-  );
-  const start = minBy(starts, ({ count }) => count)?.commit;
-  if (!start && rows[0]) progress.say('This is the first push of its history, which is not reviewed.');
-  return (
-    start &&
-    (tip === head || tip === 'HEAD'
-      ? `branch:${start.slice(0, 12)}`
-      : `${start.slice(0, 12)}..${tip.slice(0, 12)}`)
-  );
+  const rowsOf = async (...args: string[]): Promise<string[]> =>
+    (await git.text(args)).split('\n').filter(Boolean);
+  const range = [tip, '--not', '--remotes', '--'];
+  const rows = await rowsOf('rev-list', '--boundary', ...range);
+  const edges = rows.filter((row) => row.startsWith('-')).map((row) => row.slice(1));
+  if (edges.length === 0) {
+    if (rows.length > 0) progress.say('This is the first push of its history, which is not reviewed.');
+    return undefined;
+  }
+  // After a merge, the change is measured from what was merged in. Else other people's code would be part of it.
+  const [oldest = ''] = (await rowsOf('rev-list', '--first-parent', '--parents', ...range)).slice(-1);
+  const latest = await rowsOf('merge-base', '--independent', ...edges);
+  const start = (latest.find((commit) => commit !== oldest.split(' ')[1]) ?? latest[0] ?? '').slice(0, 12);
+  return tip === head || tip === 'HEAD' ? `branch:${start}` : `${start}..${tip.slice(0, 12)}`;
 }
