@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { answerTasks } from '../support/agent';
+import { answering, GUARD, GUARDED } from '../support/asking';
 import { eventually } from '../support/eventually';
 import { mendedBy, SERVICES, startFakeApi } from '../support/fake-api';
 import { installedCli } from '../support/packaged';
@@ -66,7 +67,11 @@ describe('review-deep mcp, installed from its package', function () {
     const { root } = cartChange();
     api = await startFakeApi(BUG);
     await connect(scratchFolder());
-    assert.deepEqual((await client.listTools()).tools.map(({ name }) => name).sort(), ['findings', 'review']);
+    assert.deepEqual((await client.listTools()).tools.map(({ name }) => name).sort(), [
+      'ask',
+      'findings',
+      'review',
+    ]);
     for (const extra of [
       { reviewers: 'full', start_cmd: 'touch started' },
       { provider: 'agent' },
@@ -78,6 +83,22 @@ describe('review-deep mcp, installed from its package', function () {
     assert.equal(api.asked('lens:style').length, 1);
     await runCli(root, ['dismiss', findings[0].id]);
     assert.deepEqual((await call('findings', { repository: root })).findings, []);
+  });
+
+  it('lets an agent dispute a finding, which falls only on a quote', async () => {
+    api = await startFakeApi({ ...BUG });
+    await connect(cartChange(GUARDED).root);
+    const [{ id }] = (await call('review')).findings;
+    const verdicts = [];
+    for (const evidence of [[], [GUARD]]) {
+      api.answers.ask = answering('You are right.', { verdict: 'rejected', evidence });
+      const { answer } = await call('ask', { id, question: 'Discounts are negative.' });
+      verdicts.push([answer, (await call('findings')).verdict]);
+    }
+    assert.deepEqual(verdicts, [
+      ['You are right.', 'NEEDS-WORK'],
+      ['You are right.', 'PASS'],
+    ]);
   });
 
   it('answers bad input in words, never as a pass, and goes on', async () => {

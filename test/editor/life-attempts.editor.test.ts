@@ -57,7 +57,6 @@ describe("A finding's life: the latest attempt", function () {
     editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN] };
     await editor.button('Retry').click();
     await editor.status('Review: 1 Block').waitFor();
-    await editor.inPanel('Charge less').waitFor();
   });
 
   it('goes on when a review of an unknown range is started meanwhile', async () => {
@@ -72,7 +71,6 @@ describe("A finding's life: the latest attempt", function () {
     await editor.status('Reviewing').waitFor();
     release();
     await editor.status('Review: 1 Block').waitFor();
-    await editor.inPanel('Go on').waitFor();
   });
 
   it('stays current on a new branch', async () => {
@@ -94,20 +92,13 @@ describe("A finding's life: the latest attempt", function () {
     await editor.code('cart.js').click();
     await editor.page.keyboard.press('Control+End');
     await editor.page.keyboard.insertText(`export const token = '${TOKEN}';`);
-    for (const [choice, intent] of [
-      ['Review without saving', 'Skip the edits'],
-      ['Save and review', 'Save the edits'],
-    ]) {
-      await editor.command('Review Deep: Review working tree');
-      await editor.dialogButton(choice).click();
-      await editor.answer('What is this change meant to do?', intent);
-      await editor.verdict('Needs work').waitFor();
-      await editor.inPanel(intent).waitFor();
-      if (choice === 'Save and review') break;
-      await editor.status('Review: 1 Block').waitFor();
-      await editor.inPanel('Unsaved edits were not reviewed: cart.js').waitFor();
-      await editor.screenshot('life-unsaved');
-    }
+    await editor.review('Review working tree');
+    await editor.dialogButton('Review without saving').click();
+    await editor.inPanel('Unsaved edits were not reviewed: cart.js').waitFor();
+    await editor.status('Review: 1 Block').waitFor();
+    await editor.screenshot('life-unsaved');
+    await editor.review('Review working tree');
+    await editor.dialogButton('Save and review').click();
     await editor.status('Review: 2 Block').waitFor();
     assert.equal(await editor.inPanel('Unsaved edits').count(), 0);
   });

@@ -134,7 +134,7 @@ describe('A morning with the packaged extension', function () {
       .treeRow('Review History', 'Today')
       .getByText(/\$\d.* · 0 of \d claims? disproved/)
       .waitFor();
-    await editor.treeRow('Review History', 'Apply the discount').last().click();
+    await editor.treeRow('Review History', 'staged changes').last().click();
     await editor.inPanel('Saved report').waitFor();
     await editor.screenshot('morning-history');
     await editor.reload();

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { FAKE_KEY } from '../support/fake-api';
 import { projectRoot } from '../support/packaged';
 import { Repository } from '../support/repository';
@@ -21,10 +21,12 @@ describe('"Review…", as a user', function () {
     const before = {
       ...BEFORE,
       'plan.md': PLAN,
+      'notes.md': '# Notes\n',
       'eslint.config.mjs': ESLINT,
       '.gitignore': 'node_modules\n',
     };
     const repository = new Repository().commit(before).commit(AFTER, 'Apply the discount');
+    repository.write({ '.review-deep/.gitignore': '*\n', '.review-deep/earlier.md': PLAN });
     symlinkSync(join(projectRoot, 'node_modules'), repository.path('node_modules'), 'junction');
     editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN] };
     editor.api.answers['lens:plan-conformance'] = {
@@ -39,15 +41,12 @@ describe('"Review…", as a user', function () {
     await editor.command('Review Deep: Review…');
     await editor.row('A commit…').waitFor();
     await editor.screenshot('picker');
-    for (const label of [
-      'A commit…',
-      'Apply the discount',
-      'Plan step…',
-      'plan.md',
-      'Step 2',
-      'Start the review',
-    ])
-      await editor.row(label).click();
+    await editor.choose('A commit…', 'Apply the discount');
+    await editor.quickInput.getByText(`How to review ${basename(repository.root)}`).waitFor();
+    await editor.choose('Plan step…');
+    await editor.row('plan.md').waitFor();
+    assert.equal(await editor.quickInput.locator('.monaco-list-row').count(), 1);
+    await editor.choose('plan.md', 'Step 2', 'Start the review');
     const clauses = editor.panel.getByText('Done when: 1 of 2 met');
     await clauses.scrollIntoViewIfNeeded();
     await editor.screenshot('plan');

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { mock } from 'node:test';
 import { readdirSync } from 'node:fs';
 import { config } from '../lenses/routing';
 import { eventually } from '../support/eventually';
@@ -101,6 +102,32 @@ describe('model requests', () => {
     await assert.rejects(declined.finally(api.close), { code: 'cancelled' });
     assert.ok(estimates.length === 1 && estimates[0] > 1);
     assert.equal(api.requests.length, 0);
+  });
+
+  it('need no consent when their replies are cached', async () => {
+    const [large, asked] = [cartChange({}, { 'values.js': filler(1000) }), []];
+    const settings = { budgets: { partitionTokens: 1000 }, cacheDir: scratchFolder() };
+    const api = await startFakeApi();
+    for (const run of ['first', 'again'])
+      await reviewed(large, {}, settings, { api, confirmCost: async () => asked.push(run) > 0 });
+    await api.close();
+    assert.deepEqual(asked, ['first']);
+  });
+
+  it('say what they are waiting for', async () => {
+    const { events } = await reviewed(cart, { 'lens:bugs': [{ status: 503 }, {}] });
+    const said = events.filter(({ type }) => type === 'waiting').map(({ message }) => message);
+    assert.match(said[0], /overloaded/);
+    assert.equal(said.at(-1), undefined);
+  });
+
+  it('say which lens hangs, and for how long', async () => {
+    const said = [];
+    mock.timers.enable({ apis: ['setInterval'] });
+    const hanging = () => (mock.timers.tick(60_000), {});
+    const emit = ({ type, message }) => type === 'waiting' && /bugs/.test(message) && said.push(message);
+    await reviewed(cart, { 'lens:bugs': hanging }, {}, { emit }).finally(() => mock.timers.reset());
+    assert.equal(said[0], 'waiting for bugs: the model has not begun its reply after 15 s');
   });
 
   it('are retried once; then the lens is FAILED and the review is no PASS', async () => {

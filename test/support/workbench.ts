@@ -151,6 +151,13 @@ class Workbench {
     return this.page.locator('.review-widget', { hasText: text });
   }
 
+  async replyInThread(title, text) {
+    await this.thread(title).locator('.review-thread-reply-button').click();
+    await this.thread(title).locator('.comment-form .monaco-editor.focused').waitFor();
+    await this.page.keyboard.insertText(text);
+    await this.thread(title).getByRole('button', { name: 'Ask', exact: true }).click();
+  }
+
   /** Returns once the key would outlast a reload. */
   async setKey(key) {
     const sealed = () => this.page.evaluate((name) => localStorage.getItem(name), SECRETS);
