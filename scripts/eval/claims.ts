@@ -40,6 +40,7 @@ export function verifyClaims(labelled: Labelled[], trial: Trial): Promise<Ruled[
       settings,
       models,
       rivalsOf: () => [],
+      precedents: [],
       onRuled: () => undefined,
     });
     return labelled.map((one, i) => ({ ...one, finding: ruled[i] as Finding }));

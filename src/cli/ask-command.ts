@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { ReviewError, reviewError } from '../base/errors';
 import { formatPlace } from '../base/place';
 import { outcomeOf } from '../findings/conversation';
@@ -13,7 +13,8 @@ import { printTasks } from './tasks';
 import { asJson, interruption, print, progress } from './terminal';
 
 export function askCommand(): Command {
-  return commandWith('review-deep ask', [...MODEL_FLAGS, 'format', 'outputDir', 'retryDelay', 'cache'])
+  return commandWith('review-deep ask', [...MODEL_FLAGS, 'outputDir', 'retryDelay', 'cache'])
+    .addOption(new Option('--format <format>', 'What to print.').choices(['text', 'json', 'findings']))
     .description('Asks about a finding, or disputes it. Its ruling changes only on a quote of the code.')
     .argument('<id>', "the finding's id, from a report")
     .argument('<question...>', 'a question, or the fact that you think it missed');

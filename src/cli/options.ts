@@ -31,7 +31,7 @@ const COMMAND = {
   ),
   failOn: setting(z.enum(['verdict', 'block', 'never']), 'What makes the exit code fail.', {
     default: 'verdict',
-    flag: '--fail-on <gate>',
+    flag: '--fail-on <what>',
   }),
   dryRun: setting(z.boolean(), 'List the files, lenses and estimated cost; make no request.', {
     flag: '--dry-run',
@@ -51,10 +51,14 @@ const COMMAND = {
       variable: 'REVIEW_DEEP_PROVIDER',
     },
   ),
-  model: setting(z.string().min(1, "use a model's id"), 'The model id of every tier.', {
-    flag: '--model <id>',
-    variable: 'REVIEW_DEEP_MODEL',
-  }),
+  model: setting(
+    z.string().min(1, "use a model's id"),
+    'The model id for all requests. Without it, each lens has a tier: haiku, sonnet or opus.',
+    {
+      flag: '--model <id>',
+      variable: 'REVIEW_DEEP_MODEL',
+    },
+  ),
   modelId: setting(
     z.partialRecord(z.enum(TIERS), z.string().min(1, MODEL_ID_FORM), MODEL_ID_FORM),
     'The model id of one tier.',
@@ -94,7 +98,9 @@ export function versionOf(): string {
 
 export function commandLine(): Command {
   return commandWith('review-deep')
-    .description('Reviews a change with independent model lenses, and checks each finding against the code.')
+    .description(
+      'Reviews a change through several lenses, each a model that looks for one kind of problem, and checks each finding against the code.',
+    )
     .version(versionOf())
     .action(refuseClashes)
     .addHelpText('after', EXIT_CODES);

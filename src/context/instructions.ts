@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { memoized, unique } from '../base/collections';
+import { groupBy, memoized, unique } from '../base/collections';
 import { globMatcher, globUnder } from '../base/globs';
 import { CHARS_PER_TOKEN } from '../base/text';
 import type { Tree } from '../change/tree';
-import { AGENT_FILES, ownerOfRule, POLICY_FILES, referencesIn, SCOPED_ITEM, scopedRule } from './rule-files';
+import { AGENT_FILES, itemsInScope, ownerOfRule, POLICY_FILES, referencesIn, scopedRule } from './rule-files';
 
 export interface Instruction {
   path: string;
@@ -45,28 +45,31 @@ export async function readInstructions(committed: Tree, changedPaths: string[]):
     names.flatMap((name) =>
       within.flatMap((folder) => byLowerCase.get(posix.join(folder, name).toLowerCase()) ?? []),
     );
-  const isChanged = (globs: string[]): boolean => changedPaths.some(globMatcher(globs));
+  // A web framework's folders, such as `(shop)` and `[id]`, are meant to the letter.
+  const isChanged = (globs: string[]): boolean =>
+    [globs, globs.map((glob) => glob.replace(/(?<!\\)[()[\]]/g, '\\$&'))].some((reading) =>
+      changedPaths.some(globMatcher(reading)),
+    );
 
   const seen = new Set<string>();
-  async function read(path: string, globs?: string[]): Promise<Found[]> {
+  async function read(path: string, globs?: string[], isImported = false): Promise<Found[]> {
     if (seen.has(path)) return [];
     seen.add(path);
     const text = (await committed.read(path))?.trim() ?? '';
-    if (ownerOfRule(path) === undefined) {
-      const inScope = (item: string, glob: string): string =>
-        isChanged([globUnder(posix.dirname(path), glob)]) ? item : '';
+    if (ownerOfRule(path) === undefined)
       return [
         {
           path,
           globs,
-          text: /(^|\/)review\.md$/i.test(path) ? text.replace(SCOPED_ITEM, inScope).trim() : text,
+          text: /(^|\/)review\.md$/i.test(path) ? itemsInScope(path, text, isChanged).trim() : text,
         },
       ];
-    }
-    const { body, ...rule } = scopedRule(path, text);
-    return rule.globs.length > 0 && !isChanged(rule.globs)
-      ? []
-      : [{ path, ...rule, text: rule.isOff ? '' : body }];
+    const { body, isOff, ...rule } = scopedRule(path, text);
+    if (rule.globs.length > 0 && !isChanged(rule.globs)) return [];
+    if (!isOff || isImported) return [{ path, ...rule, text: body }];
+    // An import may yet ask for it.
+    seen.delete(path);
+    return [{ path, isOff, text: '' }];
   }
   const readAll = async (paths: string[]): Promise<Found[]> =>
     (await Promise.all(paths.map((path) => read(path)))).flat();
@@ -74,7 +77,7 @@ export async function readInstructions(committed: Tree, changedPaths: string[]):
     const reading = files.flatMap(({ path, text, globs }) =>
       referencesIn(path, text).flatMap(({ paths, isImport }) => {
         const [target] = isImport === imports ? existing(paths, ['.']) : [];
-        return target ? read(target, globs) : [];
+        return target ? read(target, globs?.length ? globs : globsOfOwner(path), imports) : [];
       }),
     );
     return (await Promise.all(reading)).flat();
@@ -91,16 +94,26 @@ export async function readInstructions(committed: Tree, changedPaths: string[]):
   const all = [...rules, ...policies, ...(await referenced(rules, false)), ...background];
 
   let room = TOTAL_CHARS;
-  const sent: string[] = [];
-  return all.flatMap((file) => {
-    const isBackground = background.includes(file);
+  return [...groupBy(all, ({ path, text }) => text || path).values()].flatMap((copies) => {
     // Teams keep copies of one text under each tool's name.
-    if (!file.isOff && (!file.text || sent.includes(file.text))) return [];
-    sent.push(file.text);
+    const [file] = copies;
+    if (!file || !(file.text || file.isOff)) return [];
+    const isBackground = background.includes(file);
+    const globs = copies.every((one) => one.globs?.length)
+      ? unique(copies.flatMap((one) => one.globs ?? []))
+      : [];
     const text = file.text.slice(0, Math.min(room, isBackground ? BACKGROUND_CHARS : RULE_CHARS));
     room -= text.length;
-    return [{ ...file, text, background: isBackground, cut: text.length < file.text.length }];
+    return [{ ...file, text, globs, background: isBackground, cut: text.length < file.text.length }];
   });
+}
+
+/** What a folder's rule file brings in is for that folder too. A file that was itself brought in has no folder of its own. */
+function globsOfOwner(path: string): string[] | undefined {
+  const name = AGENT_FILES.findLast((one) => path.toLowerCase().endsWith(`/${one.toLowerCase()}`));
+  const folder =
+    ownerOfRule(path) ?? (name && !AGENT_FILES.includes(path) ? path.slice(0, -name.length - 1) : '.');
+  return folder === '.' ? undefined : [globUnder(folder, '/**')];
 }
 
 function foldersAbove(path: string): string[] {

@@ -82,7 +82,11 @@ function listAt(key: string, lines: string[]): string[] {
     )
     .join(',')
     .replace(/^,*\[([^]*)\],*$/, '$1');
-  return (value.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []).flatMap(
+  return itemsOf(value);
+}
+
+function itemsOf(list: string): string[] {
+  return (list.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []).flatMap(
     (item) => item.trim().replace(/^["']|["']$/g, '') || [],
   );
 }
@@ -106,5 +110,14 @@ export function referencesIn(path: string, text: string): { paths: string[]; isI
   ];
 }
 
-/** The form that "Make this a rule" writes, as in "- In `src/**`: …". Such an item counts only where its path is changed. */
-export const SCOPED_ITEM = /^[-*] In `([^`\n]*[*/][^`\n]*)`:.*(?:\r?\n[ \t]+\S.*)*\r?\n?/gm;
+/** The form that "Make this a rule" writes, as in "- In `src/**`: …". */
+const SCOPED_ITEM = /^[-*] In `([^`\n]+)`:.*(?:\r?\n[ \t]+\S.*)*\r?\n?/gm;
+
+/** Without the items whose paths the change does not touch. `try/catch` is no path. */
+export function itemsInScope(path: string, text: string, isChanged: (globs: string[]) => boolean): string {
+  return text.replace(SCOPED_ITEM, (item, list: string) => {
+    const globs = itemsOf(list);
+    const isScoped = globs.every((glob) => /^\*\.|\*\*|\/\*|^\/|\/$|\/.*\.\w+$/.test(glob));
+    return !isScoped || isChanged(globs.map((glob) => globUnder(posix.dirname(path), glob))) ? item : '';
+  });
+}

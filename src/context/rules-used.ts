@@ -37,7 +37,11 @@ export async function rulesUsed(
     paths.map((path) => ({ path, status, reason }));
   return [
     ...all(used, 'used', ''),
-    ...all(edited, 'not_yet', 'a change cannot set its own rules'),
+    ...all(
+      edited,
+      'not_yet',
+      'a change cannot set its own rules: they count once it is committed, or its branch is merged',
+    ),
     ...all(pending, 'not_yet', 'its edits count once they are committed'),
     ...[...skipped].flatMap(([path, why]) =>
       all([path], 'skipped', why ?? 'the rules before it leave no room'),

@@ -40,8 +40,8 @@ export interface Asking {
   context: Context;
   material: Material;
   tier: Tier;
-  /** Whether the reviewed code has a quote too. */
-  wasReviewed: (quote: Located) => Promise<boolean>;
+  /** Whether a quote of these lines shows the same of the reviewed code. */
+  wasReviewed: (quote: Located, lines: string[]) => Promise<boolean>;
   /** Why nothing that this model says can change the ruling. */
   powerless?: string;
 }
@@ -102,7 +102,7 @@ async function checked(reply: Reply, asking: Asking): Promise<Answer> {
   const rows = fit && 'rows' in fit ? fit.rows : undefined;
   return {
     text: reply.answer,
-    evidence: quotes.map(evidenceOf),
+    evidence: quotes.map((one) => ({ ...evidenceOf(one), site: sources.siteOf(one.place) })),
     ...(await changeOf(reply, quotes, sources, asking)),
     ...((reply.fix.trim() || rows) && {
       fix: { description: reply.fix.trim(), replacement: rows?.join('\n') },
@@ -116,7 +116,7 @@ async function changeOf(
   quotes: Located[],
   sources: Sources,
   { finding, isIntact, wasReviewed, powerless }: Asking,
-): Promise<Pick<Answer, 'now' | 'refusal'>> {
+): Promise<Pick<Answer, 'now' | 'was' | 'refusal'>> {
   if (!ruling || ruling.verdict === 'inconclusive') return {};
   const isAsBefore =
     ruling.verdict === 'rejected'
@@ -126,6 +126,7 @@ async function changeOf(
 
   const finder = { ...finding.finder, stands: true };
   const ruled = applyVerification({ ...finding, finder, status: OPEN }, ruling, sources);
+  const reviewed = await Promise.all(quotes.map((one) => wasReviewed(one, sources.linesOf(one.place.file))));
   const refusal = [
     powerless,
     finding.status.is === 'dismissed' && 'It is dismissed.',
@@ -134,8 +135,8 @@ async function changeOf(
       'A local check is certain of it. If it does not matter here, dismiss it.',
     quotes.length === 0 && 'It changes only on a quote that is found in the code, and the answer has none.',
     ruled.status.is === 'unverified' && 'The answer had to guess a step.',
-    !(isIntact && (await Promise.all(quotes.map(wasReviewed))).every(Boolean)) &&
+    !(isIntact && reviewed.every(Boolean)) &&
       'The answer rests on code that this review did not have. Review that code to settle it.',
   ].find(Boolean);
-  return refusal ? { refusal } : { now: isOpen(ruled) ? ruled.severity : 'withdrawn' };
+  return refusal ? { refusal } : { now: isOpen(ruled) ? ruled.severity : 'withdrawn', was: finding.severity };
 }

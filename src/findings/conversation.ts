@@ -28,5 +28,5 @@ export function outcomeOf({ now, refusal }: Answer): string {
   if (now === 'withdrawn') return 'The finding is withdrawn.';
   return now
     ? `The finding is now ${now === 'FYI' ? 'an' : 'a'} ${now}.`
-    : `The ruling stands. ${refusal ?? ''}`.trim();
+    : `The finding stands. ${refusal ?? ''}`.trim();
 }

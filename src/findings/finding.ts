@@ -71,10 +71,11 @@ export interface Turn {
   /** Absent when it failed or was cancelled. */
   answer?: {
     text: string;
-    /** Its quotes that were found in the code. */
-    evidence: Evidence[];
-    /** The new ruling, if it changed. */
+    /** Its quotes that were found in the code, each with a name for the lines that held it. */
+    evidence: (Evidence & { site?: string })[];
+    /** The new ruling, if it changed, and the severity before. */
     now?: Severity | 'withdrawn';
+    was?: Severity;
     /** Why a change that the model wanted was not made. */
     refusal?: string;
     fix?: { description: string; replacement?: string };

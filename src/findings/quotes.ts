@@ -1,10 +1,13 @@
 import { posix } from 'node:path';
 import { countWhile, minBy, remember, unique } from '../base/collections';
+import { hashOf } from '../base/hash';
 import { distance, linesAt, type Place } from '../base/place';
 import { splitLines, squash } from '../base/text';
 import { filesAtHand, newSideLine, type Change, type FileChange } from '../change/change';
+import { headerNames } from '../change/headers';
 import { gapToChange, hunkOver } from '../change/hunks-near';
 import { surroundingsOf } from '../change/mapping';
+import { isCommentLine } from '../context/code/names';
 import type { Evidence } from './claim';
 
 /** Where a quote stands. For removed code, the place is where it stood on the new side. */
@@ -141,11 +144,28 @@ export class Sources {
     );
   }
 
-  /** Whether a quote that was checked once still shows the same: its code is here, or stays removed. */
-  stillHolds({ place, excerpt, isRemoved }: Evidence): boolean {
+  /** A name for some whole lines and the blocks that they stand in. */
+  siteOf(place: Place): string {
+    return hashOf(squash(this.codeAt(place)), headerNames(this.linesOf(place.file), place.start)).slice(
+      0,
+      12,
+    );
+  }
+
+  /**
+   * Whether a quote that was checked once still shows the same: its code is here, or stays removed.
+   * Without its `site`, it may be anywhere in its file but in a comment.
+   */
+  stillHolds({ place, excerpt, isRemoved, site }: Evidence & { site?: string }): boolean {
     const path = this.resolve(place.file);
-    const isHere = path !== undefined && this.occurrences(path, excerpt).some(({ side }) => side === 'new');
-    return isRemoved ? !isHere : isHere;
+    const here =
+      path === undefined ? [] : this.occurrences(path, excerpt).filter(({ side }) => side === 'new');
+    if (isRemoved) return here.length === 0;
+    return here.some((one) =>
+      site
+        ? this.siteOf(one.place) === site
+        : isCommentLine(excerpt) || !isCommentLine(this.codeAt(one.place)),
+    );
   }
 
   occurrences(path: string, excerpt: string): Located[] {

@@ -1,4 +1,5 @@
 import { plural } from '../base/text';
+import { isWithdrawn } from './conversation';
 import { isOpen, reasonOf, type Finding } from './finding';
 
 export const LENS_RESULTS = [
@@ -77,6 +78,8 @@ export function uncheckedNits(findings: Finding[], nitThreshold: number): Gap[] 
   return [{ kind: 'unchecked_nits', message }];
 }
 
+const isSetAsideByUser = (one: Finding): boolean => one.status.is === 'dismissed' || isWithdrawn(one);
+
 export function reachVerdict(
   findings: Finding[],
   gaps: Gap[],
@@ -87,6 +90,7 @@ export function reachVerdict(
   const blocks = open.filter(({ severity }) => severity === 'Block').length;
   const nits = open.filter(({ severity }) => severity === 'Nit');
   const counted = findings.filter(isCountedNit).length;
+  const withdrawn = findings.filter(isWithdrawn).length;
   const tooManyNits = counted >= nitThreshold;
   const complete = gaps.length === 0;
   const findingsFail = blocks > 0 || tooManyNits;
@@ -99,7 +103,8 @@ export function reachVerdict(
       complete &&
       (nits.length > 0
         ? `Nothing blocks; ${plural(nits.length, 'Nit')} to consider.`
-        : 'No Block or Nit was found.'),
+        : `No Block or Nit ${findings.some(isSetAsideByUser) ? 'is open' : 'was found'}.`),
+    withdrawn > 0 && `${plural(withdrawn, 'finding')} withdrawn after a question.`,
     deferrals > 0 && `${plural(deferrals, 'item')} for a person to confirm.`,
   ];
   return {

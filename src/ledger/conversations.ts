@@ -7,7 +7,7 @@ import type { Change } from '../change/change';
 import type { Repository } from '../change/repository';
 import { quotedCode } from '../findings/claim';
 import { withAnswer } from '../findings/conversation';
-import { isOpen, titlesOf, type Finding, type Turn } from '../findings/finding';
+import { evidenceFor, isOpen, titlesOf, type Finding, type Turn } from '../findings/finding';
 import { Sources } from '../findings/quotes';
 import { exclusively, ledgerPath } from './folder';
 
@@ -20,8 +20,16 @@ const turnSchema: z.ZodType<Turn> = z.object({
   answer: z
     .object({
       text: z.string(),
-      evidence: z.array(z.object({ place, excerpt: z.string(), isRemoved: z.literal(true).optional() })),
+      evidence: z.array(
+        z.object({
+          place,
+          excerpt: z.string(),
+          isRemoved: z.literal(true).optional(),
+          site: z.string().optional(),
+        }),
+      ),
       now: z.enum([...SEVERITIES, 'withdrawn']).optional(),
+      was: z.enum(SEVERITIES).optional(),
       refusal: z.string().optional(),
       fix: z.object({ description: z.string(), replacement: z.string().optional() }).optional(),
       knew: z.array(z.string()),
@@ -115,17 +123,21 @@ export async function carriedAnswers(
     quoted.map((one) => one.place),
   );
   return (finding) => {
-    const answers = (conversationOf(finding, all)?.turns ?? []).flatMap(({ code, answer }) =>
+    const conversation = conversationOf(finding, all)?.turns ?? [];
+    const answers = conversation.flatMap(({ code, answer }) =>
       answer && code === quotedCode(finding) && (isByAgent || !answer.byAgent) ? [answer] : [],
     );
     const [offer, ruling] = [answers.findLast(({ fix }) => fix), answers.findLast(({ now }) => now)];
     const fixed = offer ? withAnswer(finding, { ...offer, now: undefined }) : finding;
     if (!ruling?.now || !(isOpen(finding) || finding.status.is === 'unverified')) return fixed;
-    const { now, evidence, knew } = ruling;
+    const { now, was, evidence, knew, text } = ruling;
     const holds =
       evidence.every((one) => sources.stillHolds(one)) &&
-      finding.related.every(({ place: { file } }) => knew.includes(file) || !sources.changeOf(file));
+      evidenceFor(finding).every(({ place: { file } }) => knew.includes(file) || !sources.changeOf(file));
+    // The ledger has it as the answer left it.
+    if (!holds && was && finding.ruling?.explanation === text && isMoreSevere(was, finding.severity))
+      return { ...fixed, severity: was, ruling: undefined };
     const isLower = now === 'withdrawn' || isMoreSevere(finding.severity, now);
-    return holds && isLower ? withAnswer(fixed, { ...ruling, fix: undefined }) : fixed;
+    return holds && isLower ? withAnswer({ ...fixed, conversation }, { ...ruling, fix: undefined }) : fixed;
   };
 }

@@ -4,6 +4,7 @@ import { join, posix } from 'node:path';
 import * as z from 'zod';
 import { defined } from '../base/collections';
 import { reviewError } from '../base/errors';
+import { globUnder } from '../base/globs';
 import { packagePath } from '../base/locations';
 import { SEVERITIES } from '../base/severity';
 import { compareText } from '../base/text';
@@ -124,6 +125,7 @@ export async function loadCatalog(files?: TeamFiles): Promise<Catalog> {
     for (const lens of await readTeam(files, `${within}/.review/lenses`, inheriting(shipped, teamLens)))
       addOfPackage(lenses, within, {
         ...lens,
+        triggers: { ...lens.triggers, paths: lens.triggers.paths.map((glob) => globUnder(within, glob)) },
         kind: 'specialist',
         order: Math.max(lens.order, 100),
         added: true,

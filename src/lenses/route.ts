@@ -99,8 +99,9 @@ function decideSpecialist(lens: Lens, facts: RouteFacts, classification: Classif
     return deep || facts.thorough
       ? run('a thorough review was asked for')
       : skip('runs in a thorough or deep review');
-  if (gatesOpen && gate === 'always') return run('its gate is always open');
-  if (gatesOpen && gate === 'source' && hasSource) return run('its gate is open: a source file changed');
+  if (gatesOpen && gate === 'always') return run('a deep review, or one with all specialists, always has it');
+  if (gatesOpen && gate === 'source' && hasSource)
+    return run('a source file changed, in a deep review or one with all specialists');
   const seen = triggerInFiles(lens, files);
   if (seen) return run(seen);
   if (isProseOnly(files)) return skip('only prose and media changed');

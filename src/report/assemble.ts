@@ -7,6 +7,7 @@ import type { Context } from '../context/gather';
 import { readingOrder } from '../context/reading-order';
 import type { Found } from '../finders/finder';
 import type { Deferral } from '../findings/deferrals';
+import { isWithdrawn } from '../findings/conversation';
 import { isOpen, type Finding } from '../findings/finding';
 import { bySeverity } from '../findings/order';
 import type { Gap } from '../findings/verdict';
@@ -91,6 +92,7 @@ export function assembleReview(stages: Stages): Review {
       ...facts.limitations,
     ]),
     nit_threshold: settings.nitThreshold,
+    max_cost: settings.maxCost,
     gaps: [
       ...gapsOf(accounts, files, spent !== undefined, lane, stages.hints),
       ...found.gaps,
@@ -137,7 +139,9 @@ function gateCounts(findings: Finding[], comparison: Comparison | null): RunFact
   const sent = gated.flatMap(({ ruling }) => ruling?.result ?? []);
   const demoted = quoted.filter((check) => check !== 'matched' && check !== 'moved').length;
   const verdicts = sent.filter((check) => check !== 'failed').length;
-  const refuted = gated.filter((one) => one.ruling?.result === 'rejected' && !isResolved(one, comparison));
+  const refuted = gated.filter(
+    (one) => one.ruling?.result === 'rejected' && !isResolved(one, comparison) && !isWithdrawn(one),
+  );
   return {
     snippet: { examined: quoted.length, demoted },
     claim: sent.length > 0 ? { sent: sent.length, verdicts, refuted: refuted.length } : undefined,

@@ -120,6 +120,10 @@ export const auditSchema = z.object({
   test_gaps: z.array(z.string()),
   limitations: z.array(z.string()),
   nit_threshold: count,
+  max_cost: z
+    .number()
+    .optional()
+    .describe('The spend limit, if the user gave one. Questions about the review share it.'),
   comparison: z
     .object({
       previous: z.string().describe("The timestamp of this branch's last review."),

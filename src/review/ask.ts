@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { cancellable } from '../base/cancellable';
 import { sum } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { squash, truncate } from '../base/text';
+import { mapToPresent } from '../change/mapping';
 import { findRepository, type Repository } from '../change/repository';
 import type { Scope } from '../change/scope';
 import { partitionFor } from '../context/gather';
@@ -44,7 +46,7 @@ const MAX_QUESTION_CHARS = 8000;
 /** Puts a person's words to a finding, on the code as it is now. With an agent as the model, it throws `Waiting` until that has answered. */
 export function ask(request: AskRequest, host: ReviewHost): Promise<Answered> {
   return cancellable(host.signal, async (signal) => {
-    const { target, environment, findingId } = request;
+    const { target, policy, environment, findingId } = request;
     const { model: given } = host;
     if (!given) throw reviewError('needs_model', 'Answering a question');
     if (!request.question.trim()) throw reviewError('bad_option', 'The question', '', 'a sentence or two');
@@ -64,7 +66,7 @@ export function ask(request: AskRequest, host: ReviewHost): Promise<Answered> {
     };
 
     const answer = await withPreparedAgain(
-      { ...request, target: now },
+      { ...request, target: now, policy: { ...policy, maxCost: policy.maxCost ?? review.max_cost } },
       { signal, model: given },
       async (prepared) => {
         const question = truncate(
@@ -78,21 +80,23 @@ export function ask(request: AskRequest, host: ReviewHost): Promise<Answered> {
 
         const model = 'send' in given ? given : handedOver(given, prepared);
         const session = sessionFor(model, prepared, request, { ...host, signal });
-        session.spend.startFrom(model.ids[asking.tier], await spentOn(review, repository));
         // Saved first, so that a cancel or a reload does not lose what was typed.
         const turn = { question, review: review.review_id, code: quotedCode(finding) };
         await saveTurn(repository, finding, turn);
-        let answered: Answer | undefined;
-        try {
-          const outcome = await answerOf(asking, session);
-          if (outcome instanceof ModelFailure) throw reviewError('no_answer', outcome.message);
-          signal.throwIfAborted();
-          return (answered = { ...outcome, byAgent: given.isAgent });
-        } finally {
-          const spent = await session.close();
-          const cost = { usd: spent.costUsd ?? 0, tokens: billedInput(spent) + spent.output };
-          await saveTurn(repository, finding, { ...turn, answer: answered }, cost);
-        }
+        return inTurn(review.review_id, signal, async () => {
+          session.spend.startFrom(model.ids[asking.tier], await spentOn(review, repository));
+          let answered: Answer | undefined;
+          try {
+            const outcome = await answerOf(asking, session);
+            if (outcome instanceof ModelFailure) throw reviewError('no_answer', outcome.message);
+            signal.throwIfAborted();
+            return (answered = { ...outcome, byAgent: given.isAgent });
+          } finally {
+            const spent = await session.close();
+            const cost = { usd: spent.costUsd ?? 0, tokens: billedInput(spent) + spent.output };
+            await saveTurn(repository, finding, { ...turn, answer: answered }, cost);
+          }
+        });
       },
     );
 
@@ -100,6 +104,18 @@ export function ask(request: AskRequest, host: ReviewHost): Promise<Answered> {
     if (answer.now === 'Block') await standFromNowOn(after.review, repository);
     return { answer, ...after };
   });
+}
+
+const answering = new Map<string, Promise<unknown>>();
+
+/** A review's questions are answered one by one, so that each knows what the others have spent. */
+async function inTurn<T>(reviewId: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  while (answering.has(reviewId) && !signal.aborted)
+    await Promise.race([answering.get(reviewId), once(signal, 'abort')]);
+  signal.throwIfAborted();
+  const result = work().finally(() => answering.delete(reviewId));
+  answering.set(reviewId, Promise.allSettled([result]));
+  return result;
 }
 
 /** The reviewed work as it is now: with the working tree, if it is checked out. */
@@ -136,14 +152,13 @@ async function askingOf(
     isIntact: found?.lines === 'same' || quote.code === '',
     material: materialOf(found?.place.file ?? place.file, review, prepared),
     tier: higherTier(catalog.lenses.find(({ id }) => id === finder.lens)?.tier ?? 'sonnet', 'sonnet'),
-    async wasReviewed({ place: { file }, side, excerpt }) {
-      if (side === 'old' || snapshot.fingerprint === review.scope.fingerprint) return true;
-      const text = await readKept(
-        snapshot.repository,
-        textNameIn(review, file) ?? textNameIn(inGit, file),
-        file,
-      );
-      return squash(text?.join('\n') ?? '').includes(squash(excerpt));
+    async wasReviewed({ place: at, side, excerpt }, lines) {
+      if (snapshot.fingerprint === review.scope.fingerprint) return true;
+      const name = textNameIn(review, at.file) ?? textNameIn(inGit, at.file);
+      const text = (await readKept(snapshot.repository, name, at.file)) ?? [];
+      return side === 'old'
+        ? !squash(text.join('\n')).includes(squash(excerpt))
+        : mapToPresent({ place: at, text: lines }, text).lines === 'same';
     },
   };
 }

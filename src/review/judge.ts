@@ -1,3 +1,4 @@
+import { isMoreSevere } from '../base/severity';
 import { isSecretBearing } from '../change/file-kinds';
 import type { Found } from '../finders/finder';
 import type { Claim } from '../findings/claim';
@@ -49,13 +50,12 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
     const { finding } = one;
     // Its lens may have been removed since.
     const lens = catalog.lenses.some(({ id }) => id === finding.finder.lens) ? finding.finder.lens : 'bugs';
-    // It stays in the ledger, so that it is back once what withdrew it is gone.
-    const isWithdrawn = one.isIntact && answered(finding).status.is === 'rejected';
-    return {
-      ...one,
-      finding: { ...finding, finder: { ...finding.finder, lens } },
-      due: isWithdrawn ? 'nothing' : one.due,
-    };
+    const known = { ...one, finding: { ...finding, finder: { ...finding.finder, lens } } };
+    const now = one.isIntact ? answered(known.finding) : finding;
+    // It stays in the ledger, so that it is back once what withdrew or lowered it is gone.
+    if (now.status.is === 'rejected') return { ...known, due: 'nothing' };
+    const isRaised = isMoreSevere(now.severity, finding.severity) && one.due !== 'nothing';
+    return isRaised ? { ...known, finding: now, due: 'verify' } : known;
   });
 
   const ids = new Ids(memory.ids);

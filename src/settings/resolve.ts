@@ -18,6 +18,8 @@ interface LensChoice {
 
 /** The policy of one review: the defaults, under the team's config, under the user's choices. */
 export interface Settings extends Omit<Filled<typeof POLICY>, 'exclude' | 'maxCost' | 'budgets' | 'lenses'> {
+  /** Only if the user gave one. The limit in force is in `budgets`. */
+  maxCost?: number;
   depth: Depth;
   budgets: Budgets;
   lenses: Map<string, LensChoice>;
@@ -55,6 +57,7 @@ export function settingsFor(paths: string[], team: TeamConfig, user: Policy): Se
     ...values,
     mode,
     depth: DEPTHS[mode],
+    maxCost: user.maxCost,
     budgets: { ...budgets, costUsd: user.maxCost ?? budgets.costUsd },
     lenses: new Map(ids.map((id) => [id, choiceOf(id, files)])),
   };

@@ -21,7 +21,7 @@ const modelOf = (tier: Tier): Setting<string> =>
   });
 
 export const BUDGETS = {
-  lenses: setting(count(1), 'Lenses per partition. It limits only soft triggers and escalations.', {
+  lenses: setting(count(1), 'Lenses for each part of a change. Only optional ones are left out for it.', {
     default: 8,
   }),
   findingsPerLens: setting(
@@ -34,8 +34,12 @@ export const BUDGETS = {
   findingsShown: setting(count(1), 'Findings shown unfolded. A Block is never folded.', { default: 10 }),
   requestsInFlight: setting(count(1), 'Requests open at once.', { default: 8 }),
   replyTokens: setting(count(1), 'The length of one reply, thinking included.', { default: 16_000 }),
-  partitionTokens: setting(count(1), 'The size of diff above which a change is split.', { default: 60_000 }),
-  contextTokens: setting(count(0), 'Code beyond the changed lines that is sent with each partition.', {
+  partitionTokens: setting(
+    count(1),
+    'The size of diff, in tokens, above which a change is split into parts.',
+    { default: 60_000 },
+  ),
+  contextTokens: setting(count(0), 'Code beyond the changed lines that is sent with each part, in tokens.', {
     default: 24_000,
   }),
   costUsd: setting(dollars, 'The spend limit of one review, in US dollars.', { default: 5 }),
@@ -154,14 +158,14 @@ export const TARGET = {
   }),
   priorSidecar: setting(
     text,
-    'An earlier audit file. A lens whose finding was merged away there, and that raises it again, gets a Nit of its own.',
+    "An earlier audit file. A point that was merged into another lens's finding there, and is raised again, becomes a Nit of its own.",
     {
       flag: '--prior-sidecar <file>',
     },
   ),
   reviewers: setting(z.enum(REVIEWERS), 'Read the code, run the app, or both.', {
     default: 'code',
-    flag: '--reviewers <lane>',
+    flag: '--reviewers <what>',
   }),
   runtime: setting(schemaOf(RUNTIME), 'The app, unless `reviewers` is `code`.'),
 };

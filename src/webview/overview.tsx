@@ -17,7 +17,7 @@ export function Purpose({ purpose, effects }: { purpose: string; effects: string
 export function ReadingOrder({ files }: { files: string[] }): JSX.Element {
   const [isWhole, setWhole] = useState(files.length <= FILES_AT_FIRST + 1);
   return (
-    <ol class="meta">
+    <ol class="meta reading-order">
       {files.slice(0, isWhole ? undefined : FILES_AT_FIRST).map((file, index) => (
         <li key={file}>
           <PlaceLink place={file} message={{ type: 'revealFile', index }} />

@@ -56,6 +56,26 @@ describe("other tools' rule files", () => {
     assert.deepEqual(await sent(files), ['YES1', 'YES2', 'YES3']);
   });
 
+  it('are sent in the forms that teams write, each with all of its paths', async () => {
+    const files = {
+      'REVIEW.md': '- In `try/catch`: YES1\n- In `lib/**, app/**`: YES2\n- In `lib/**`: NO1',
+      'CLAUDE.md': '@.cursor/rules/asked.mdc',
+      '.cursor/rules/asked.mdc': rule('description: style', 'YES3'),
+      '.cursor/rules/shop.mdc': rule('globs: app/(shop)/**', 'YES4'),
+      '.claude/rules/slug.md': rule('paths: "app/*/[...slug]/**"', 'YES4'),
+      'app/CLAUDE.md': '@../docs/web.md',
+      'docs/web.md': 'YES5',
+    };
+    const tree = { paths: async () => Object.keys(files), read: async (path) => files[path] };
+    const all = await readInstructions(tree, ['app/(shop)/[...slug]/page.tsx']);
+    const globsOf = (word) => all.find(({ text }) => text.includes(word))?.globs;
+    assert.deepEqual(['YES1', 'YES2', 'NO1', 'YES3', 'YES4', 'YES5'].map(globsOf), [
+      ...[[], [], undefined, []],
+      ['app/(shop)/**', 'app/*/[...slug]/**'],
+      ['app/**'],
+    ]);
+  });
+
   it('give the same paths in every way of writing a list', () => {
     const globs = fc.array(fc.constantFrom('*.ts', 'src/**', '**/*.{a,b}', 'a-b/c.d', 'x/[ab].py'), {
       minLength: 1,
@@ -100,7 +120,10 @@ describe("a package's own .review/", () => {
   const lens = (id, body) => rule(`id: ${id}\nauthority: a\ncoverage_claim: b`, body);
   const RULES = {
     'api/.review/config.json': '{ "exclude": ["gen"], "nitThreshold": 1 }',
-    'api/.review/lenses/money.md': lens('money', 'Check cents.'),
+    'api/.review/lenses/money.md': rule(
+      'id: money\nauthority: a\ncoverage_claim: b\ntriggers: { paths: ["/a.js"] }',
+      'Check cents.',
+    ),
     'api/.review/lenses/bugs.md': lens('bugs', 'Mind the ledger.'),
     'old/.review/config.json': '{ broken',
   };

@@ -74,7 +74,7 @@ describe('Answering and teaching, as a user', function () {
     await editor.button(`Cancel: ${WRONG_SIGN.title}`).click();
     editor.api.answers.ask = answering('If you say so.', { verdict: 'rejected' });
     await editor.button('Ask again').click();
-    await editor.inPanel(/The ruling stands. It changes only on a quote/).waitFor();
+    await editor.inPanel(/The finding stands. It changes only on a quote/).waitFor();
     await editor.status('Review: 1 Block, 1 Nit').waitFor();
     await editor.screenshot('asking-stands');
   });

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readConversations } from '../../src/ledger/conversations';
 import { connectTo } from '../../src/model/providers/list';
-import { ask, asTheyStand } from '../../src/review';
+import { ask, asTheyStand, findRepository } from '../../src/review';
 import { answering, GUARD, GUARDED } from '../support/asking';
 import { eventually } from '../support/eventually';
 import { startFakeApi, verdict } from '../support/fake-api';
@@ -80,6 +82,65 @@ describe('asking about a finding', () => {
     const { instruction, material } = api.asked('ask').at(-1);
     assert.equal(instruction.match(/trust me/g).length, 5);
     assert.doesNotMatch(material + instruction, /private draft|notes\.js/);
+  });
+
+  // Never edit the sample. It is what one withdrawal of this Block left.
+  it('follows a store of format version 1, which opens whole', async () => {
+    const sample = readFileSync(join(__dirname, '../stored/v1/conversations.json'), 'utf8');
+    writeFileSync(repository.path('.git/review-deep/conversations.json'), sample);
+    assert.deepEqual(await readConversations(await findRepository(repository.root)), JSON.parse(sample));
+    assert.equal((await again()).verdict.result, 'PASS');
+  });
+
+  const openAgain = async () => (await again()).open.map(({ severity }) => severity);
+
+  it('brings it back when the quoted code is commented out', async () => {
+    await asked('See discounts.js', withdrawing);
+    repository.stage({
+      'discounts.js': `// ${GUARDED['discounts.js']}export const discountOf = (code) => code.amount;\n`,
+    });
+    assert.deepEqual(await openAgain(), ['Block']);
+  });
+
+  it('brings it back when a verifier cites a file that has changed since', async () => {
+    await asked('See discounts.js', withdrawing);
+    assert.match((await again()).verdict.rationale, /is open. 1 finding withdrawn/);
+    repository.stage({ 'pay.js': 'export const pay = (items) => total(items, 10, 0.2);\n' });
+    api.answers.verify = (request) =>
+      verdict(request, { evidence: [{ file: 'pay.js', excerpt: 'total(items, 10, 0.2)' }] });
+    assert.deepEqual(await openAgain(), ['Block']);
+  });
+
+  it('raises it again when the code that lowered it goes, though no lens repeats it', async () => {
+    await asked('See discounts.js', answering('It is rare.', { severity: 'Nit', evidence: [GUARD] }));
+    assert.deepEqual(await openAgain(), ['Nit']);
+    delete api.answers['lens:bugs'];
+    repository.stage({ 'discounts.js': 'export const discountOf = (code) => code.amount;\n' });
+    assert.deepEqual(await openAgain(), ['Block']);
+  });
+
+  it('does not take a later edit for reviewed code, be it a twin line or a removal', async () => {
+    const twin = 'items.length * 0.1';
+    const edits = [
+      ['cart.js', CART.replace('  const net', `  discount = ${twin};\n  const net`), twin],
+      ['discounts.js', '', GUARD.excerpt],
+    ];
+    for (const [file, text, excerpt] of edits) {
+      repository.write({ [file]: text });
+      const evidence = [{ file, start_line: 6, excerpt }];
+      const { answer } = await asked(
+        'I mended it.',
+        answering('So you did.', { verdict: 'rejected', evidence }),
+      );
+      assert.match(answer.refusal, /this review did not have/, file);
+    }
+  });
+
+  it('holds the limit that its review was given, also for questions at once', async () => {
+    first = await again({ maxCost: 1 });
+    const dear = (request) => ({ ...answering('Because.')(request), usage: { input_tokens: 600_000 } });
+    const outcomes = await Promise.allSettled([asked('Why?', dear), asked('But why?', dear)]);
+    assert.deepEqual(outcomes.map(({ status }) => status).sort(), ['fulfilled', 'rejected']);
   });
 
   it('lowers it on a quote, for later reviews too', async () => {

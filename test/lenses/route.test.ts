@@ -41,7 +41,7 @@ describe('routing', () => {
       ...['performance', 'maintainability'],
     ]);
     assert.equal(result.audit.change_map, null);
-    assert.match(result.audit.limitations.join(), /The classifier failed/);
+    assert.match(result.audit.limitations.join(), /The first reading of the change failed/);
     assert.equal(result.verdict.result, 'PASS');
   });
 

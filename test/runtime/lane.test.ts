@@ -90,6 +90,7 @@ describe('the runtime lane', () => {
     );
     const { audit, api, jsonPath } = result;
     assertEnded(app);
+    assert.match(result.events.find(({ type }) => type === 'waiting').message, /your app to start/);
     assert.deepEqual(
       audit.lens_verdicts.slice(6, 9).map(({ lens_id }) => lens_id),
       RUNTIME,

@@ -155,7 +155,7 @@ class Workbench {
     await this.thread(title).locator('.review-thread-reply-button').click();
     await this.thread(title).locator('.comment-form .monaco-editor.focused').waitFor();
     await this.page.keyboard.insertText(text);
-    await this.thread(title).getByRole('button', { name: 'Ask', exact: true }).click();
+    await this.thread(title).getByRole('button', { name: 'Reply to finding', exact: true }).click();
   }
 
   /** Returns once the key would outlast a reload. */

@@ -96,7 +96,7 @@ describe('the report panel', () => {
     Object.assign(audit.lens_verdicts.at(-1)!, { overall_verdict: 'FAILED', failure_reason: 'no_model' });
     await panel.send(report(audit));
     assert.equal((await texts('.check h3')).at(-1), 'Produces: not judged');
-    assert.deepEqual(await texts('.chip[data-state=FAILED] .muted'), ['no model']);
+    assert.deepEqual(await texts('.chip[data-state=NOT-RUN] .muted'), ['no model']);
   });
 
   it('filters by lens, severity and text', async () => {
