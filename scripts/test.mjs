@@ -27,7 +27,7 @@ if (asked && !Object.hasOwn(PARTS, asked))
 
 installDependencies();
 const { bundle } = await import('./lib/bundle.mjs');
-if (asked !== 'editor') await bundle();
+await bundle();
 
 const scratch = mkdtempSync(join(tmpdir(), 'review-deep-tally-'));
 const total = { passes: 0, failures: 0, pending: 0 };

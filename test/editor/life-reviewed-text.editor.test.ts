@@ -123,7 +123,7 @@ describe("A finding's life: the reviewed text", function () {
     await editor.review();
     await editor.verdict('Pass').waitFor();
     await editor.command('Source Control: Focus on Review History View');
-    await editor.treeRow('Review History', 'On a branch').click();
+    await editor.treeRow('Review History', '1 Block').first().click();
     await editor.inPanel('Saved report').waitFor();
     await opensReviewedText();
     await editor.screenshot('life-history');

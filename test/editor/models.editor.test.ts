@@ -124,9 +124,10 @@ describe('Other models and other programs, as the user of a fork that takes no t
     await editor.page.getByText(/may take about \d+ requests and [\d,]+ tokens/).waitFor();
     await editor.screenshot('copilot');
     await editor.dialogButton('Always at this size').click();
-    await editor.inPanel('Apply the discount').waitFor();
+    await editor.inPanel('Staged changes').waitFor();
     await editor.status('Reviewing').waitFor({ state: 'detached' });
-    await editor.review();
-    await editor.inPanel('Take the discount off').waitFor();
+    await editor.review('Review working tree');
+    await editor.inPanel('Uncommitted changes').waitFor();
+    await editor.status('Reviewing').waitFor({ state: 'detached' });
   });
 });

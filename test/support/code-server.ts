@@ -18,6 +18,11 @@ export const QUIET_SETTINGS = {
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
   'window.dialogStyle': 'custom',
+  // With no GPU, each blink and each animation costs the tests time.
+  'workbench.reduceMotion': 'on',
+  'editor.cursorBlinking': 'solid',
+  'typescript.tsserver.useSyntaxServer': 'never',
+  'javascript.validate.enable': false,
 };
 
 /** The programs to drive, or undefined when this machine cannot have both. */
@@ -87,7 +92,7 @@ export async function startCodeServer(
   ]);
   const permissions = ['clipboard-read', 'clipboard-write'];
   const page = await browser.newPage({ viewport: { width: 1500, height: 950 }, permissions });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(Number(process.env.EDITOR_WAIT_MS) || 60_000);
 
   async function stop() {
     await browser.close();

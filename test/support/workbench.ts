@@ -155,7 +155,7 @@ class Workbench {
     await this.thread(title).locator('.review-thread-reply-button').click();
     await this.thread(title).locator('.comment-form .monaco-editor.focused').waitFor();
     await this.page.keyboard.insertText(text);
-    await this.thread(title).getByRole('button', { name: 'Reply to finding', exact: true }).click();
+    await this.thread(title).getByRole('button', { name: 'Reply to finding' }).click();
   }
 
   /** Returns once the key would outlast a reload. */
@@ -241,7 +241,9 @@ export function useWorkbench(receive) {
 
   afterEach(async function () {
     const { state, title } = this.currentTest;
-    if (state === 'failed') await shared.screenshot(`failed-${title.replace(/\W+/g, '-')}`);
+    if (state !== 'failed') return;
+    await shared.page.locator('#status\\.notifications').click({ timeout: 3000 }).catch(() => undefined);
+    await shared.screenshot(`failed-${title.replace(/\W+/g, '-')}`);
   });
 }
 
