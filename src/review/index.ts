@@ -5,7 +5,7 @@ export { diagnose } from './doctor';
 export { dryRun, type Forecast } from './dry-run';
 export type { Estimate } from './estimate';
 export { reviewAndFix, type FixResult } from './fix';
-export { reviewAndPost, type PostResult } from './post';
+export { reviewAndPost } from './post';
 export type { Check } from './probe';
 export { prove, type ProofHost, type ProofRequest } from './prove';
 export {

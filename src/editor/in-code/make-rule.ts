@@ -45,7 +45,7 @@ export async function makeRule(target?: Target, given?: string): Promise<void> {
   );
   editor.revealRange(editor.selection);
   void vscode.window.showInformationMessage(
-    `Edit the rule and its path as you like. Reviews follow it once ${RULES_FILE} is saved and committed. A review of a whole branch follows its base's rules.`,
+    `Save and commit ${RULES_FILE} for reviews to follow this rule. A review of a whole branch follows its base's rules.`,
   );
 }
 
