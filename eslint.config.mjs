@@ -7,6 +7,7 @@ import tseslint from 'typescript-eslint';
 const LAYERS = [
   'base',
   'change',
+  'languages',
   'model',
   'settings',
   'context',

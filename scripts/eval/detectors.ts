@@ -1,47 +1,50 @@
 // npx tsx scripts/eval/detectors.ts COUNT CLONE...
 // Prints every hit of the local checks on the last commits of each clone, for reading. No model is asked.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
-import { basename } from 'node:path';
 import { ReviewError } from '../../src/base/errors';
-import { reviewed } from '../../test/support/review';
-import { replay } from './cases';
+import { formatPlace } from '../../src/base/place';
+import { readChange } from '../../src/change/read-change';
+import { findRepository, type Repository } from '../../src/change/repository';
+import { withSnapshot } from '../../src/change/snapshot';
+import { gatherContext } from '../../src/context/gather';
+import { detect } from '../../src/detectors/detect';
+import type { LocalClaim } from '../../src/detectors/detector';
+import { settingsFor } from '../../src/settings/resolve';
+
+const settings = settingsFor([], {}, { budgets: { contextTokens: 0 } });
+
+function claimsIn(repository: Repository, rev: string, intent: string): Promise<LocalClaim[]> {
+  return withSnapshot(repository, { kind: 'commit', rev }, async (snapshot) => {
+    const isExcluded = (): boolean => false;
+    const change = await readChange(snapshot, isExcluded);
+    const context = await gatherContext({ snapshot, change, settings, intent, isExcluded });
+    const claims = await detect(context);
+    for (const note of context.limitations) if (/local check/.test(note)) console.log(`${rev} ${note}`);
+    return claims;
+  });
+}
 
 async function survey(clone: string, count: number): Promise<void> {
-  const log = execFileSync('git', ['log', '--no-merges', '--min-parents=1', `-n${count}`, '--format=%h %s'], {
-    cwd: clone,
-    encoding: 'utf8',
-  });
-  const commits = { proof: new Set<string>(), lead: new Set<string>() };
-  for (const [, commit, intent] of log.matchAll(/^(\w+) (.*)$/gm)) {
-    const [base, head] = execFileSync('git', ['rev-parse', `${commit}^`, commit], {
-      cwd: clone,
-      encoding: 'utf8',
-    }).split('\n');
-    const repository = replay(clone, base, head);
-    const { all = [], audit } = await reviewed(repository, null, {
-      intent,
-      budgets: { contextTokens: 0 },
-    }).catch((error) => {
-      if (error instanceof ReviewError) return {};
-      throw error;
+  const args = ['log', '--no-merges', '--min-parents=1', `-n${count}`, '--format=%h %s'];
+  const commits = [...execFileSync('git', args, { cwd: clone, encoding: 'utf8' }).matchAll(/^(\w+) (.*)$/gm)];
+  const repository = await findRepository(clone);
+  const hits = { certain: new Set<string>(), lead: new Set<string>(), unread: new Set<string>() };
+  for (const [, commit = '', intent = ''] of commits) {
+    const claims = await claimsIn(repository, commit, intent).catch((error: unknown) => {
+      if (!(error instanceof ReviewError)) throw error;
+      hits.unread.add(commit);
+      return [];
     });
-    for (const note of audit?.limitations ?? [])
-      if (/local check/i.test(note)) console.log(`${commit} ${note}`);
-    for (const { status, severity, file_line, title, related } of all) {
-      const strength = status === 'open' ? 'proof' : 'lead';
-      commits[strength].add(commit);
+    for (const { strength, severity, place, title, related = [] } of claims) {
+      hits[strength].add(commit);
       console.log(
-        `${commit} ${strength} ${severity} ${file_line}: ${title} ${related
-          .slice(0, 3)
-          .map((one) => one.file_line)
-          .join(' ')}`,
+        `${commit} ${strength} ${severity} ${formatPlace(place)}: ${title} ${related.slice(0, 3).map(formatPlace).join(' ')}`,
       );
     }
-    rmSync(repository.root, { recursive: true });
   }
+  const read = commits.length - hits.unread.size;
   console.log(
-    `${basename(clone)}: ${commits.proof.size} of ${count} commits with a proof, ${commits.lead.size} with a lead\n`,
+    `${clone} up to ${commits[0]?.[1]}: of ${read} commits, ${hits.certain.size} with a certain finding, ${hits.lead.size} with a lead\n`,
   );
 }
 

@@ -91,7 +91,7 @@ const IN_EXTENSION_HOST = {
   supported: { 'dynamic-import': false },
 };
 
-const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python', 'go', 'java'];
+const GRAMMARS = 'typescript tsx javascript python go java rust c-sharp cpp ruby php'.split(' ');
 
 const BUNDLES = {
   extension: { ...IN_EXTENSION_HOST, entryPoints: ['src/extension.ts'] },

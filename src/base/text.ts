@@ -33,7 +33,7 @@ export function estimateTokens(text: string): number {
 
 /** Makes terminal escapes and text-direction overrides visible, so that they cannot act. */
 export function showControls(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, escaped);
+  return text.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, asEscapes);
 }
 
 /**
@@ -42,11 +42,11 @@ export function showControls(text: string): string {
  */
 export function inert(text: string): string {
   return showControls(text)
-    .replace(/^([^\S\n]*):(?=:)/gm, `$1${escaped(':')}`)
-    .replace(/(?<=#)#(?=[a-z]*\[)/gi, escaped);
+    .replace(/^([^\S\n]*):(?=:)/gm, `$1${asEscapes(':')}`)
+    .replace(/(?<=#)#(?=[a-z]*\[)/gi, asEscapes);
 }
 
-function escaped(char: string): string {
+function asEscapes(char: string): string {
   return `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
@@ -76,3 +76,8 @@ export function squash(text: string): string {
 export function isHttpUrl(text: string): boolean {
   return /^https?:\/\//i.test(text) && URL.canParse(text);
 }
+
+export const indentOf = (line = ''): string => /^[ \t]*/.exec(line)?.[0] ?? '';
+
+/** For use inside a regular expression. */
+export const escaped = (word: string): string => word.replace(/\W/g, '\\$&');

@@ -1,7 +1,7 @@
 // What a path says about a file.
 
 const SOURCE =
-  /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|ipynb|go|java|kts?|scala|groovy|rs|c|h|cc|cpp|cxx|hpp|mm?|cs|fs|vb|swift|rb|php|pl|pm|lua|r|jl|dart|exs?|erl|hs|ml|clj[sc]?|zig|nim|sol|sh|bash|zsh|ps1|bat|cmd|sql|html?|s?css|less)$/i;
+  /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|ipynb|go|java|kts?|scala|groovy|rs|c|h|cc|cpp|cxx|hh|hpp|hxx|mm?|cs|fs|vb|swift|rb|rake|php|pl|pm|lua|r|jl|dart|exs?|erl|hs|ml|clj[sc]?|zig|nim|sol|sh|bash|zsh|ps1|bat|cmd|sql|html?|s?css|less)$/i;
 const PROSE =
   /\.(md|mdx|markdown|rst|adoc|txt)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|README|CHANGELOG|COPYING)$/i;
 const BUILD_TEXT = /(^|\/)(CMakeLists|(requirements|constraints)[^/]*)\.txt$/i;
@@ -12,7 +12,7 @@ const CONFIG = /\.(json[c5]?|xml|ya?ml)$/i;
 const OF_DATA =
   /(^|[/._-])(data(sets?)?|dumps?|locales?|i18n|translations|assets|static|cassettes|snapshots?)[/._-]/i;
 const TEST =
-  /(^|\/)(tests?|__tests__|specs?|e2e|testdata|fixtures|__mocks__)\/|(^|\/)(test_[^/]*|conftest|tests)\.py$|[._-](test|spec)\.\w+$|[a-z0-9](Tests?|IT)\.(java|kt|cs|scala|swift|php)$/;
+  /(^|\/)(tests?|__tests__|specs?|e2e|testdata|fixtures|__mocks__|[^/]+\.\w*Tests?)\/|(^|\/)(test_[^/]*|conftest|tests)\.py$|[._-](test|spec)\.\w+$|[a-z0-9](Tests?|IT)\.(java|kt|cs|scala|swift|php)$/;
 const LOCKFILE =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum|Package\.resolved|packages\.lock\.json|\.terraform\.lock\.hcl|[^/]+\.(lockb?|lockfile))$/;
 const SECRET_BEARING =
@@ -25,6 +25,9 @@ export const isMedia = (path: string): boolean => MEDIA.test(path);
 export const isData = (path: string): boolean => DATA.test(path);
 export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
 export const isTest = (path: string): boolean => TEST.test(path);
+/** Broken on purpose, or filled in later. */
+export const isSampleCode = (path: string): boolean =>
+  /(^|\/)(_*fixtures?_*|testdata|templates?)\//.test(path);
 export const isLockfile = (path: string): boolean => LOCKFILE.test(path);
 
 /** Data that is not worth reading once there is much of it. */

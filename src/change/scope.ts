@@ -62,6 +62,8 @@ export interface Comparison {
   rulesCommit?: string | null;
   /** Changed paths that are in neither tree. */
   uncopied?: LeftOut[];
+  /** The trees hold only what a patch shows. */
+  isDiffOnly?: true;
   /** What the author says of the change. */
   intent?: { text: string; source: 'commits' | 'pull_request' };
   limitations?: string[];

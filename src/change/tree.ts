@@ -28,6 +28,7 @@ const NEVER_SEARCHED =
   );
 
 export class GitTree implements Tree {
+  private rows?: Promise<string[]>;
   private listing?: Promise<Map<string, string>>;
 
   constructor(
@@ -82,15 +83,21 @@ export class GitTree implements Tree {
     );
   }
 
-  /** Regular files only: links and submodules have no text to read. */
+  /** Symbolic links and submodules, which have no text to read. */
+  async links(): Promise<string[]> {
+    return (await this.entries()).flatMap((entry) => /^1[26]0000 \w+ \w+\t(.*)$/s.exec(entry)?.[1] ?? []);
+  }
+
+  private entries(): Promise<string[]> {
+    return (this.rows ??= this.git.fields(['ls-tree', '-r', '-z', '--full-tree', this.id]));
+  }
+
   private blobIds(): Promise<Map<string, string>> {
-    return (this.listing ??= this.git
-      .fields(['ls-tree', '-r', '-z', '--full-tree', this.id])
-      .then((entries) => {
-        const files = entries
-          .map((entry) => /^100\d+ blob (\w+)\t(.*)$/s.exec(entry))
-          .filter((file) => file !== null);
-        return new Map(files.map(([, id = '', path = '']) => [path, id]));
-      }));
+    return (this.listing ??= this.entries().then((entries) => {
+      const files = entries
+        .map((entry) => /^100\d+ blob (\w+)\t(.*)$/s.exec(entry))
+        .filter((file) => file !== null);
+      return new Map(files.map(([, id = '', path = '']) => [path, id]));
+    }));
   }
 }

@@ -6,6 +6,7 @@ import { isSource, isTest } from '../change/file-kinds';
 import { recentHistory } from '../change/history';
 import type { Snapshot } from '../change/snapshot';
 import type { Tree } from '../change/tree';
+import { mayBeUnseen } from '../change/unseen';
 import type { Toolbox } from '../model/session';
 import type { Settings } from '../settings/resolve';
 import type { CodeMap } from './code/code-map';
@@ -53,6 +54,8 @@ export interface Context {
   toolbox: Toolbox;
   redactor: Redactor;
   isExcluded: (path: string) => boolean;
+  /** Whether one of these files may exist, though the change's new side does not list it. */
+  mayBeUnseen: (paths: string[]) => Promise<boolean>;
   limitations: string[];
 }
 
@@ -159,6 +162,7 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
     toolbox,
     redactor,
     isExcluded,
+    mayBeUnseen: (paths) => mayBeUnseen(snapshot, paths),
     limitations,
   };
 }

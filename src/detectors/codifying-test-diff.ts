@@ -4,18 +4,19 @@ import { addedLines, type FileChange, type Hunk } from '../change/change';
 import { isSource, isTest } from '../change/file-kinds';
 import type { SymbolChange } from '../context/code/delta';
 import { isCommentLine, moduleName, nameInUse } from '../context/code/names';
-import { languageOf } from '../context/code/syntax';
+import { languageOf } from '../languages/list';
 import type { Detector, LocalClaim } from './detector';
 import { testedModule } from '../context/code/tested-module';
 
-const ASSERTION = /\b(assert\w*|expect|should|raises)\b|\b(t|require)\.\w+\(|^\s*(if .*\bgot\b|want\w* :?=)/;
+const ASSERTION =
+  /\b([aA]ssert\w*|expect|[sS]hould|raises|must_\w+|(ASSERT|EXPECT)_\w+|REQUIRE|CHECK)\b|\b(t|require)\.\w+\(|^\s*(if .*\bgot\b|want\w* :?=)/;
 const ASSERTING_WORD =
-  /^(assert\w*|expect|should|require|to(Be|Equal|Strict|Have|Match|Contain)\w*|to|be|t|is|not|ok|(not)?(deep|strict)*equals?|eql|true|false|truthy|falsy|(no)?error|(not)?nil|is\w+To)$/i;
+  /^(assert\w*|expect\w*|should|must_\w+|check|require|to(Be|Equal|Strict|Have|Match|Contain)\w*|to|be|t|is|not|ok|(not)?(deep|strict)*equals?|eql|true|false|truthy|falsy|(no)?error|(not)?nil|is\w+To)$/i;
 const EXPECTS_ERROR =
-  /toThrow|\brejects\b|\bthrows(Async)?\(|[rR]aises\w*\(|assertThrows|(assert|require)\.Error\(|\bif err == nil/;
+  /toThrow|\brejects\b|\bthrows(Async)?\(|[rR]aises\w*\(|[aA]ssert\.?Throws|expectException|raise_error|should_panic|_THROWS?|(assert|require)\.Error\(|\bif err == nil/;
 const NEGATION = /\bnot\b|Not[A-Z]|\bnot[A-Z]|false|falsy|False|NoError|!=/g;
 const SKIP =
-  /\b(it|test|describe)\.skip\(|\bx(it|describe)\(|@(pytest\.mark|unittest)\.(skip|xfail)\b|@(Disabled|Ignore)\b/;
+  /\b(it|test|describe)\.skip\(|\bx(it|describe)\(|@(pytest\.mark|unittest)\.(skip|xfail)\b|[@[](Disabled|Ignore)\b|#\[ignore\b|markTestSkipped|\(Skip =/;
 const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|-?\d[\d._]*|[\w$]+|[()]/g;
 const LITERAL = /^(["'`\d-]|(null|nil|None|undefined)$)/;
 

@@ -1,6 +1,7 @@
 import { heedCancel } from '../base/cancellable';
 import type { Context } from '../context/gather';
 import { addedSecret } from './added-secret';
+import { brokenImport } from './broken-import';
 import { codifyingTestDiff } from './codifying-test-diff';
 import { conflictMarkers } from './conflict-markers';
 import { createTableWithoutMigration } from './create-table-without-migration';
@@ -15,6 +16,7 @@ import { silentWiring } from './silent-wiring';
 
 export const DETECTORS: Record<string, Detector> = {
   'added-secret': addedSecret,
+  'broken-import': brokenImport,
   'codifying-test-diff': codifyingTestDiff,
   'conflict-markers': conflictMarkers,
   'create-table-without-migration': createTableWithoutMigration,

@@ -4,7 +4,7 @@ import { formatPlace, type Place } from '../base/place';
 import { splitLines } from '../base/text';
 import { isMinified, isTest } from '../change/file-kinds';
 import { membersOf, type Definition } from '../context/code/definition';
-import { languageOf } from '../context/code/syntax';
+import { languageOf } from '../languages/list';
 import type { Context } from '../context/gather';
 import type { Detector, LocalClaim } from './detector';
 
@@ -23,7 +23,8 @@ const MAX_SHAPES = 200;
 /** A longer line is data, and would be read again for each name on it. */
 const MAX_HEADER_LENGTH = 5000;
 const STRING = /(["'])([\w][\w .:/-]*)\1/g;
-const LIST_OF_STRINGS = /^(\(|\|?|[\w.<>[\](]*(\[|\{|\b(of|asList)\())§([,|]§)+[,)\]}]*(asconst)?\)?;?$/;
+const LIST_OF_STRINGS =
+  /^(\(|\|?|[\w.<>[\](&]*(\[|\{|\b(of|asList)\())§([,|]§)+[,)\]}]*(asconst|\.freeze)?\)?;?$/;
 const DIMENSION =
   /(^|_)(dims?|dimensions?)$|^(n|num)_(features|columns|cols|channels|classes|fields|actions)$|(vector|embedding|feature|record|row|header|obs|state|column|field)_(size|len|length|width|count)$/;
 /** These state a shape on their own on purpose, or cannot import it. */

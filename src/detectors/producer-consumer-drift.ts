@@ -1,13 +1,16 @@
 import { posix } from 'node:path';
 import { heedCancel } from '../base/cancellable';
-import { groupBy, unique } from '../base/collections';
+import { groupBy, sum, unique } from '../base/collections';
 import { plural } from '../base/text';
 import { lostFiles, type Change, type FileChange } from '../change/change';
+import { isSampleCode } from '../change/file-kinds';
 import { isCommentLine, moduleName } from '../context/code/names';
-import { languageOf, withSyntax } from '../context/code/syntax';
+import { withSyntax } from '../context/code/syntax';
 import type { Context } from '../context/gather';
+import { languageOf } from '../languages/list';
+import { Project } from '../languages/project';
 import type { Detector, LocalClaim } from './detector';
-import { resolverFor } from './drift/modules';
+import { staleByName } from './drift/by-name';
 import { droppedKeys, strandedReaders } from './drift/stale-keys';
 import { staleUses, type Stale } from './drift/stale-uses';
 import { isLostModule, searchWord, suspectsOf, type Suspect } from '../context/code/suspects';
@@ -20,20 +23,17 @@ const MAX_FILES_READ = 150;
 /** Only some hundred names are searched, so more suspects than this are mostly namesakes with the same users. */
 const MAX_SUSPECTS = 500;
 
-/** Broken on purpose, or filled in later. */
-const SAMPLE_CODE = /(^|\/)(_*fixtures?_*|testdata|templates?)\//;
-
-/** In these languages a name belongs to its package, and may move between its files. */
-const SHARES_A_PACKAGE = /\.(go|java)$/;
+const sharesAPackage = (path: string): boolean => languageOf(path)?.modules?.packageOf !== undefined;
 
 export const producerConsumerDrift: Detector = async (context) => {
   const { change, code } = context;
-  const paths = new Set(await change.head.paths());
+  const project = await Project.of(change.head);
+  const { paths } = project;
   const mentioning = (word: string, { oldPath, path }: FileChange): string[] =>
     unique([
       ...(code.mentionsOf(word) ?? []).filter(({ text }) => !isCommentLine(text)).map((match) => match.path),
       ...(paths.has(path) ? [path] : []),
-    ]).filter((other) => languageOf(other) === languageOf(oldPath) && !SAMPLE_CODE.test(other));
+    ]).filter((other) => languageOf(other) === languageOf(oldPath) && !isSampleCode(other));
   const suspects = suspectsOf(change.files, code)
     .filter((suspect) => code.mentionsOf(searchWord(suspect))?.length)
     .slice(0, MAX_SUSPECTS)
@@ -42,38 +42,55 @@ export const producerConsumerDrift: Detector = async (context) => {
     .filter(isLostModule)
     .map((file) => ({ file, users: mentioning(moduleName(file.oldPath), file) }));
   const parsed = await parseUsers(context, [
-    ...suspects.map(({ suspect, users }) => ({ name: suspect.name, users })),
+    ...suspects.flatMap(({ suspect: { name, file }, users }) =>
+      languageOf(file.oldPath)?.modules ? [{ name, users }] : [],
+    ),
     ...modules,
   ]);
   const among = (users: string[]): Map<string, FileUses> =>
     new Map([...parsed].filter(([path]) => users.includes(path)));
 
+  const sizes = new Map<string, number>();
+  const mayParse = (path: string, { length }: string): boolean =>
+    sum([...sizes.set(path, length).values()]) <= MAX_PARSED_CHARS;
+
+  async function staleOf(suspect: Suspect, users: string[]): Promise<Stale[]> {
+    const { file, owner, what } = suspect;
+    const [rules, files] = [languageOf(file.oldPath)?.modules, among(users)];
+    if (!rules) return staleByName(suspect, users, context, mayParse);
+    // A file that was not parsed may hold the name's new home.
+    const mayHaveMoved = (owner !== '' || sharesAPackage(file.path)) && what !== 'reshaped';
+    const mayHoldIt = (path: string): boolean =>
+      path === file.path || (mayHaveMoved && posix.dirname(path) === posix.dirname(file.oldPath));
+    if (users.some((path) => mayHoldIt(path) && !files.has(path))) return [];
+    return staleUses({
+      suspect,
+      files,
+      paths,
+      rules,
+      context,
+      resolve: await rules.resolverFor(file.oldPath, project),
+    });
+  }
+
   const claims: LocalClaim[] = [];
   for (const { suspect, users } of suspects) {
     await heedCancel();
-    const files = among(users);
-    // A file that was not parsed may hold the name's new home.
-    const isSharedScope = suspect.owner !== '' || SHARES_A_PACKAGE.test(suspect.file.path);
-    const mayHoldIt = (path: string): boolean =>
-      path === suspect.file.path ||
-      (isSharedScope &&
-        suspect.what !== 'reshaped' &&
-        posix.dirname(path) === posix.dirname(suspect.file.oldPath));
-    if (users.some((path) => mayHoldIt(path) && !files.has(path))) continue;
-    const resolve = await resolverFor(suspect.file.oldPath, change.head, paths);
-    const stale = staleUses({ suspect, files, paths, resolve, context });
+    const stale = await staleOf(suspect, users);
     const after = suspect.what === 'reshaped' || suspect.what === 'renamed' ? suspect.after : undefined;
     const { line } = after ?? suspect.before;
     claims.push(...claimsAbout(change, suspect.file, line, eventOf(suspect), stale, after !== undefined));
   }
   for (const { file, users } of modules) {
     await heedCancel();
-    const resolve = await resolverFor(file.oldPath, change.head, paths);
+    const rules = languageOf(file.oldPath)?.modules;
+    const resolve = await rules?.resolverFor(file.oldPath, project);
+    if (!rules || !resolve) continue;
     const stale = [...among(users)].flatMap(([path, { imports }]) =>
       imports.flatMap((one): Stale[] => {
         const certainty =
           resolve(one.source, path) ??
-          (path.endsWith('.py') ? resolve(moduleOf(one), path) && 'likely' : undefined);
+          (rules.importsModulesByName ? resolve(moduleOf(one), path) && 'likely' : undefined);
         return certainty && !one.guarded
           ? [{ path, line: one.line, sure: certainty === 'sure', problem: 'still imports it' }]
           : [];
@@ -146,7 +163,7 @@ function claimsAbout(
   if (!first) return [];
   // The definition may have moved into a file that is excluded from review, or is now generated.
   const mayBeHidden =
-    (SHARES_A_PACKAGE.test(file.path) &&
+    (sharesAPackage(file.path) &&
       change.leftOut.some(({ path }) => languageOf(path) === languageOf(file.path))) ||
     (file.status === 'deleted' && change.files.some(({ path }) => path.endsWith('.gitignore')));
   const others =

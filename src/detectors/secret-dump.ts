@@ -2,7 +2,7 @@ import { flatMapInSteps, heedCancel } from '../base/cancellable';
 import { addedLines, removedLines } from '../change/change';
 import { isSecretBearing, isTest } from '../change/file-kinds';
 import { isCommentLine } from '../context/code/names';
-import { languageOf } from '../context/code/syntax';
+import { languageOf } from '../languages/list';
 import type { Detector, LocalClaim } from './detector';
 
 interface Dump {

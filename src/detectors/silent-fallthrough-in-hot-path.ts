@@ -5,10 +5,12 @@ import { splitLines } from '../base/text';
 import { isTest } from '../change/file-kinds';
 import type { Match, Tree } from '../change/tree';
 import { isCommentLine, isDistinctive, isSearchable, moduleName } from '../context/code/names';
-import { childrenOf, languageOf, linesOf, type Language } from '../context/code/syntax';
 import { blocksAround, headerOn } from '../context/code/text-outline';
+import type { ErrorRules } from '../languages/language';
+import { languageOf } from '../languages/list';
+import { childrenOf, fieldOf, linesOf } from '../languages/nodes';
 import type { Detector, LocalClaim } from './detector';
-import { holdersOf, isFunction, isLogging, type Guard } from './syntax/guards';
+import { holdersOf, isBlock, isFunction, isLogging, type Guard } from './syntax/guards';
 import { newSwallows, type Swallow } from './syntax/new-swallows';
 
 interface Disguise extends Swallow {
@@ -24,19 +26,17 @@ const LOOKS_REAL =
   /^(0(\.0*)?[LfFdD]?|1\.0|""|''|\[\]|\{\}|[tT]rue|[\w.[\]]+\{\}|\w+\.(ZERO|empty[A-Z]\w*\(\)|of\(\))|new \w+<>\(\))(, nil)?$|^nil, nil$/;
 const OPTIONAL_WORK =
   /metric|telemetry|track|trace|cache|close|clean|dispose|notify|emit|^_?(log|try|safe|maybe|is|has|can)(?![a-z])|Quietly|Or[A-Z]|_or_/;
-const CATCHES_ALL =
-  /^except\s*(:|\(?\s*(Base)?Exception\b)|^catch\s*\([^)]*\b(IO|SQL|Runtime)?(Exception|Throwable)\b/;
 
 const RHYTHMS: [rhythm: string, header: RegExp][] = [
   [
     'for every request',
-    /\(\s*_?req(uest)?\b|\b(app|router|server|api|bp)\.(get|post|put|patch|delete|route|use|all)\(|ResponseWriter|\*(gin|fiber)\.Ctx|\*gin\.Context|echo\.Context|HttpServletRequest|@\w+Mapping\b|@(GET|POST|PUT|DELETE)\b/,
+    /\(\s*_?req(uest)?\b|\b(app|router|server|api|bp)\.(get|post|put|patch|delete|route|use|all)\(|ResponseWriter|\*(gin|fiber)\.Ctx|\*gin\.Context|echo\.Context|HttpServletRequest|@\w+Mapping\b|@(GET|POST|PUT|DELETE)\b|\[Http(Get|Post|Put|Delete)\b|Request \$request/,
   ],
   [
     'for every frame or step',
     /\b(setInterval|requestAnimationFrame|useFrame)\(|\b(on_?)?(tick|frame|step|(render|draw)_?frame)\s*\(.*[{:]\s*$/i,
   ],
-  ['in a loop', /^\s*(async )?(for|while)\b/],
+  ['in a loop', /^\s*(async )?(for|foreach|while)\b/],
 ];
 const MAX_CALLS = 30;
 /** Each has its callers sought and read. */
@@ -68,14 +68,18 @@ export const silentFallthroughInHotPath: Detector = async ({ change, code }) => 
   return claims;
 };
 
-function disguiseOf(guard: Guard, language: Language): Disguise | undefined {
-  const { statement, attempt, handler, reactions, following } = guard;
-  const owner = holdersOf(statement).find(({ type }) => !/block$|^statement_list$/.test(type));
+function disguiseOf(guard: Guard, { catchesAll }: ErrorRules): Disguise | undefined {
+  const { statement, attempt, handler, reactions, following, error } = guard;
+  const owner = holdersOf(statement).find((one) => !isBlock(one));
   if (!owner || !isFunction(owner)) return undefined;
-  const name = (owner.childForFieldName('name') ?? owner.parent?.childForFieldName('name'))?.text;
-  if (!name || OPTIONAL_WORK.test(name)) return undefined;
+  const name = (
+    fieldOf(owner, 'name') ??
+    fieldOf(fieldOf(owner, 'declarator'), 'declarator') ??
+    fieldOf(owner.parent, 'name')
+  )?.text.replace(/^.*::/, '');
+  if (!name || OPTIONAL_WORK.test(name.replace(/^./, (first) => first.toLowerCase()))) return undefined;
   // A narrow, expected exception has its own right answer.
-  if ((language === 'python' || language === 'java') && !CATCHES_ALL.test(handler.text)) return undefined;
+  if (catchesAll && !catchesAll.test(handler.text)) return undefined;
 
   const [exit] = [...reactions, ...following].filter((one) => !isLogging(one));
   if (exit && exit.type !== 'return_statement') return undefined;
@@ -83,8 +87,7 @@ function disguiseOf(guard: Guard, language: Language): Disguise | undefined {
   // With no result to disguise, only an error that leaves no trace at all counts.
   const isMute =
     reactions.length === 0 && !/\breturn\b/.test(attempt.text) && !/\/\/|#|\/\*/.test(handler.text);
-  const returnsNoError =
-    language === 'go' && result === 'nil' && owner.childForFieldName('result')?.text === 'error';
+  const returnsNoError = error && result === 'nil' && owner.childForFieldName('result')?.text === 'error';
   if (!(result ? LOOKS_REAL.test(result) || returnsNoError : isMute)) return undefined;
   const [start, end] = [linesOf(attempt).start, linesOf(exit ?? handler).end];
   return { name, result, start, end, handlerLine: linesOf(handler).start };
@@ -112,7 +115,7 @@ async function hotCaller(
     const lines = splitLines(text);
     const headers = blocksAround(lines, line).flatMap((start) => {
       const above = lines[start - 2] ?? '';
-      return [lines[start - 1] ?? '', /^\s*@/.test(above) ? above : ''];
+      return [lines[start - 1] ?? '', /^\s*[@[]/.test(above) ? above : ''];
     });
     const [rhythm] = RHYTHMS.find(([, header]) => headers.some((one) => header.test(one))) ?? [];
     if (rhythm) return { place: { file: path, start: line, end: line }, rhythm };

@@ -1,7 +1,17 @@
 import { groupBy, memoized, remember } from '../base/collections';
-import { childrenOf, linesOf, nodesOfType, type Language, type SyntaxNode } from '../context/code/syntax';
+import type { ErrorRules } from '../languages/language';
+import { childrenOf, fieldOf, linesOf, nodesOfType, type SyntaxNode } from '../languages/nodes';
 import type { Detector } from './detector';
-import { endsProgram, holdersOf, identifiersIn, isLogging, namesIn, type Guard } from './syntax/guards';
+import {
+  dotted,
+  endsProgram,
+  holdersOf,
+  identifiersIn,
+  isBlock,
+  isLogging,
+  namesIn,
+  type Guard,
+} from './syntax/guards';
 import { newSwallows, type Swallow } from './syntax/new-swallows';
 
 interface Fallthrough extends Swallow {
@@ -18,8 +28,8 @@ interface Assignment {
   value: string;
 }
 
-const LEAVES = /^[ \t]*(return|continue|break|throw|raise|goto)\b/m;
-const LOOP = /^(for|for_in|enhanced_for|while|do)_statement$/;
+const LEAVES = /^[ \t]*(return|continue|next|retry|break|throw|raise|goto)\b(?! *[=.])/m;
+const LOOP = /^((for|for_in|foreach|enhanced_for|while|do)_statement|for_range_loop|for|while|until)$/;
 const ASSIGNMENTS = [
   'assignment',
   'assignment_expression',
@@ -27,10 +37,11 @@ const ASSIGNMENTS = [
   'short_var_declaration',
   'variable_declarator',
   'var_spec',
+  'init_declarator',
 ];
 const CONDITIONAL =
-  /^(if|switch|match|try|while|assert|expression_switch|type_switch)_|^(ternary|conditional)_expression$|^boolean_operator$/;
-const NO_VALUE = /^(null|undefined|None|nil|)$/;
+  /^(if|switch|match|try|while|assert|expression_switch|type_switch)_|^(ternary|conditional)_expression$|^(boolean_operator|if|unless|case|conditional)(_modifier)?$/;
+const NO_VALUE = /^(null|undefined|None|nil|nullptr|default|)$/;
 
 export const silentFallthroughInLoop: Detector = async ({ change }) =>
   (await newSwallows(change, LEAVES, fallthroughOf)).map(
@@ -50,22 +61,21 @@ export const silentFallthroughInLoop: Detector = async ({ change }) =>
     }),
   );
 
-function fallthroughOf(guard: Guard, language: Language): Fallthrough | undefined {
-  const { statement, attempt, handler, reactions, following } = guard;
+function fallthroughOf(guard: Guard, { assignmentDeclares }: ErrorRules): Fallthrough | undefined {
+  const { statement, attempt, handler, reactions, following, error } = guard;
   const holders = holdersOf(statement);
-  const loop = holders.find(({ type }) => !/block$|^statement_list$/.test(type));
-  if (!loop || !LOOP.test(loop.type)) return undefined;
+  const loop = holders.find((one) => !isBlock(one));
+  if (!loop || !isLoop(loop)) return undefined;
   // A handler that sets a flag or calls a helper may well steer what follows.
   if (!reactions.every((one) => isLogging(one) || isBookkeeping(one))) return undefined;
   // An attempt that leaves the iteration is a retry or a search: what follows is the path for failure.
   if (LEAVES.test(attempt.text)) return undefined;
-  const clauses = childrenOf(statement).filter(({ type }) => /^(else|finally)_clause$/.test(type));
-  const error = language === 'go' ? statement.childForFieldName('condition')?.firstNamedChild?.text : '';
+  const clauses = childrenOf(statement).filter(({ type }) => /^(else|finally|ensure)(_clause)?$/.test(type));
   const scope = holders.at(-1) ?? loop;
 
   for (const { name, node, value } of assignmentsIn(attempt)) {
     const isOwn =
-      node.type === 'variable_declarator' ||
+      node.type.endsWith('_declarator') ||
       statement.childForFieldName('initializer')?.type === 'short_var_declaration';
     if (isOwn || name === '_' || name === error || !/[([]/.test(value)) continue;
     const mentions = indexOf(loop).mentions.get(name) ?? [];
@@ -86,20 +96,20 @@ function fallthroughOf(guard: Guard, language: Language): Fallthrough | undefine
     // What is read before it is set, or feeds its own update, is state that the loop carries on purpose.
     const priorMentions = mentions.filter(({ startIndex }) => startIndex < node.endIndex);
     if (priorMentions.length > resets.length + 1) continue;
-    const isStale = resets.length === 0 && language !== 'go';
+    const isStale = resets.length === 0 && !error;
     const perItem = dependsOnItem(loop, attempt);
     // A poll or a reload keeps its last good value by design.
     const namedAbove = (indexOf(scope).mentions.get(name) ?? []).filter(
       ({ endIndex }) => endIndex <= loop.startIndex,
     );
     const isGiven =
-      namedAbove.length > earlier.length - resets.length || (language !== 'python' && earlier.length === 0);
+      namedAbove.length > earlier.length - resets.length || (!assignmentDeclares && earlier.length === 0);
     const hasDefault = (isStale && isGiven) || earlier.some((one) => !NO_VALUE.test(one.value));
     if (hasDefault && !perItem) continue;
 
     const isHarmed = isStale
       ? perItem && !hasDefault
-      : /^[.[]/.test(user.text.slice(read.endIndex - user.startIndex));
+      : /^([.[]|->)/.test(user.text.slice(read.endIndex - user.startIndex));
     // With more steps below it, the handler may be meant for those alone.
     const isLastStep = node.parent?.id === childrenOf(attempt).at(-1)?.id;
     return {
@@ -108,16 +118,18 @@ function fallthroughOf(guard: Guard, language: Language): Fallthrough | undefine
       end: linesOf(read).start,
       handlerLine: linesOf(handler).start,
       isStale,
-      // A Go function may return a usable value along with its error.
+      // Where errors are values, a usable result may come along with one.
       isCertain:
-        language !== 'go' &&
-        isHarmed &&
-        isLastStep &&
-        reactions.every(isLogging) &&
-        !/\/\/|#|\/\*/.test(handler.text),
+        !error && isHarmed && isLastStep && reactions.every(isLogging) && !/\/\/|#|\/\*/.test(handler.text),
     };
   }
   return undefined;
+}
+
+function isLoop({ type, parent }: SyntaxNode): boolean {
+  return type === 'do_block'
+    ? /^(each|map|times|loop|find_each)/.test(fieldOf(parent, 'method')?.text ?? '')
+    : LOOP.test(type);
 }
 
 interface Index {
@@ -138,22 +150,23 @@ function indexOf(scope: SyntaxNode): Index {
 /** Counts the failure or adds it to a list. */
 function isBookkeeping(statement: SyntaxNode): boolean {
   return (
-    !endsProgram(statement) && /^[\w.]+(\s*(\+\+|\+=|= append\()|\.(push|append|add)\()/.test(statement.text)
+    !endsProgram(statement) &&
+    /^[\w.]+(\s*(\+\+|\+=|<<|\[\] =|= append\()|\.(push(_back)?|append|add)\()/i.test(dotted(statement))
   );
 }
 
 function assignmentsIn(scope: SyntaxNode): Assignment[] {
   return nodesOfType(scope, ASSIGNMENTS).flatMap((node) => {
-    const field = (one: string, other: string): SyntaxNode | null =>
-      node.childForFieldName(one) ?? node.childForFieldName(other);
-    const target = field('left', 'name');
+    const target = fieldOf(node, 'left', 'name', 'declarator');
+    const value =
+      fieldOf(node, 'right', 'value') ?? (node.child(1)?.type === '=' ? node.lastNamedChild : undefined);
     if (
       !target ||
-      /\.|\w\[/.test(target.text) ||
+      /\.|->|::|\w\[/.test(target.text) ||
       !/^:?=$/.test(node.childForFieldName('operator')?.text ?? '=')
     )
       return [];
-    return namesIn(target).map((name) => ({ name, node, value: field('right', 'value')?.text ?? '' }));
+    return namesIn(target).map((name) => ({ name, node, value: value?.text ?? '' }));
   });
 }
 
@@ -166,7 +179,12 @@ function isChecked(read: SyntaxNode, user: SyntaxNode): boolean {
 }
 
 function dependsOnItem(loop: SyntaxNode, attempt: SyntaxNode): boolean {
-  const header = ['left', 'name', 'initializer', 'init'].map((field) => loop.childForFieldName(field));
+  const fields = ['left', 'name', 'initializer', 'initialize', 'init', 'declarator', 'parameters', 'pattern'];
+  // PHP's `foreach` names no part of its header.
+  const header =
+    loop.type === 'foreach_statement' && !fieldOf(loop, 'left')
+      ? [childrenOf(loop)[1]]
+      : fields.map((field) => fieldOf(loop, field));
   const used = namesIn(attempt);
   return header.flatMap(namesIn).some((name) => used.includes(name));
 }

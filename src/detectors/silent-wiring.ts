@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { heedCancel } from '../base/cancellable';
 import type { FileChange } from '../change/change';
 import { isTest } from '../change/file-kinds';
@@ -6,11 +5,10 @@ import type { Match } from '../change/tree';
 import type { CodeMap } from '../context/code/code-map';
 import { named, qualifiedName, type Definition } from '../context/code/definition';
 import { isCommentLine, isConstructor, isSearchable, moduleName } from '../context/code/names';
-import { languageOf } from '../context/code/syntax';
-import type { Context } from '../context/gather';
 import { isPlanFile } from '../context/plan';
+import { languageOf } from '../languages/list';
+import { Project } from '../languages/project';
 import type { Detector, LocalClaim } from './detector';
-import { nearest } from './drift/modules';
 
 const CLAIMS_LIVE = /\b(now|wire[sd]?|enabl|enforc|every|each|before|automatic|appl(y|ies))/i;
 const FOR_TESTS = /test(ing|util|helper|s?$)|mock|fake|stub/i;
@@ -30,7 +28,7 @@ function newcomers(code: CodeMap): Newcomer[] {
   const existed = new Set(symbols.flatMap(({ before }) => before?.name ?? []));
   return symbols.flatMap(({ what, file, after }) => {
     if (what !== 'added' || !code.mentionsOf(after.name)) return [];
-    if (!languageOf(file.path) || isTest(file.path) || after.local) return [];
+    if (!languageOf(file.path)?.isPublicApi || isTest(file.path) || after.local) return [];
     const line = file.newLines[after.line - 1] ?? '';
     const [owner] = named(code.outlinesOf(file).after, after.owner);
     const runs =
@@ -50,7 +48,7 @@ function newcomers(code: CodeMap): Newcomer[] {
 
 export const silentWiring: Detector = async (context) => {
   const { code, intent, plan, change } = context;
-  const paths = new Set(await change.head.paths());
+  const project = await Project.of(change.head);
   const isClaimedLive = plan?.step !== undefined || CLAIMS_LIVE.test(intent);
   const unwired: Newcomer[] = [];
   const claims: LocalClaim[] = [];
@@ -65,7 +63,9 @@ export const silentWiring: Detector = async (context) => {
     if (mentions.some((match) => !isTest(match.path) && isUse(match))) continue;
     const uses = mentions.filter(isUse);
     const [test] = uses;
-    if (!test || (await isPublicApi(newcomer, context, paths))) continue;
+    if (!test) continue;
+    const source = { path: file.path, text: file.newLines.join('\n'), header: file.newLines[line - 1] ?? '' };
+    if (await languageOf(file.path)?.isPublicApi?.({ ...definition, ...source }, project)) continue;
     unwired.push(newcomer);
     claims.push({
       strength: 'lead',
@@ -92,53 +92,4 @@ function isInert({ path, line, text }: Match, { file, definition }: Newcomer): b
     (path === file.path &&
       ((definition.start <= line && line <= definition.end) || /^(module\.exports =|export) \{/.test(text)))
   );
-}
-
-/** A library's callers are in other repositories. */
-async function isPublicApi(
-  { file, definition }: Newcomer,
-  { change }: Context,
-  paths: Set<string>,
-): Promise<boolean> {
-  const { path, newLines } = file;
-  const read = async (...names: string[]): Promise<string | undefined> => {
-    const found = nearest(path, names, paths);
-    return found && change.head.read(found);
-  };
-  const hasProgram = (entry: RegExp): boolean =>
-    [...paths].some((other) => entry.test(other) && !isTest(other) && !/(^|\/)_?examples\//.test(other));
-  switch (languageOf(path)) {
-    case 'go':
-      return (
-        definition.exported &&
-        !/(^|\/)internal\//.test(path) &&
-        !newLines.includes('package main') &&
-        (await read('go.mod')) !== undefined &&
-        (/(^|\/)pkg\//.test(path) || !hasProgram(/(^|\/)main\.go$/))
-      );
-    case 'java':
-      return (
-        /\b(public|protected|default)\b/.test(newLines[definition.line - 1] ?? '') &&
-        (await read('pom.xml', 'build.gradle', 'build.gradle.kts')) !== undefined &&
-        !hasProgram(/(Application|\/App|\/Main)\.java$/)
-      );
-    case 'python':
-      return (
-        definition.exported &&
-        /\[build-system\]|\bsetup\(/.test((await read('pyproject.toml', 'setup.py')) ?? '') &&
-        !hasProgram(/^([^/]+\/){0,2}(main|manage|wsgi|asgi)\.py$/)
-      );
-    default: {
-      const manifest = (await read('package.json')) ?? '';
-      const isLibrary =
-        !/"private":\s*true/.test(manifest) && /"(main|exports|module|files)":/.test(manifest);
-      const stem = posix.parse(path).name;
-      const index = (await read('index.ts', 'index.js', 'index.mjs')) ?? '';
-      const isReexported = index
-        .split('\n')
-        .some((line) => /^export \*|exports\b.*require\(/.test(line) && line.includes(`/${stem}`));
-      const isEntry = stem === 'index' || manifest.includes(`/${stem}.`) || manifest.includes('/*":');
-      return definition.exported && isLibrary && (definition.owner !== '' || isEntry || isReexported);
-    }
-  }
 }

@@ -41,7 +41,7 @@ describe('producer-consumer-drift', () => {
     'Python: a wider constructor': [{ 'cart.py': ['class Cart$:\n  def __init__(self): pass', 'class Cart$:\n  def __init__(self, a): pass'], 'a.py': 'from .cart import Cart$\nCart$()' }, 'proof Block cart.py:2 a.py:2'],
     'Python: a key that is still read': [{ 'send.py': SENDER, 'a.py': 'bill(event.get("user_id$"))' }, 'lead Block send.py:2 a.py:1'],
     'Python: a key that other code supplies': [{ 'send.py': SENDER, 'a.py': 'bill(event["user_id$"])', 'b.py': 'event["user_id$"] = 2' }],
-    'Python: a move that is imported back': [{ 'cart.py': [def('sum_up$'), 'from .sums import sum_up$'], 'a.py': PY_USER }],
+    'Python: a move that is imported back': [{ 'cart.py': [def('sum_up$'), 'from .sums import sum_up$'], 'sums.py': def('sum_up$'), 'a.py': PY_USER }],
     'Python: a guarded import': [{ 'cart.py': PY_RENAMED, 'a.py': 'try:\n  from .cart import sum_up$\nexcept ImportError:\n  pass' }],
     'Python: a decorator that supplies the argument': [{ 'cart.py': PY_WIDENED.map((text) => `@inject\n${text}`), 'a.py': PY_USER }],
     'Python: spread arguments': [{ 'cart.py': PY_WIDENED, 'a.py': 'from .cart import sum_up$\nsum_up$(1, **more)' }],

@@ -49,3 +49,69 @@ describe('silent-fallthrough-in-loop', () => {
       'fatal.go': ['', go('log.Fatal(err)')],
     }));
 });
+
+describe('silent-fallthrough-in-loop, in any language', () => {
+  const python = (use) =>
+    `def run(orders):\n    for order in orders:\n        try:\n            label = make(order)\n        except OSError:\n            print("failed")\n        ${use}`;
+  const braces = (open, header, assignment, handler, use, close = '') =>
+    `${open} {\n  ${header} {\n    try {\n      ${assignment};\n    } ${handler}\n    ${use};\n  }\n}${close}`;
+
+  it('takes a call for logging only if it is, and knows the newer languages', () =>
+    check('silent-fallthrough-in-loop', {
+      'a.py': ['proof label', python('print_label(label)')],
+      'b.py': ['proof label', python('self.log.append(label)')],
+      'c.py': ['proof label', python('printer.send(label)')],
+      'd.py': ['', python('print(label)')],
+      'e.py': ['', python('self.logger.info("%s", label)')],
+      'a.cs': [
+        'proof label',
+        braces(
+          'class A { void Run() { Label label = null; if (on)',
+          'foreach (var order in orders)',
+          'label = Make(order)',
+          'catch (Exception e) { _logger.LogError(e, "failed"); }',
+          'Print2(label)',
+          '}}',
+        ),
+      ],
+      'a.cpp': [
+        'proof label',
+        braces(
+          'void run() { Label *label = nullptr; if (on)',
+          'for (auto &order : orders)',
+          'label = make(order)',
+          'catch (...) { std::cerr << "failed"; }',
+          'send(label)',
+          '}',
+        ),
+      ],
+      'a.php': [
+        'proof $label',
+        braces(
+          '<?php function run($orders)',
+          'foreach ($orders as $order)',
+          '$label = make($order)',
+          'catch (Exception $e) { $this->logger->error($e); }',
+          'send($label)',
+        ),
+      ],
+      'b.php': [
+        '',
+        braces(
+          '<?php function run($orders)',
+          'foreach ($orders as $order)',
+          '$label = make($order)',
+          'catch (Exception $e) { $label = none(); }',
+          'send($label)',
+        ),
+      ],
+      'a.rb': [
+        'lead label',
+        'orders.each do |order|\n  begin\n    label = make(order)\n  rescue IOError\n    warn "failed"\n  end\n  send_off(label)\nend',
+      ],
+      'b.rb': [
+        '',
+        'orders.each do |order|\n  begin\n    label = make(order)\n  rescue IOError\n    next\n  end\n  send_off(label)\nend',
+      ],
+    }));
+});

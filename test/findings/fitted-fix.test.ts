@@ -79,7 +79,7 @@ describe('a ready-made fix', () => {
     ['withholds more than its lines', 'a.py', 6, 6, `${SIGN}\n    log.debug(net)\n    return net`, /outside/],
     ['withholds an ellipsis', 'a.py', 6, 8, `${SIGN}\n    ...\n    return net`, /placeholder/],
     ['withholds a comment for code', 'a.js', 2, 2, '  check(a);\n  // rest of the function', /placeholder/],
-    ['withholds an open bracket', 'a.rs', 3, 3, '        pay((a + 1);', /brackets/],
+    ['withholds an open bracket', 'a.rs', 3, 3, '        pay((a + 1);', /no longer parse/],
     ['withholds what does not parse', 'a.js', 2, 2, '  pay(a) a;', /no longer parse/],
     ['withholds in a notebook', 'a.ipynb', 1, 1, 'x = 2', /notebook/],
     ['withholds on an elided line', 'blob.js', 1, 1, 'const logo = "";', /left out/],

@@ -8,7 +8,7 @@ import { writeTree, type ObjectStore } from '../object-store';
 import type { Comparison } from '../scope';
 import { readPatch, type Patch, type PatchedFile } from './patch-text';
 
-type Trees = Pick<Comparison, 'baseTree' | 'headTree' | 'limitations'>;
+type Trees = Pick<Comparison, 'baseTree' | 'headTree' | 'limitations' | 'isDiffOnly'>;
 
 /** Stands for each line that a patch does not show, so that line numbers hold. */
 const UNKNOWN_LINE = '⋯';
@@ -125,6 +125,7 @@ export async function patchAlone(
   return {
     baseTree,
     headTree,
+    isDiffOnly: true,
     limitations: [`${why}, so it was reviewed from its diff alone, without the surrounding code.`],
   };
 }

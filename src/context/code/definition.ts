@@ -1,18 +1,11 @@
 import { groupBy, memoized } from '../../base/collections';
-
-export interface Parameter {
-  name: string;
-  optional: boolean;
-  /** Takes any number of arguments, by position or by name. */
-  rest?: 'positional' | 'named';
-  keywordOnly?: boolean;
-}
+import type { Kind, Parameter } from '../../languages/language';
 
 /** Something that a file names: a function, a type, a variable, or a member of one (field, enum case, key). */
 export interface Definition {
   name: string;
-  kind: 'function' | 'type' | 'variable' | 'member';
-  /** The dotted names of what it stands in, or of a Go method's receiver. Empty at the top level. */
+  kind: Kind;
+  /** The dotted names of what it stands in, or belongs to. Empty at the top level. */
   owner: string;
   /** Its first and last lines, decorators included. */
   start: number;
@@ -26,7 +19,7 @@ export interface Definition {
   decorators: string[];
   /** What its users rely on, without whitespace: parameters and result, or a field's type. */
   signature: string;
-  /** Without Python's `self`. Absent for what is not a function, and where the file was not parsed. */
+  /** Without `self`. Absent for what is not a function, and where the file was not parsed. */
   parameters?: Parameter[];
   /** What a type extends or implements. */
   bases: string[];

@@ -30,7 +30,7 @@ export function isDistinctive(name: string): boolean {
 }
 
 export function isConstructor({ name, owner }: Definition): boolean {
-  return name === '__init__' || name === 'constructor' || name === ownerName(owner);
+  return /^(__init__|constructor|initialize|__construct)$/.test(name) || name === ownerName(owner);
 }
 
 /** The innermost of an owner's dotted names. */
@@ -51,7 +51,7 @@ export function moduleName(path: string): string {
 }
 
 export function isImportLine(text: string): boolean {
-  return /^\s*(import\b|from\s+\S+\s+import\b|using\s|use\s|#include|\}?\s*from\s+['"])|\brequire\(/.test(
+  return /^\s*(import\b|from\s+\S+\s+import\b|using\s(?![^=]*\bnew\b|\()|(pub )?use\s|#\s*include|require(_relative)?\s|\}?\s*from\s+['"])|\brequire\(/.test(
     text,
   );
 }

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
 import { removedLines, type FileChange } from '../../change/change';
 import { isTest } from '../../change/file-kinds';
+import { languageOf } from '../../languages/list';
 import { enclosing, named, type Definition } from './definition';
 import type { Structure } from './map-code';
 import { isConstructor, isSearchable, moduleName, nameInUse, ownerName } from './names';
-import { languageOf } from './syntax';
 
 /** A name whose users the change may have broken. */
 export interface Suspect {
@@ -15,17 +15,15 @@ export interface Suspect {
   name: string;
   /** The type through which it is reached. Empty at the top level, and for a constructor. */
   owner: string;
-  before: Pick<Definition, 'line' | 'parameters'>;
+  before: Pick<Definition, 'line' | 'parameters'> & Partial<Definition>;
   after?: Definition;
 }
 
-/** In scripts and Python a file is a module, so its importers break when it goes. */
+/** Where a file is a module, its importers break when it goes. */
 export function isLostModule({ status, oldPath }: FileChange): boolean {
-  const language = languageOf(oldPath);
   return (
     (status === 'deleted' || status === 'renamed') &&
-    (language === 'script' || language === 'python') &&
-    !/\.d\.ts$|\.pyi$|__init__\.py$/.test(oldPath)
+    languageOf(oldPath)?.modules?.isModule?.(oldPath) === true
   );
 }
 
@@ -34,17 +32,16 @@ export function suspectsOf(files: FileChange[], { symbols, outlinesOf }: Structu
     languageOf(file.oldPath) !== undefined && !isTest(file.oldPath) && !isLostModule(file);
   const defined = symbols.flatMap(({ file, what, before, after }): Suspect[] => {
     if (!before || before.local || !isProducer(file)) return [];
-    const isGo = file.path.endsWith('.go');
+    const { hasBareConstants, listedExports } = languageOf(file.oldPath)?.modules ?? {};
     const outlines = outlinesOf(file);
     // The members of something that is gone are reported with it.
     if (named(outlines.before, before.owner).length > 0 && named(outlines.after, before.owner).length === 0)
       return [];
-    // A Go constant is listed under its type, and written without it.
-    const isGoConstant =
-      isGo &&
+    const isBareConstant =
+      hasBareConstants &&
       before.kind === 'member' &&
       !enclosing(outlines.before, before.line).some(({ kind }) => kind === 'type');
-    const isTopLevel = isConstructor(before) || before.owner === 'exports' || isGoConstant;
+    const isTopLevel = isConstructor(before) || before.owner === 'exports' || isBareConstant;
     const suspect = {
       file,
       name: nameInUse(before),
@@ -53,27 +50,22 @@ export function suspectsOf(files: FileChange[], { symbols, outlinesOf }: Structu
       after,
     };
     if (what === 'removed' || what === 'renamed') return isConstructor(before) ? [] : [{ ...suspect, what }];
-    if (before.exported && !after.exported && !before.owner && languageOf(file.path) === 'script')
+    if (before.exported && !after.exported && !before.owner && listedExports)
       return [{ ...suspect, what: 'unexported' }];
     const shapeOf = ({ parameters }: Definition): string => JSON.stringify(parameters);
     return what === 'reshaped' && shapeOf(before) !== shapeOf(after) ? [{ ...suspect, what }] : [];
   });
   const known = new Set(defined.map(({ file, name }) => `${name} ${file.path}`));
   const delisted = files
-    .filter((file) => isProducer(file) && languageOf(file.path) === 'script')
+    .filter(isProducer)
     .flatMap(delistedExports)
     .filter(({ file, name }) => !known.has(`${name} ${file.path}`));
   return [...defined, ...delisted];
 }
 
-/** The names in a script's `export { … }` lists. */
-export function listedExports(text: string): string[] {
-  return [...text.matchAll(/^[ \t]*export\s*(?:type\s*)?\{([^}]*)\}/gm)].flatMap(
-    ([, list = '']) => list.replace(/\/\/.*|\/\*[^]*?\*\//g, '').match(/[\w$]+(?=\s*(,|$))/g) ?? [],
-  );
-}
-
 function delistedExports(file: FileChange): Suspect[] {
+  const listedExports = languageOf(file.path)?.modules?.listedExports;
+  if (!listedExports) return [];
   const kept = new Set(listedExports(file.newLines.join('\n')));
   const removedWords = removedLines(file).flatMap(({ line, text }) =>
     (text.match(/[\w$]+/g) ?? []).map((word) => ({ word, line })),
@@ -89,5 +81,10 @@ function delistedExports(file: FileChange): Suspect[] {
 /** The word that finds a suspect's users. An everyday name is found through its type, module or package. */
 export function searchWord({ name, owner, file: { oldPath } }: Suspect): string {
   if (isSearchable(name)) return name;
-  return owner || (oldPath.endsWith('.go') ? posix.basename(posix.dirname(oldPath)) : moduleName(oldPath));
+  return (
+    owner ||
+    (languageOf(oldPath)?.modules?.isFolderPackage
+      ? posix.basename(posix.dirname(oldPath))
+      : moduleName(oldPath))
+  );
 }

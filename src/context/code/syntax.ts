@@ -7,34 +7,13 @@ import { remember, sum } from '../../base/collections';
 import { packagePath } from '../../base/locations';
 import { hasRoomForWebAssembly, MAKE_ROOM, NO_ROOM } from '../../base/web-assembly';
 import type { FileChange } from '../../change/change';
+import type { Language } from '../../languages/language';
+import { languageOf } from '../../languages/list';
+import type { SyntaxNode } from '../../languages/nodes';
 import { undoing } from './undoing';
-
-export type SyntaxNode = TreeSitter.Node;
-
-/** TSX and JavaScript share TypeScript's node types, so all three are `script`. */
-export type Language = 'script' | 'python' | 'go' | 'java';
-
-const GRAMMARS: Record<string, [grammar: string, language: Language]> = {
-  '.ts': ['typescript', 'script'],
-  '.mts': ['typescript', 'script'],
-  '.cts': ['typescript', 'script'],
-  '.tsx': ['tsx', 'script'],
-  '.js': ['javascript', 'script'],
-  '.jsx': ['javascript', 'script'],
-  '.mjs': ['javascript', 'script'],
-  '.cjs': ['javascript', 'script'],
-  '.py': ['python', 'python'],
-  '.pyi': ['python', 'python'],
-  '.go': ['go', 'go'],
-  '.java': ['java', 'java'],
-};
 
 /** A larger file is generated or data, and would take too long. */
 const MAX_PARSED_CHARS = 500_000;
-
-export function languageOf(path: string): Language | undefined {
-  return GRAMMARS[extname(path)]?.[1];
-}
 
 type Read<T> = (root: SyntaxNode, language: Language) => T;
 
@@ -60,18 +39,19 @@ const keyOf = (grammar: string, text: string): string => `${grammar} ${text}`;
 
 async function withTree<T>(
   path: string,
-  text: string,
+  file: string,
   read: Read<T>,
   similar?: (grammar: string) => TreeSitter.Tree | undefined,
 ): Promise<T | undefined> {
-  const [grammar, language] = GRAMMARS[extname(path)] ?? [];
-  if (!grammar || !language || text.length > MAX_PARSED_CHARS) return undefined;
-  const parser = await parserFor(grammar);
-  if (!parser) return undefined;
+  const language = file.length > MAX_PARSED_CHARS ? undefined : languageOf(path);
+  const embedded = language?.embedded?.(path, file);
+  const { text, grammar } = embedded ?? { text: file, grammar: language?.grammars[extname(path)] };
+  const parser = grammar && (await parserFor(grammar));
+  if (!language || !grammar || !parser) return undefined;
   const key = keyOf(grammar, text);
   const parsed = (): TreeSitter.Tree | undefined => {
     if (recent.has(key)) return recent.get(key);
-    const start = similar?.(grammar);
+    const start = embedded ? undefined : similar?.(grammar);
     const tree = parser.parse(`${text}\n`, start) ?? undefined;
     start?.delete();
     if (tree) keep(key, tree);
@@ -94,21 +74,6 @@ function keep(key: string, tree: TreeSitter.Tree): void {
     recent.delete(oldKey);
     old.delete();
   }
-}
-
-export function nodesOfType(root: SyntaxNode, types: string[]): SyntaxNode[] {
-  return root.descendantsOfType(types).filter((node) => node !== null);
-}
-
-/** The named children, without comments. */
-export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
-  return (node?.namedChildren ?? []).filter(
-    (child): child is SyntaxNode => child !== null && !child.type.endsWith('comment'),
-  );
-}
-
-export function linesOf(node: SyntaxNode): { start: number; end: number } {
-  return { start: node.startPosition.row + 1, end: node.endPosition.row + 1 };
 }
 
 let runtime: Promise<typeof TreeSitter> | 'no room' | undefined;

@@ -5,11 +5,11 @@ import { MAX_DEPTH, type Definition } from './definition';
 
 const MODIFIERS = String.raw`^\s*(?:(?:export|default|pub(?:\([a-z]+\))?|public|private|protected|internal|static|final|abstract|override|open|async|suspend|inline|virtual|sealed|data|unsafe|partial|readonly)\s+)*`;
 const TYPE = new RegExp(
-  String.raw`${MODIFIERS}(?:enum class|class|struct|interface|trait|enum|module|object|protocol|record|type|message|create table(?: if not exists)?)\s+(\w+)`,
+  String.raw`${MODIFIERS}(?:enum class|class|struct|interface|trait|enum|module|object|protocol|record|type|message|impl(?:<[^<>]*>)?(?: [\w:]+(?:<[^<>]*>)? for)?|create table(?: if not exists)?)\s+(\w+)`,
   'i',
 );
 const FUNCTION = new RegExp(
-  String.raw`${MODIFIERS}(?:(?:def|fun|fn|func|function\*?|sub|proc)\s+(?:\([^()]*\)\s*|\w+\.)?(\w+)|(?:[\w<>[\],.?*&:]+ +){0,2}[*&]?(\w+)(?:<[^<>()]*>)?\((?:[^;()]*\)[^;=()]*\{)?\s*$)`,
+  String.raw`${MODIFIERS}(?:(?:def|fun|(?:const )?fn|func|function\*?|sub|proc)\s+(?:\([^()]*\)\s*|\w+\.)?(\w+)|(?:[\w<>[\],.?*&:]+ +){0,2}[*&]?(\w+)(?:<[^<>()]*>)?\((?:[^;()]*\)[^;=()]*\{)?\s*$)`,
 );
 const VARIABLE = new RegExp(String.raw`${MODIFIERS}(?:const|val|let|var|#define)\s+(\w+)`);
 const KEY = /^\s*(?:- |export )?["']?([A-Za-z_][\w.-]*)["']?\s*[:=]/;

@@ -4,6 +4,7 @@ import { listNames } from '../../base/text';
 import { addedLines, type FileChange } from '../../change/change';
 import { isSource } from '../../change/file-kinds';
 import type { Match } from '../../change/tree';
+import { languageOf } from '../../languages/list';
 import { membersOf, named, type Definition } from '../code/definition';
 import {
   isCommentLine,
@@ -25,7 +26,7 @@ import {
   type Snippet,
 } from './inquiry';
 
-const CALL = /(?<![\w$])(?:([\w$]+)\??\.)?([\w$]+)(?:<[\w, [\]]*>)?\(|<([A-Z]\w+)[\s/>]/g;
+const CALL = /(?<![\w$])(?:([\w$]+)(?:\??\.|::|->))?([\w$]+)(?:<[\w, [\]]*>)?\(|<([A-Z]\w+)[\s/>]/g;
 const CALL_THROUGH_TABLE = /(?<![\w$])([\w$]+)(?:\[[^[\]]{1,80}\]|\.get\([^()]{1,80}\))\(/g;
 const ASSIGNMENT = /^(?:export )?(?:(?:const|let|var|val) )?([\w$]+)\s*(?::[^=]{1,80})?=/;
 
@@ -56,7 +57,7 @@ export function calleesOf(file: FileChange, outline: Definition[]): Inquiry[] {
 
   const called = new Set(
     calls
-      .filter(({ name, receiver }) => isSearchable(name) || /^(self|this|)$/.test(receiver))
+      .filter(({ name, receiver }) => isSearchable(name) || /^(self|\$?this|)$/i.test(receiver))
       .map(({ name }) => name),
   );
   const own = outline.filter(
@@ -96,7 +97,7 @@ export function calleesOf(file: FileChange, outline: Definition[]): Inquiry[] {
       );
       const isImported = ({ path }: Match): boolean =>
         imports.includes(moduleName(path)) ||
-        (!/\.([cm]?[jt]sx?|py)$/.test(path) && posix.dirname(path) === posix.dirname(file.path));
+        (!languageOf(path)?.modules?.isModule && posix.dirname(path) === posix.dirname(file.path));
       const sure = definitions.filter(isImported);
       const likely =
         sure.length > 0

@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
 import type { FileChange } from '../../change/change';
 import { isProse, isSource, isTest } from '../../change/file-kinds';
+import { languageOf } from '../../languages/list';
 import type { CodeMap } from '../code/code-map';
-import { languageOf } from '../code/syntax';
 import type { LineRange } from '../diff-rows';
 
 /** Code outside the diff that may bear on it. */
@@ -26,9 +26,8 @@ export interface Inquiry {
 }
 
 export function isSameLanguage(a: string, b: string): boolean {
-  const family = (path: string): string =>
-    languageOf(path) ??
-    (/\.(vue|svelte|astro)$/.test(path) ? 'script' : /\.(kts?|scala)$/.test(path) ? 'java' : extname(path));
+  const family = (path: string): unknown =>
+    languageOf(path.replace(/\.astro$/, '.ts').replace(/\.(kts?|scala)$/, '.java')) ?? extname(path);
   return family(a) === family(b);
 }
 

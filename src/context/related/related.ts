@@ -1,10 +1,10 @@
-import { posix } from 'node:path';
 import { flatMapInSteps } from '../../base/cancellable';
 import { groupBy, remember, unique } from '../../base/collections';
 import { compareText, showControls, splitLines, truncate } from '../../base/text';
 import type { Change } from '../../change/change';
 import { NOT_A_CELL } from '../../change/notebook';
 import type { Tree } from '../../change/tree';
+import { Project } from '../../languages/project';
 import { MAX_NAMES, type Structure } from '../code/map-code';
 import type { Piece } from '../partition';
 import { calleesOf } from './callees';
@@ -24,18 +24,16 @@ export async function inquiriesOf(
   { files, head }: Change,
   { symbols, outlinesOf }: Structure,
 ): Promise<Inquiry[]> {
-  const paths = await head.paths();
-  const pathSet = new Set(paths);
-  const folders = groupBy(paths, (path) => posix.dirname(path));
+  const project = await Project.of(head);
   const symbolsByFile = groupBy(symbols, ({ file }) => file);
   const inquiries = await flatMapInSteps(files, (file) => {
     const [changed, outline] = [symbolsByFile.get(file) ?? [], outlinesOf(file).after];
     const all = [
       ...usersOf(file, changed),
-      ...siblingsOf(file, changed, outline, folders),
+      ...siblingsOf(file, changed, outline, project),
       ...implementationsOf(file, changed, outline),
       ...calleesOf(file, outline),
-      ...dependenciesOf(file, pathSet),
+      ...dependenciesOf(file, project),
     ];
     // Only so many names are searched, so the rest could not be answered.
     const searched = all.filter(({ names }) => names.length > 0).sort(byPriority);

@@ -4,6 +4,7 @@ import { listNames } from '../../base/text';
 import type { FileChange } from '../../change/change';
 import { isSource, isTest } from '../../change/file-kinds';
 import type { Match } from '../../change/tree';
+import type { Project } from '../../languages/project';
 import { ownedBy, type Definition } from '../code/definition';
 import type { SymbolChange } from '../code/delta';
 import {
@@ -44,10 +45,10 @@ export function siblingsOf(
   file: FileChange,
   symbols: SymbolChange[],
   outline: Definition[],
-  folders: Map<string, string[]>,
+  project: Project,
 ): Inquiry[] {
   if (isScaffolding(file.path)) return [];
-  const families = file.status === 'added' ? folderFamily(file, folders) : memberFamilies(symbols, outline);
+  const families = file.status === 'added' ? folderFamily(file, project) : memberFamilies(symbols, outline);
   return families.filter(({ siblings }) => siblings.length > 0).map((family) => inquiry(file, family));
 }
 
@@ -81,10 +82,8 @@ const peersIn = memoized((paths: string[]) => {
   return groupBy(ranked, ({ path }) => posix.extname(path));
 });
 
-function folderFamily({ path }: FileChange, folders: Map<string, string[]>): Family[] {
-  const peers = isSource(path)
-    ? peersIn(folders.get(posix.dirname(path)) ?? []).get(posix.extname(path))
-    : [];
+function folderFamily({ path }: FileChange, project: Project): Family[] {
+  const peers = isSource(path) ? peersIn(project.filesIn(posix.dirname(path))).get(posix.extname(path)) : [];
   const names = new Set<string>();
   for (const peer of peers ?? []) {
     if (names.size === MAX_SIBLINGS) break;

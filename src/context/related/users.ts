@@ -3,6 +3,7 @@ import { groupBy } from '../../base/collections';
 import type { FileChange } from '../../change/change';
 import { isProse } from '../../change/file-kinds';
 import type { Match } from '../../change/tree';
+import { languageOf } from '../../languages/list';
 import type { Definition } from '../code/definition';
 import { removedKeys, type SymbolChange } from '../code/delta';
 import {
@@ -81,7 +82,9 @@ function inquiry(
     definition && !definition.exported && !(weight === WEIGHTS.removed && isDistinctive(name));
   const reaches = (path: string): boolean =>
     !isPrivate ||
-    (path.endsWith('.go') ? posix.dirname(path) === posix.dirname(file.path) : path === file.path);
+    (languageOf(path)?.modules?.isFolderPackage
+      ? posix.dirname(path) === posix.dirname(file.path)
+      : path === file.path);
   return {
     file,
     names: isSearchable(owner) && !isDistinctive(name) ? [name, owner] : [name],

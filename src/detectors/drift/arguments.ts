@@ -1,5 +1,5 @@
 import { plural } from '../../base/text';
-import type { Parameter } from '../../context/code/definition';
+import type { Parameter } from '../../languages/language';
 
 export interface Call {
   positional: number;

@@ -1,7 +1,7 @@
 import { countWhile, groupBy, remember, unique } from '../../base/collections';
-import { childrenOf, linesOf, type Language, type SyntaxNode } from '../../context/code/syntax';
+import type { Language } from '../../languages/language';
+import { childrenOf, linesOf, type SyntaxNode } from '../../languages/nodes';
 import type { Call } from './arguments';
-import { importsOf } from './imports';
 
 /** A place where code, and not a comment or a string, holds a name. */
 export interface Use {
@@ -36,7 +36,7 @@ const BINDS_LEFT = /assignment|^for_|^short_var|^range_clause|^receive_statement
 const MAX_REFERENCES = 500;
 
 export function usesIn(root: SyntaxNode, language: Language, text: string, names: string[]): FileUses {
-  const imports = importsOf(root, language);
+  const imports = language.imports?.of(root) ?? [];
   const spans = imports
     .map(({ node }) => [node.startIndex, node.endIndex] as const)
     .sort(([a], [b]) => a - b);
@@ -103,12 +103,12 @@ export function moduleOf({ source, imported }: { source: string; imported?: stri
   return imported ? `${source}${source.endsWith('.') ? '' : '.'}${imported}` : source;
 }
 
-function identifiers(root: SyntaxNode, text: string, word: string): SyntaxNode[] {
+export function identifiers(root: SyntaxNode, text: string, word: string): SyntaxNode[] {
   const nodes = [];
   for (let at = text.indexOf(word); word && at >= 0; at = text.indexOf(word, at + word.length)) {
     if (/\w/.test(text.charAt(at - 1) + text.charAt(at + word.length))) continue;
     const node = root.descendantForIndex(at, at + word.length);
-    if (node?.type.includes('identifier') && node.text === word) nodes.push(node);
+    if (node && /identifier|^(name|constant)$/.test(node.type) && node.text === word) nodes.push(node);
   }
   return nodes;
 }
@@ -149,8 +149,8 @@ function callOf(name: SyntaxNode, language: Language): Call | undefined {
   );
   if (!isCallee || !list || !/^argument/.test(list.type)) return undefined;
   const given = childrenOf(list);
-  // In Go, one call may hand over several results.
-  const spreads = language === 'go' && given.length === 1 && given[0]?.type === 'call_expression';
+  const spreads =
+    language.modules?.spreadsResults && given.length === 1 && given[0]?.type === 'call_expression';
   if (spreads || given.some(({ type }) => /splat|spread|variadic/.test(type))) return undefined;
   const keywords = given.flatMap((one) =>
     one.type === 'keyword_argument' ? [one.childForFieldName('name')?.text ?? ''] : [],
@@ -158,7 +158,7 @@ function callOf(name: SyntaxNode, language: Language): Call | undefined {
   return { positional: given.length - keywords.length, keywords };
 }
 
-function isGuarded(node: SyntaxNode, text: string): boolean {
+export function isGuarded(node: SyntaxNode, text: string): boolean {
   const above = text.slice(Math.max(0, node.startIndex - 300), node.startIndex).split('\n');
   if (/@ts-(expect-error|ignore)|\btypeof\b|\bhasattr\(/.test(above.slice(-2).join('\n'))) return true;
   for (let outer = node.parent; outer; outer = outer.parent) {

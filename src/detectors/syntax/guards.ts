@@ -1,12 +1,8 @@
 import { countWhile, remember } from '../../base/collections';
-import { childrenOf, nodesOfType, type Language, type SyntaxNode } from '../../context/code/syntax';
+import type { ErrorRules, Guard as Found } from '../../languages/language';
+import { childrenOf, nodesOfType, type SyntaxNode } from '../../languages/nodes';
 
-/** A step that may fail, with one handler of its failure: a `try` and a `catch`, or Go's call and `if err != nil`. */
-export interface Guard {
-  /** The `try` or the `if`. */
-  statement: SyntaxNode;
-  attempt: SyntaxNode;
-  handler: SyntaxNode;
+export interface Guard extends Found {
   /** The handler's statements. */
   reactions: SyntaxNode[];
   /** The next statements in the same block. */
@@ -15,73 +11,59 @@ export interface Guard {
 
 const MAX_FOLLOWING = 100;
 
-export const GO_ERROR_CHECK = /\b(\w*[eE]rr)\s*!=\s*nil\b/;
-
 const FUNCTION =
-  /^(\w*function_(declaration|definition|expression)|method_(declaration|definition)|constructor_declaration|arrow_function|func_literal|lambda(_expression)?)$/;
-const LOG_CALL =
-  /^(print\w*|[\w.]*\b(console|_?s?log(ger|ging)?|warnings|System\.(out|err))\.\w+|fmt\.F?[pP]rint\w*|[\w.]*(printStackTrace|print_exc)|debug|warn|log)\(/i;
-const ENDS_PROGRAM = /^[\w.]*(fatal|panic|exit|abort)\w*\(/i;
+  /^(\w*function_(declaration|definition|expression|statement)|(singleton_)?method(_declaration|_definition)?|constructor_declaration|(arrow|anonymous)_function|func_literal|lambda(_expression)?)$/;
+const LEVEL =
+  '(log\\w*|debug|info\\w*|warn\\w*|err(or)?|exception|trace|critical|severe|fine|notice|verbose|print(ln)?|write(Line)?)f?';
+const LOGGER =
+  '[\\w.]*\\b(console|_?s?log(ger|ging)?|spdlog|warnings|Debug|Trace|System\\.(out|err)|Console\\.Error)';
+const PRINTER =
+  'f?print(f|ln|_r)?|print_?(err(or)?|warn(ing)?)|error_log|fmt\\.F?print\\w*|[\\w.]*(printStackTrace|print_exc\\w*)|debug|warn|log';
+const LOG_CALL = new RegExp(
+  `^((${LOGGER}\\.${LEVEL}|${PRINTER})[( ]|(puts|echo|std\\.(cerr|cout|clog)) )`,
+  'i',
+);
+const ENDS_PROGRAM = /^[\w.]*(fatal|panic|exit|abort|die)\w*\(/i;
 
 export const isFunction = ({ type }: SyntaxNode): boolean => FUNCTION.test(type);
+export const isBlock = ({ type }: SyntaxNode): boolean =>
+  /^(?!do_)\w*block$|^(statement_list|compound_statement|body_statement|do)$/.test(type);
 
-export function guardsIn(root: SyntaxNode, language: Language): Guard[] {
+export function guardsIn(root: SyntaxNode, rules: ErrorRules): Guard[] {
   // A block may hold thousands of guards, which share one list of its statements.
   const blocks = new Map<number | undefined, SyntaxNode[]>();
-  const siblingsOf: Siblings = ({ parent }) => remember(blocks, parent?.id, () => childrenOf(parent));
-  if (language === 'go')
-    return nodesOfType(root, ['if_statement']).flatMap((one) => goGuard(one, siblingsOf));
-  return nodesOfType(root, ['catch_clause', 'except_clause']).flatMap((handler) => {
-    const statement = handler.parent;
-    const attempt = statement?.childForFieldName('body');
-    if (!statement || !attempt) return [];
-    const reactions = statementsOf(childrenOf(handler).at(-1));
-    return [
-      {
-        statement,
-        attempt,
-        handler,
-        reactions,
-        following: statementsAfter(statement, siblingsOf(statement)),
-      },
-    ];
+  return rules.guardsIn(root).map((guard) => {
+    const { parent, endIndex } = guard.statement;
+    const siblings = remember(blocks, parent?.id, () => childrenOf(parent));
+    const next = countWhile(siblings, ({ startIndex }) => startIndex < endIndex);
+    return {
+      ...guard,
+      reactions: statementsOf(guard.reaction),
+      following: siblings.slice(next, next + MAX_FOLLOWING),
+    };
   });
 }
 
-type Siblings = (statement: SyntaxNode) => SyntaxNode[];
-
-function goGuard(statement: SyntaxNode, siblingsOf: Siblings): Guard[] {
-  const condition = statement.childForFieldName('condition')?.text ?? '';
-  const [check, error = ''] = GO_ERROR_CHECK.exec(condition) ?? [];
-  if (check !== condition || statement.childForFieldName('alternative')) return [];
-  const siblings = siblingsOf(statement);
-  const attempt =
-    statement.childForFieldName('initializer') ??
-    siblings[countWhile(siblings, ({ startIndex }) => startIndex < statement.startIndex) - 1];
-  if (!attempt || !namesIn(attempt.childForFieldName('left')).includes(error)) return [];
-  const reactions = statementsOf(statement.childForFieldName('consequence'));
-  return [
-    { statement, attempt, handler: statement, reactions, following: statementsAfter(statement, siblings) },
-  ];
-}
-
-function statementsOf(block: SyntaxNode | null | undefined): SyntaxNode[] {
+function statementsOf(block: Found['reaction']): SyntaxNode[] {
   return childrenOf(block)
     .flatMap((child) => (child.type === 'statement_list' ? childrenOf(child) : [child]))
     .filter(({ text }) => !/^(pass|\.\.\.|;)$/.test(text));
 }
 
-function statementsAfter({ endIndex }: SyntaxNode, siblings: SyntaxNode[]): SyntaxNode[] {
-  const next = countWhile(siblings, ({ startIndex }) => startIndex < endIndex);
-  return siblings.slice(next, next + MAX_FOLLOWING);
+/** Its start, with each language's way of reaching a member written as a dot. */
+export function dotted({ text }: SyntaxNode): string {
+  return text
+    .slice(0, 200)
+    .replace(/->|::/g, '.')
+    .replace(/[$@\\]/g, '');
 }
 
-export function endsProgram({ text }: SyntaxNode): boolean {
-  return ENDS_PROGRAM.test(text);
+export function endsProgram(statement: SyntaxNode): boolean {
+  return ENDS_PROGRAM.test(dotted(statement));
 }
 
 export function isLogging(statement: SyntaxNode): boolean {
-  return LOG_CALL.test(statement.text) && !endsProgram(statement);
+  return LOG_CALL.test(dotted(statement)) && !endsProgram(statement);
 }
 
 /** What holds a node, innermost first, up to and including its function. */
@@ -91,11 +73,18 @@ export function holdersOf(node: SyntaxNode): SyntaxNode[] {
 }
 
 export function identifiersIn(node: SyntaxNode | null | undefined): SyntaxNode[] {
-  const types = ['identifier', 'shorthand_property_identifier', 'shorthand_property_identifier_pattern'];
-  // In Python and Java the `b` of `a.b`, and of `f(b=1)`, is an identifier too.
+  const types = [
+    'identifier',
+    'shorthand_property_identifier',
+    'shorthand_property_identifier_pattern',
+    'variable_name',
+  ];
+  // In some grammars the `b` of `a.b`, and of `f(b=1)`, is an identifier too.
   const isLabel = ({ id, parent }: SyntaxNode): boolean =>
-    /^(attribute|field_access|method_invocation|keyword_argument)$/.test(parent?.type ?? '') &&
-    ['attribute', 'field', 'name'].some((field) => parent?.childForFieldName(field)?.id === id);
+    /^(attribute|field_access|method_invocation|keyword_argument|member_access_expression|argument|call)$/.test(
+      parent?.type ?? '',
+    ) &&
+    ['attribute', 'field', 'name', 'method'].some((field) => parent?.childForFieldName(field)?.id === id);
   return node ? nodesOfType(node, types).filter((identifier) => !isLabel(identifier)) : [];
 }
 

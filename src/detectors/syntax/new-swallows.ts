@@ -2,9 +2,11 @@ import { heedCancel } from '../../base/cancellable';
 import type { Change, FileChange } from '../../change/change';
 import { isMinified, isTest } from '../../change/file-kinds';
 import { gapToChange } from '../../change/hunks-near';
-import { languageOf, withSyntax, type Language } from '../../context/code/syntax';
+import { withSyntax } from '../../context/code/syntax';
 import { blockEnd } from '../../context/code/text-outline';
-import { GO_ERROR_CHECK, guardsIn, type Guard } from './guards';
+import type { ErrorRules } from '../../languages/language';
+import { languageOf } from '../../languages/list';
+import { guardsIn, holdersOf, type Guard } from './guards';
 
 /** A swallowed error. The lines are all that make it one, from the failing step to the harm. */
 export interface Swallow {
@@ -22,11 +24,15 @@ const REACH = 20;
 export async function newSwallows<Found extends Swallow>(
   { files }: Change,
   harmless: RegExp,
-  judge: (guard: Guard, language: Language) => Found | undefined,
+  judge: (guard: Guard, rules: ErrorRules) => Found | undefined,
 ): Promise<(Found & { file: FileChange })[]> {
   const swallowsIn = async (path: string, lines: string[]): Promise<Found[]> =>
-    (await withSyntax(path, lines.join('\n'), (root, language) =>
-      root.hasError ? [] : guardsIn(root, language).flatMap((guard) => judge(guard, language) ?? []),
+    (await withSyntax(path, lines.join('\n'), (root, { errors }) =>
+      errors
+        ? guardsIn(root, errors).flatMap((guard) =>
+            holdersOf(guard.statement).at(-1)?.hasError ? [] : (judge(guard, errors) ?? []),
+          )
+        : [],
     )) ?? [];
   let oldCode: string | undefined;
   const existed = (lines: string[]): boolean =>
@@ -49,9 +55,8 @@ export async function newSwallows<Found extends Swallow>(
 
 function mayHoldSwallow(file: FileChange, harmless: RegExp): boolean {
   const { path, newLines } = file;
-  const language = languageOf(path);
-  if (!language || isTest(path) || isMinified(path, newLines)) return false;
-  const opensHandler = language === 'go' ? GO_ERROR_CHECK : /^\s*except\b|(?<!\.)\bcatch\s*[({]/;
+  const opensHandler = languageOf(path)?.errors?.opensHandler;
+  if (!opensHandler || isTest(path) || isMinified(path, newLines)) return false;
   return newLines.some(
     (text, i) =>
       opensHandler.test(text) &&

@@ -1,16 +1,18 @@
 import { parseTree, type ParseError } from 'jsonc-parser';
 import { isProse } from '../../change/file-kinds';
-import { languageOf, withSyntax } from '../../context/code/syntax';
-import { isWellIndented } from './python-indentation';
+import { withSyntax } from '../../context/code/syntax';
+import { languageOf } from '../../languages/list';
 
 const STRING_OR_COMMENT = /"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*'|(?<!\S)(?:\/\/|#\s|--\s).*/g;
 
 /** How an edit would break a file's syntax, if it would. A check that the file failed before proves nothing now. */
 export async function damageOf(path: string, before: string, after: string): Promise<string | undefined> {
-  if (languageOf(path) === 'python' && !isWellIndented(after) && isWellIndented(before))
-    return `${path} would no longer parse, because of its indentation`;
+  const { strictness, embedded } = languageOf(path) ?? {};
+  if (strictness && !strictness.isMet(after) && strictness.isMet(before))
+    return `${path} would no longer parse, because of ${strictness.about}`;
   const isSound = await parses(path, after);
-  if (isSound || isProse(path)) return undefined;
+  // Around embedded code, only the brackets can be checked.
+  if ((isSound && !embedded?.(path, '')) || isProse(path)) return undefined;
   if (isSound === false && (await parses(path, before))) return `${path} would no longer parse`;
   if (/\.jsonc?$/.test(path) && isLooseJson(before) && !isLooseJson(after))
     return `${path} would no longer parse`;
@@ -41,7 +43,7 @@ function isLooseJson(text: string): boolean {
   return errors.length === 0;
 }
 
-/** For languages with no parser here, what opens and what closes besides brackets. */
+/** For files that cannot be parsed here, what opens and what closes besides brackets. */
 const BLOCKS: [files: RegExp, opens: RegExp, closes: RegExp][] = [
   [/\.(ba|z)?sh$/, /(?<=^|[\s;])(if|case|do)(?=\s)/gm, /(?<=^|[\s;])(fi|esac|done)\b/gm],
   [

@@ -1,17 +1,10 @@
+import { indentOf } from '../../base/text';
 import { noted, type Finding } from '../finding';
 import type { Sources } from '../quotes';
 import { damageOf } from './damage';
 import { coversOnlyPart, flawOf, whyUnseen } from './flaws';
 import { alignments, inFileStyle } from './indentation';
-import {
-  hasText,
-  indentOf,
-  isIndentSensitive,
-  repeatedAbove,
-  repeatedBelow,
-  siteAt,
-  type Site,
-} from './site';
+import { hasText, isIndentSensitive, repeatedAbove, repeatedBelow, siteAt, type Site } from './site';
 import { unwrapped } from './unwrap';
 
 type Fit = { rows: string[] } | { withheld: string };

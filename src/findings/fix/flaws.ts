@@ -1,6 +1,6 @@
-import { ELIDED, REDACTED, squash } from '../../base/text';
+import { indentOf, ELIDED, REDACTED, squash } from '../../base/text';
 import { isNotebook, isProse } from '../../change/file-kinds';
-import { hasText, indentOf, isIndentSensitive, repeatedAbove, upsideDown, wordsOf, type Site } from './site';
+import { hasText, isIndentSensitive, repeatedAbove, upsideDown, wordsOf, type Site } from './site';
 import { FENCE } from './unwrap';
 
 const COMMENT = String.raw`(?:\/\/|\/\*|#|--|<!--)\s*`;

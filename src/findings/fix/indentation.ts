@@ -1,4 +1,5 @@
-import { hasText, indentOf, repeatedAbove, upsideDown, wordsOf, type Site } from './site';
+import { indentOf } from '../../base/text';
+import { hasText, repeatedAbove, upsideDown, wordsOf, type Site } from './site';
 
 /** The ways to indent a replacement so that it starts where its lines do, likeliest first. None, if that is a guess. */
 export function alignments(rows: string[], site: Site): string[][] {

@@ -18,7 +18,6 @@ export function siteAt(place: Place, lines: string[]): Site {
 }
 
 export const hasText = (line: string): boolean => line.trim() !== '';
-export const indentOf = (line = ''): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 export const wordsOf = (line: string): string[] => line.match(/[\p{L}\p{N}_]+/gu) ?? [];
 
 /** Whether a line's indentation decides what it means. */

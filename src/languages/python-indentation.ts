@@ -1,4 +1,4 @@
-import { indentOf } from './site';
+import { indentOf } from '../base/text';
 
 const STRING_OR_COMMENT =
   /#.*|"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\[^]|[^\\"\n])*"|'(?:\\[^]|[^\\'\n])*'/g;

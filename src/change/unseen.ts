@@ -1,0 +1,24 @@
+import { posix } from 'node:path';
+import { globMatcher, globUnder } from '../base/globs';
+import { splitLines } from '../base/text';
+import type { Snapshot } from './snapshot';
+
+/** Whether one of these files may be there when the code runs, though the change's new side does not list it. */
+export async function mayBeUnseen(
+  { head, isDiffOnly, uncopied = [] }: Snapshot,
+  paths: string[],
+): Promise<boolean> {
+  if (isDiffOnly || paths.some((path) => path.startsWith('../'))) return true;
+  const opaque = [...(await head.links()), ...uncopied.map(({ path }) => path)];
+  if (paths.some((path) => opaque.some((one) => `${path}/`.startsWith(`${one}/`)))) return true;
+
+  const globs: string[] = [];
+  const [first = ''] = paths;
+  const folders = first.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/') || '.');
+  for (const folder of folders)
+    for (const line of splitLines((await head.read(posix.join(folder, '.gitignore'))) ?? ''))
+      if (/^[^#\s]/.test(line)) globs.push(globUnder(folder, line));
+  // A project that ignores all of its compiled `*.js` says nothing of the sources.
+  const isIgnored = globMatcher(globs.filter((glob) => !/(^|\/)\*(\.d)?\.([cm]?js|ts|so)$/.test(glob)));
+  return paths.some((path) => isIgnored(path.replace(/\/$/, '/file')));
+}

@@ -1,0 +1,51 @@
+import { posix } from 'node:path';
+import { groupBy, memoized } from '../base/collections';
+import { escaped } from '../base/text';
+import { isTest } from '../change/file-kinds';
+import type { Tree } from '../change/tree';
+
+/** The files around a change, as it leaves them. */
+export class Project {
+  static readonly of = memoized(async (tree: Tree) => new Project(tree, new Set(await tree.paths())));
+
+  private byName?: Map<string, string[]>;
+  private byFolder?: Map<string, string[]>;
+
+  private constructor(
+    private readonly tree: Tree,
+    readonly paths: Set<string>,
+  ) {}
+
+  read(path: string | undefined): Promise<string | undefined> {
+    return path ? this.tree.read(path) : Promise.resolve(undefined);
+  }
+
+  /** The files right in a folder. */
+  filesIn(folder: string): string[] {
+    return (this.byFolder ??= groupBy(this.paths, (path) => posix.dirname(path))).get(folder) ?? [];
+  }
+
+  /** The files whose path ends in these whole names. */
+  endingIn(names: string): string[] {
+    this.byName ??= groupBy(this.paths, (path) => posix.basename(path));
+    return this.byName.get(posix.basename(names))?.filter((path) => `/${path}`.endsWith(`/${names}`)) ?? [];
+  }
+
+  /** The closest file with such a name, in the path's folder or above. */
+  nearest(path: string, name: RegExp): string | undefined {
+    const folder = posix.dirname(path);
+    const found = this.filesIn(folder).find((one) => name.test(posix.basename(one)));
+    return found ?? (folder === '.' ? undefined : this.nearest(folder, name));
+  }
+
+  /** Whether it has a program with such an entry point, examples and tests aside. */
+  hasProgram(entry: RegExp): boolean {
+    return [...this.paths].some(
+      (path) => entry.test(path) && !isTest(path) && !/(^|\/)_?(examples|samples)\//.test(path),
+    );
+  }
+}
+
+export function holdsWord(text: string, word: string): boolean {
+  return new RegExp(String.raw`(?<![\w$])${escaped(word)}(?![\w$])`).test(text);
+}

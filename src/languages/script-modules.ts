@@ -1,0 +1,139 @@
+import { posix } from 'node:path';
+import { escaped } from '../base/text';
+import type { Certainty, Destination, Import, ImportRules, ModuleRules, Wanted } from './language';
+import { childrenOf, fieldOf, nodesOfType, wholeImport, type SyntaxNode } from './nodes';
+import { holdsWord, type Project } from './project';
+
+// How TypeScript and JavaScript files import each other.
+
+const ENDINGS = '.ts .tsx .d.ts .js .jsx .mjs .cjs .mts .cts .json .vue .svelte'.split(' ');
+const COMMON_JS = /\bmodule\.exports\b|^[ \t]*exports\./m;
+const OPEN_ENDED =
+  /^[ \t]*export\s*(type\s*)?\*(?!\s*as\b)|^[ \t]*export\s*=|^[ \t]*export\s+(const|let|var)\s*[{[]/m;
+const OPEN_ENDED_COMMON_JS =
+  /exports\s*\[|\(\s*(module\.)?exports\s*,|exports\s*=\s*(?!\{|\s)|^[ \t]*\.\.\.|[{,] \.\.\./m;
+
+export const scriptImports: ImportRules = {
+  of: (root) =>
+    nodesOfType(root, [
+      'import_statement',
+      'export_statement',
+      'variable_declarator',
+      'call_expression',
+    ]).flatMap(importsOf),
+  destinationOf,
+  async lacks(name, path, project) {
+    const text = /\.[cm]?[jt]sx?$/.test(path) ? await project.read(path) : undefined;
+    if (!text) return false;
+    const code = text.replace(/^\s*(\/\/.*|\/\*[^]*?\*\/)/gm, '');
+    if (/\bexports\b/.test(code) && COMMON_JS.test(code))
+      return name !== 'default' && !OPEN_ENDED_COMMON_JS.test(code) && !holdsWord(code, name);
+    if (!/^export\b/m.test(code) || /^\s*declare module\b/m.test(code) || exportsIt(name, code)) return false;
+    // It may be one of several in a statement, or stand in a form that is not known here.
+    const isOwn = new RegExp(
+      String.raw`^(async |declare )*(function\*?|const|let|class|type|interface|enum) ${escaped(name)}\b`,
+      'm',
+    );
+    return name === 'default'
+      ? !/\bexport\s+default\b/.test(code)
+      : !holdsWord(code, name) || isOwn.test(code);
+  },
+};
+
+export const scriptModules: ModuleRules = {
+  resolverFor:
+    (target, { paths }) =>
+    (source, importer) =>
+      resolve(source, importer, target, paths),
+  isModule: (path) => !path.endsWith('.d.ts'),
+  stillOffers: (name, { text, roles }) =>
+    COMMON_JS.test(text) ? OPEN_ENDED_COMMON_JS.test(text) || roles.length > 0 : exportsIt(name, text),
+  listedExports,
+};
+
+function exportsIt(name: string, text: string): boolean {
+  const declared = String.raw`\bexport\s+(?!default)([a-z*]+\s+)+\*?${escaped(name)}(?![\w$])`;
+  return OPEN_ENDED.test(text) || listedExports(text).includes(name) || new RegExp(declared).test(text);
+}
+
+function listedExports(text: string): string[] {
+  return [...text.matchAll(/(?:^|[;}])[ \t]*export\s*(?:type\s*)?\{([^}]*)\}/gm)].flatMap(
+    ([, list = '']) => list.replace(/\/\/.*|\/\*[^]*?\*\//g, '').match(/[\w$]+(?=\s*(,|$))/g) ?? [],
+  );
+}
+
+function importsOf(statement: SyntaxNode): Import[] {
+  if (statement.type === 'variable_declarator') return requires(statement);
+  if (statement.type === 'call_expression')
+    return /^(require|import)$/.test(statement.firstChild?.text.slice(0, 8) ?? '')
+      ? wholeImport(statement, /^\w+\(\s*['"]([^'"]+)['"]\s*\)$/)
+      : [];
+  const source = fieldOf(statement, 'source')?.text.slice(1, -1);
+  if (!source) return [];
+  const named = nodesOfType(statement, ['import_specifier', 'export_specifier']).map((node) => {
+    const imported = fieldOf(node, 'name')?.text ?? '';
+    return { local: fieldOf(node, 'alias')?.text ?? imported, source, imported, node };
+  });
+  const others = nodesOfType(statement, ['import_clause'])
+    .flatMap(childrenOf)
+    .flatMap((node): Import[] => {
+      if (node.type === 'identifier') return [{ local: node.text, source, imported: 'default', node }];
+      return node.type === 'namespace_import' ? [{ local: node.lastChild?.text ?? '', source, node }] : [];
+    });
+  const all = [...named, ...others];
+  return all.length > 0 ? all : [{ local: '', source, node: statement }];
+}
+
+function requires(declarator: SyntaxNode): Import[] {
+  const value = fieldOf(declarator, 'value')?.text ?? '';
+  const [, source, member] = /^require\(['"]([^'"]+)['"]\)(?:\.(\w+))?$/.exec(value) ?? [];
+  const target = fieldOf(declarator, 'name');
+  if (!source || !target) return [];
+  if (target.type === 'identifier')
+    return [{ local: target.text, source, imported: member, node: declarator }];
+  return childrenOf(member ? null : target).flatMap((node) => {
+    const [, imported, local = imported] = /^([\w$]+)(?:\s*:\s*([\w$]+))?$/.exec(node.text) ?? [];
+    return local ? [{ local, source, imported, node }] : [];
+  });
+}
+
+function filesFor(base: string): string[] {
+  const stem = base.replace(/\.[cm]?jsx?$/, '');
+  return [base, ...ENDINGS.flatMap((ending) => [stem + ending, posix.join(base, `index${ending}`)])];
+}
+
+function destinationOf({ source }: Wanted, importer: string, project: Project): Destination | undefined {
+  // Frameworks generate `./$types` and `./+types`.
+  if (!/^\.\.?(\/|$)/.test(source) || /\/[$+]types\b/.test(source)) return undefined;
+  const base = posix.join(posix.dirname(importer), source.replace(/\?.*/, '')).replace(/\/$/, '');
+  // A bundler may know more endings, such as `.ios.js` and `.coffee`.
+  const others = project
+    .filesIn(posix.dirname(base))
+    .filter(
+      (path) =>
+        path.startsWith(`${base}.`) &&
+        !/\.(test|spec|stories|module|s?css|md)\b/.test(path.slice(base.length)),
+    );
+  const inFolder = project.filesIn(base).filter((path) => /\/(index\.[^/]+|package\.json)$/.test(path));
+  const declared = ['.d.mts', '.d.cts'].map((ending) => base.replace(/\.[cm]js$/, ending));
+  // With a query, a plugin decides what it offers.
+  return source.includes('?') && project.paths.has(base)
+    ? undefined
+    : { paths: [...filesFor(base), ...declared, ...others, ...inFolder], isSure: true };
+}
+
+function resolve(source: string, importer: string, target: string, paths: Set<string>): Certainty {
+  if (!source.startsWith('.')) {
+    // Path aliases are set in build files, which are not read.
+    const aliased = /^(?:[@~#]\/|src\/)(.+)/.exec(source)?.[1];
+    const matches = (path: string): boolean =>
+      filesFor(`/${aliased}`).some((one) => `/${path}`.endsWith(one));
+    return aliased && matches(target) && ![...paths].some((path) => path !== target && matches(path))
+      ? 'likely'
+      : undefined;
+  }
+  const files = filesFor(posix.join(posix.dirname(importer), source));
+  if (!files.includes(target)) return undefined;
+  if (files[0] === target && paths.has(target)) return 'sure';
+  return files.some((file) => file !== target && paths.has(file)) ? undefined : 'sure';
+}

@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { stagedChange } from '../support/repository';
+import { reviewed } from '../support/review';
+import { check } from './check-cases';
+
+const added = (text) => [null, text];
+const UTIL = 'export function pad() {}\nfunction trim() {}\nexport const a = 1, b = 2;';
+const inScript = (line, others = {}) => ({ 'util.js': UTIL, 'a.js': added(line), ...others });
+const inPython = (line, others = {}) => ({
+  'shop$/__init__.py': '',
+  'shop$/util.py': 'def pad(): pass',
+  'shop$/a.py': added(line),
+  ...others,
+});
+const GO = { 'go.mod': 'module example.com/shop$', 'util/util.go': 'package util' };
+const RUST = { 'Cargo.toml': '[package]', 'src/util.rs': 'pub fn pad() {}' };
+const PHP = {
+  'composer.json': '{"autoload": {"psr-4": {"Shop\\\\": "src/"}}}',
+  'src/Cart.php': '<?php class Cart {}',
+};
+
+describe('a new import', () => {
+  // prettier-ignore
+  check('producer-consumer-drift', {
+    'a file that does not exist': [inScript("import { pad } from './utils.js';"), 'proof Block a.js:1'],
+    'a file in another case': [inScript("const { pad } = require('./Util');"), 'proof Block a.js:1'],
+    'a dynamic import of no file': [inScript("export const load = () => import('./gone.js');"), 'proof Block a.js:1'],
+    'a name that the module lacks': [inScript("import {\n  pad,\n  padLeft,\n} from './util.js';"), 'proof Block a.js:3'],
+    'a name that it does not export': [inScript("export { trim } from './util.js';"), 'proof Block a.js:1'],
+    'a default that it lacks': [inScript("import util from './util.js';"), 'proof Block a.js:1'],
+    'a name that CommonJS lacks': [{ 'u.js': 'exports.pad = 1;', 'a.js': added("const { padLeft } = require('./u');") }, 'proof Block a.js:1'],
+    "a component's script": [{ 'util.ts': UTIL, 'A.vue': added('<template />\n<script setup>\nimport { pad } from "./utils";\n</script>') }, 'proof Block A.vue:3'],
+    'a folder that is not there, as a lead': [inScript("import x from './lib/x.js';"), 'lead Block a.js:1'],
+    'names, folders, styles and packages that are there': [
+      inScript("import { pad, b } from './util';\nimport ui from './ui';\nimport './a.css?inline';\nimport { t } from './typed.js';\nimport fs from 'fs';", {
+        'ui/index.tsx': 'export default 1;',
+        'a.css': 'p {}',
+        'typed.ts': 'export type t = 1;',
+      }),
+    ],
+    'a name through `export *`': [inScript("import { far } from './all.js';", { 'all.js': "export * from 'far';" })],
+    'what is ignored, generated or optional': [
+      inScript("import a from './local.js';\nimport b from './$types';\nimport c from './api.gen';\ntry { require('./extra'); } catch {}".replace('$', '+'), { '.gitignore': 'local.js' }),
+    ],
+    'an old import on an edited line': [{ 'a.js': ["import { a } from './made.js';", "import { a, b } from './made.js';"] }],
+
+    'a Python module that does not exist': [inPython('from .utils import pad'), 'proof Block shop$/a.py:1'],
+    'a Python name that does not exist': [inPython('from shop$.util import pad_left'), 'proof Block shop$/a.py:1'],
+    'a module that its package lacks': [inPython('from . import utils'), 'proof Block shop$/a.py:1'],
+    'Python modules that exist, or may': [inPython('import os.path\nfrom . import util\nfrom ._version import v\nfrom shop$.util import pad\ntry:\n    from .fast import pad\nexcept ImportError:\n    pass')],
+
+    'a Go package that does not exist': [{ ...GO, 'a.go': added('package a\nimport (\n\t"fmt"\n\t"example.com/shop$/util"\n\t"example.com/shop$/utils"\n)') }, 'proof Block a.go:5'],
+    'a Java class that is nearly there, as a lead': [{ 'src/main/java/s/Cart.java': 'class Cart {}', 'src/main/java/A.java': added('import s.Carts;\nimport s.Cart;\nimport s.Invoice;\nclass A {}') }, 'lead Block src/main/java/A.java:1'],
+    'a Rust module with no file': [{ ...RUST, 'src/lib.rs': added('mod util;\nmod utils;\n#[path = "util.rs"]\nmod other;') }, 'proof Block src/lib.rs:2'],
+    'a Rust name that does not exist': [{ ...RUST, 'src/a.rs': added('use crate::util::{\n    pad,\n    pad_left as left,\n};') }, 'proof Block src/a.rs:3'],
+    'a header that is nearly there, as a lead': [{ 'util.h': 'int a;', 'a.c': added('#include "utils.h"\n#include "util.h"\n#include "zlib.h"') }, 'lead Block a.c:1'],
+    'a Ruby file that does not exist': [{ 'util.rb': '1', 'a.rb': added("require_relative 'util'\nrequire_relative 'utils'") }, 'proof Block a.rb:2'],
+    'a PHP file that does not exist': [{ ...PHP, 'a.php': added("<?php\nrequire __DIR__ . '/src/Carts.php';\nrequire __DIR__ . '/vendor/autoload.php';") }, 'proof Block a.php:2'],
+    'a PHP class that is nearly there, as a lead': [{ ...PHP, 'src/A.php': added('<?php\nuse Shop\\Cart;\nuse Shop\\Carts;') }, 'lead Block src/A.php:3'],
+    'a Ruby file that the change deletes': [{ 'lost$.rb': ['puts "only here"', null], 'a.rb': "require_relative 'lost$'" }, 'proof Block a.rb:1 lost$.rb:1'],
+  });
+
+  const IMPORT = { 'a.js': "import { pad } from './util.js';\n" };
+
+  it('may lead through a link', async () => {
+    const repository = stagedChange({ 'real.js': UTIL }, IMPORT);
+    symlinkSync('real.js', repository.path('util.js'));
+    assert.deepEqual((await reviewed(repository.stage(), null)).all, []);
+  });
+
+  it('fails for a file that was left unstaged, and is resolved once that is staged', async () => {
+    const repository = stagedChange({ 'b.js': '1;\n' }, IMPORT).write({ 'util.js': UTIL });
+    const review = () => reviewed(repository, null, { outputDir: undefined });
+    assert.equal((await review()).open.length, 1);
+    repository.stage();
+    assert.deepEqual((await review()).open, []);
+  });
+
+  it('is not judged in a patch that comes without its repository', async () => {
+    const text = `--- a/a.js\n+++ b/a.js\n@@ -1 +1,2 @@\n one();\n+${IMPORT['a.js']}`;
+    const scope = { kind: 'patch', name: 'a.patch', text };
+    assert.deepEqual((await reviewed(stagedChange({ 'b.js': '1;\n' }, {}), null, { scope })).all, []);
+  });
+});
