@@ -156,4 +156,39 @@ describe('the code around a change', () => {
     const tight = await relatedTo(before, after, { exclude: ['private'], budgets: { contextTokens: 70 } });
     assert.deepEqual(Object.keys(tight.files), ['z.js']);
   });
+
+  it("leaves out what shares only a word or a test's name", async () => {
+    const cart = (more, body) =>
+      `export interface Cart {\n  ownerId: string;\n  createdAt: number;\n${more}}\nexport function settle(cart) {\n  return ${body};\n}\n`;
+    const till = (body) => `#[test]\nfn rounds_down() {\n    ${body};\n}\n`;
+    const { files } = await relatedTo(
+      {
+        'cart.ts': cart('', '1'),
+        'pay.ts': "import { settle } from './cart';\nsettle(cart);\n",
+        'dispute.ts': 'court.settle(claim);\n',
+        'invoice.ts': 'interface Invoice {\n  ownerId: string;\n  createdAt: number;\n}\n',
+        'fees.test.ts': "import './cart';\nit('can settle', () => {});\n",
+        'till.rs': till('one()'),
+        'tax.rs': till('two()'),
+      },
+      { 'cart.ts': cart('  paidAt: number;\n', '2'), 'till.rs': till('three()') },
+    );
+    assert.deepEqual(Object.keys(files), ['pay.ts']);
+  });
+
+  for (const [ending, definition, call] of [
+    ['rs', 'pub fn load_rate(id: u8) -> u8 {\n    41\n}\n', 'fn f() { rates::load_rate(1); }\n'],
+    [
+      'cs',
+      'class Rates\n{\n    public int LoadRate(int id)\n    {\n        return 41;\n    }\n}\n',
+      'class A { void F() { rates.LoadRate(1); } }\n',
+    ],
+    ['c', 'int load_rate(int id)\n{\n    return 41;\n}\n', 'void f(void) { load_rate(1); }\n'],
+    ['rb', 'def load_rate(id)\n  41\nend\n', 'load_rate(1)\n'],
+    ['php', '<?php\nfunction loadRate($id)\n{\n    return 41;\n}\n', '<?php\n$rates->loadRate(1);\n'],
+  ])
+    it(`shows what new .${ending} code calls`, async () => {
+      const { files } = await relatedTo({ [`lib/rates.${ending}`]: definition }, { [`a.${ending}`]: call });
+      assert.match(files[`lib/rates.${ending}`], /41/);
+    });
 });

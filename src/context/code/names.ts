@@ -12,7 +12,8 @@ const COMMON = new Set(
   pop print printf println private promise props public push put raise range read reduce remove replace request require resolve
   response result return round run self send set size slice some sort sorted split sprintf src start startswith state static status str
   string strip sum super switch test text that the then this throw time title tostring trim true try tuple type undefined update
-  url use user util utils val value values var void warn warning while with write yield zip`.split(/\s+/),
+  url use user util utils val value values var void warn warning while with write yield zip
+  clone contains into is_empty isempty iter lock panic to_string unwrap`.split(/\s+/),
 );
 
 export function isSearchable(name: string): boolean {

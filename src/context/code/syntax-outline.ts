@@ -80,7 +80,9 @@ function define(
     line: linesOf(nameNode).start,
     local: scope.local,
     exported: !scope.local && rules.isExported(declaration),
-    decorators: [...new Set(decoratorsOf(declaration).map(({ text }) => /[\w.]+/.exec(text)?.[0] ?? ''))],
+    decorators: [
+      ...new Set(decoratorsOf(declaration).map(({ text }) => /\w(?:[\w.]|::)*/.exec(text)?.[0] ?? '')),
+    ],
     signature: [callable?.children.some((child) => child?.type === 'async') ? 'async' : '', ...signature]
       .join('')
       .replace(/\s+|,(?=\s*\))/g, ''),

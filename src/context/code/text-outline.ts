@@ -11,6 +11,9 @@ const TYPE = new RegExp(
 const FUNCTION = new RegExp(
   String.raw`${MODIFIERS}(?:(?:def|fun|(?:const )?fn|func|function\*?|sub|proc)\s+(?:\([^()]*\)\s*|\w+\.)?(\w+)|(?:[\w<>[\],.?*&:]+ +){0,2}[*&]?(\w+)(?:<[^<>()]*>)?\((?:[^;()]*\)[^;=()]*\{)?\s*$)`,
 );
+/** A typed header whose brace, or whose other parameters, are on the next line. */
+const OPEN_FUNCTION =
+  /^\s*(?=[A-Z]\w*(?:<.*>)?[ *&?]|(?:public|private|protected|internal|static|virtual|const|void|int|bool|char)\b)(?:[\w<>[\],.?*&:]+ +){1,6}[*&]*(?:\w+::)?(\w+)(?:<[^<>()]*>)?\((?:\)|(?:\[.*\] *)?[\w<>[\].?:]+[ *&]+\w|void\))[^;]*$/;
 const VARIABLE = new RegExp(String.raw`${MODIFIERS}(?:const|val|let|var|#define)\s+(\w+)`);
 const KEY = /^\s*(?:- |export )?["']?([A-Za-z_][\w.-]*)["']?\s*[:=]/;
 const ENUM_CASE = /^\s*(?:case\s+)?([A-Z]\w*)\s*(?:[,;(=]|$)/;
@@ -31,7 +34,7 @@ export function headerOn(line: string): Pick<Definition, 'name' | 'kind'> | unde
     return undefined;
   const type = TYPE.exec(line)?.[1];
   if (type) return { name: type, kind: 'type' };
-  const [, declared, name = declared] = FUNCTION.exec(line) ?? [];
+  const [, declared, name = declared] = FUNCTION.exec(line) ?? OPEN_FUNCTION.exec(line) ?? [];
   return name && !NOT_A_NAME.test(name) && !/^\s*\w+\(\s*$/.test(line)
     ? { name, kind: 'function' }
     : undefined;

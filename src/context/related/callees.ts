@@ -5,6 +5,7 @@ import { addedLines, type FileChange } from '../../change/change';
 import { isSource } from '../../change/file-kinds';
 import type { Match } from '../../change/tree';
 import { languageOf } from '../../languages/list';
+import { holdsWord } from '../../languages/project';
 import { membersOf, named, type Definition } from '../code/definition';
 import {
   isCommentLine,
@@ -44,10 +45,14 @@ export function calleesOf(file: FileChange, outline: Definition[]): Inquiry[] {
     .map(({ text }) => text)
     .filter((text) => text.length < 500 && !isCommentLine(text) && !isImportLine(text))
     .join('\n');
-  const calls = [...code.matchAll(CALL)].map(([, receiver = '', name, component]) => ({
-    receiver,
-    name: name ?? component ?? '',
-  }));
+  const withoutOwnName = (text: string): string => text.replace(`${headerOn(text)?.name ?? '\0'}(`, ' (');
+  const calls = [...code.split('\n').map(withoutOwnName).join('\n').matchAll(CALL)].map(
+    ([, receiver = '', name, component]) => ({
+      receiver,
+      name: name ?? component ?? '',
+    }),
+  );
+  const isBare = new Set(calls.flatMap(({ name, receiver }) => (receiver ? [] : name)));
   const words = new Set(code.match(/[\w$]+/g));
   const imports = file.newLines
     .filter((text) => isImportLine(text) || /^\s*([\w$]+,|"[\w./-]+")$/.test(text))
@@ -96,8 +101,10 @@ export function calleesOf(file: FileChange, outline: Definition[]): Inquiry[] {
         (match) => defines(match, name) && match.path !== file.path && isSameLanguage(file.path, match.path),
       );
       const isImported = ({ path }: Match): boolean =>
-        imports.includes(moduleName(path)) ||
-        (!languageOf(path)?.modules?.isModule && posix.dirname(path) === posix.dirname(file.path));
+        holdsWord(imports, moduleName(path)) ||
+        ((definitions.length === 1 || (isBare.has(name) && definitions.length <= MAX_NAMESAKES)) &&
+          !languageOf(path)?.modules?.isModule &&
+          posix.dirname(path) === posix.dirname(file.path));
       const sure = definitions.filter(isImported);
       const likely =
         sure.length > 0

@@ -1,8 +1,10 @@
-import { extname } from 'node:path';
+import { dirname, extname } from 'node:path';
 import type { FileChange } from '../../change/change';
 import { isProse, isSource, isTest } from '../../change/file-kinds';
 import { languageOf } from '../../languages/list';
 import type { CodeMap } from '../code/code-map';
+import type { Definition } from '../code/definition';
+import { isImportLine, isSearchable, moduleName, ownerName } from '../code/names';
 import type { LineRange } from '../diff-rows';
 
 /** Code outside the diff that may bear on it. */
@@ -37,6 +39,39 @@ export function isScaffolding(path: string): boolean {
     isTest(path) ||
     /(^|[/_.])(mocks?|examples?|vendor|generated|test)[/_.]/.test(path.replace(/\b(com|org)\/example\//, ''))
   );
+}
+
+/** A test that stands among the code that it tests, as in Rust. */
+export function isTestCase({ name, decorators }: Definition): boolean {
+  return /^test_/.test(name) || decorators.some((one) => /(^|::)(test|rstest|bench)$/i.test(one));
+}
+
+/** The names by which another file shows that it knows a definition's home, and not just a word of it. */
+export function tiesOf({ path }: FileChange, owner = ''): string[] {
+  return [ownerName(owner), moduleName(path)].filter(isSearchable);
+}
+
+/** Gives the test of whether a file has such a tie. */
+export function tiedTo(
+  file: FileChange,
+  ties: string[],
+  mentionsOf: CodeMap['mentionsOf'],
+): (path: string) => boolean {
+  const knowing = new Set(
+    ties
+      .flatMap((tie) =>
+        (mentionsOf(tie) ?? []).filter(({ text }) => tie !== moduleName(file.path) || namesModule(text, tie)),
+      )
+      .map(({ path }) => path),
+  );
+  const sharesPackage = languageOf(file.path)?.modules?.packageOf !== undefined;
+  return (path) =>
+    path === file.path || knowing.has(path) || (sharesPackage && dirname(path) === dirname(file.path));
+}
+
+/** A module's name is often an everyday word too. */
+function namesModule(text: string, name: string): boolean {
+  return /^[A-Z]/.test(name) || isImportLine(text) || text.includes(`${name}.`) || text.includes(`${name}::`);
 }
 
 /** How likely a file is to depend on a changed one, by their paths alone: from -45 to 6. */

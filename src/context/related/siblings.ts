@@ -17,7 +17,17 @@ import {
 } from '../code/names';
 import { blockEnd, blocksAround, headerOn } from '../code/text-outline';
 import type { LineRange } from '../diff-rows';
-import { affinity, bestOf, isScaffolding, single, type Inquiry, type Snippet } from './inquiry';
+import {
+  affinity,
+  bestOf,
+  isScaffolding,
+  isTestCase,
+  single,
+  tiedTo,
+  tiesOf,
+  type Inquiry,
+  type Snippet,
+} from './inquiry';
 
 const MAX_SIBLINGS = 8;
 const MAX_FILES = 5;
@@ -31,6 +41,7 @@ interface Family {
   siblings: string[];
   /** What they all belong to, in words. */
   of: string;
+  owner?: string;
   weight: number;
   areFunctions?: boolean;
   /** The lines of the changed file that define them, which the diff is about anyway. */
@@ -53,20 +64,23 @@ export function siblingsOf(
 }
 
 function memberFamilies(symbols: SymbolChange[], outline: Definition[]): Family[] {
-  const added = symbols.flatMap(({ what, after }) => (what === 'added' && after.exported ? [after] : []));
+  const added = symbols.flatMap(({ what, after }) =>
+    what === 'added' && after.exported && !isTestCase(after) ? [after] : [],
+  );
   const isAdded = new Set(added);
   return [...groupBy(added, ({ owner, kind }) => `${owner} ${kind}`).values()].flatMap((group): Family[] => {
     const [first] = group;
     if (!first) return [];
     const all = ownedBy(outline, first.owner).filter(({ kind, exported }) => exported && kind === first.kind);
     const others = all
-      .filter((one) => !isAdded.has(one) && !isConstructor(one))
+      .filter((one) => !isAdded.has(one) && !isConstructor(one) && !isTestCase(one))
       .sort((a, b) => Math.abs(a.line - first.line) - Math.abs(b.line - first.line));
     return [
       {
         added: unique(group.map(({ name }) => name)),
         siblings: mostTelling(others.map(({ name }) => name)),
         of: first.owner ? `\`${ownerName(first.owner)}\`` : 'the same file',
+        owner: first.owner,
         weight: !first.owner ? 25 : first.kind === 'member' ? 65 : 58,
         areFunctions: first.kind === 'function',
         home: { start: all[0]?.start ?? 0, end: all.at(-1)?.end ?? 0 },
@@ -98,12 +112,13 @@ function mostTelling(names: string[]): string[] {
 }
 
 function inquiry(file: FileChange, family: Family): Inquiry {
-  const { added, siblings, weight, home, areFunctions } = family;
+  const { added, siblings, owner, weight, home, areFunctions } = family;
+  const ties = home ? tiesOf(file, owner) : [];
   const isHome = ({ path, line }: Match): boolean =>
     path === file.path && home !== undefined && home.start <= line && line <= home.end;
   return {
     file,
-    names: [...siblings, ...added.filter(isSearchable)],
+    names: [...siblings, ...added.filter(isSearchable), ...ties],
     priority: weight + 10,
     answer: (mentionsOf) => {
       const mentions = siblings.flatMap((name) =>
@@ -111,6 +126,7 @@ function inquiry(file: FileChange, family: Family): Inquiry {
           .filter((match) => !isHome(match) && !isCommentLine(match.text))
           .map((match) => ({ ...match, name })),
       );
+      const isTied = tiedTo(file, ties, mentionsOf);
       const knowAll = added.map(
         (name) =>
           new Set(
@@ -130,10 +146,15 @@ function inquiry(file: FileChange, family: Family): Inquiry {
           const isImplementation = countOf(defined) >= 2 && home !== undefined;
           const list = isImplementation ? defined : densestRun(inFile);
           const count = countOf(list);
-          if (
-            count < Math.min(2, siblings.length) ||
-            !list.some(({ name }) => isDistinctive(name) || count > 2)
-          )
+          // A list of the family has most of it. With no tie to its home, it takes more to rule out chance.
+          const isList = count >= Math.max(Math.min(2, siblings.length), siblings.length / 2);
+          const isTelling = list.some(({ name }) => isDistinctive(name)) || count > 2;
+          // Many types have fields of the same names. As strings, they are this one's.
+          const isOwn = ({ name, text }: (typeof list)[number]): boolean =>
+            (areFunctions && isDistinctive(name)) ||
+            /^[A-Z]/.test(name) ||
+            ['"', "'", '`'].some((quote) => text.includes(quote + name + quote));
+          if (!isList || !isTelling || !(!home || isTied(path) || countOf(list.filter(isOwn)) >= 2))
             return [];
           const missing = added.filter((_, i) => !knowAll[i]?.has(path));
           const verb = isImplementation ? 'defines' : 'names';

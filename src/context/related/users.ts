@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
 import type { FileChange } from '../../change/change';
-import { isProse } from '../../change/file-kinds';
+import { isProse, isSource } from '../../change/file-kinds';
 import type { Match } from '../../change/tree';
 import { languageOf } from '../../languages/list';
 import type { Definition } from '../code/definition';
@@ -15,7 +15,17 @@ import {
   ownerName,
 } from '../code/names';
 import { blocksAround, headerOn } from '../code/text-outline';
-import { affinity, bestOf, isScaffolding, single, type Inquiry, type Snippet } from './inquiry';
+import {
+  affinity,
+  bestOf,
+  isScaffolding,
+  isTestCase,
+  single,
+  tiedTo,
+  tiesOf,
+  type Inquiry,
+  type Snippet,
+} from './inquiry';
 
 const WEIGHTS: Record<SymbolChange['what'], number> = {
   removed: 100,
@@ -32,6 +42,9 @@ const WORDS: Record<SymbolChange['what'], string> = {
   added: 'which the change adds',
 };
 
+const TEST_TITLE = /^\s*(it|test|describe|context|t\.Run|TEST\w*)(\.\w+)?[( ]\s*['"`]/;
+
+const FIELD = /^\s*(?:\w+ )*(\w+)\??: /;
 const MAX_FILES = 12;
 const MAX_USES_PER_FILE = 4;
 
@@ -46,6 +59,7 @@ export function usersOf(file: FileChange, symbols: SymbolChange[]): Inquiry[] {
   return [
     ...symbols.flatMap((symbol) => {
       const definition = symbol.before ?? symbol.after;
+      if (isTestCase(definition)) return [];
       // An edit inside a type is its members' business.
       if (symbol.what === 'edited' && definition.kind === 'type') return [];
       // A new name matters only where something already expects it.
@@ -76,7 +90,7 @@ function inquiry(
   weight: number,
   definition?: Definition,
 ): Inquiry {
-  const owner = ownerName(definition?.owner ?? '');
+  const ties = definition ? tiesOf(file, definition.owner) : [];
   // A private name is seen only in its own folder, unless it is gone and distinctive enough to be named in a string.
   const isPrivate =
     definition && !definition.exported && !(weight === WEIGHTS.removed && isDistinctive(name));
@@ -87,16 +101,31 @@ function inquiry(
       : path === file.path);
   return {
     file,
-    names: isSearchable(owner) && !isDistinctive(name) ? [name, owner] : [name],
+    names: [name, ...ties],
     priority: weight,
     answer: (mentionsOf) => {
       const mentions = mentionsOf(name);
       if (!mentions) return [];
-      const byFile = groupBy(
-        mentions.filter(({ path }) => reaches(path)),
-        ({ path }) => path,
-      );
-      const knowOwner = new Set(mentionsOf(owner)?.map(({ path }) => path));
+      const usesIn = (wanted: Match[]): Map<string, Match[]> => groupBy(wanted, ({ path }) => path);
+      const isTied = tiedTo(file, ties, mentionsOf);
+      const declares = ({ path, text }: Match): boolean =>
+        path !== file.path &&
+        !isScaffolding(path) &&
+        (headerOn(text)?.name ?? FIELD.exec(text)?.[1]) === name;
+      const hasNamesake = mentions.some(declares);
+      // What is gone may be missed anywhere, such as in a template. For the rest, a shared word is not enough.
+      const isRare = isDistinctive(name) || usesIn(mentions).size <= MAX_FILES / 3;
+      const isEnough =
+        !definition ||
+        (weight >= WEIGHTS.reshaped
+          ? isRare
+          : isDistinctive(name) && !hasNamesake && !(weight === WEIGHTS.added && definition.owner));
+      const isAboutIt = ({ path, text }: Match): boolean =>
+        !TEST_TITLE.test(text) &&
+        (isSource(file.path)
+          ? isEnough || isTied(path)
+          : isEnough && (isSource(path) || weight >= WEIGHTS.reshaped || !definition));
+      const byFile = usesIn(mentions.filter((one) => reaches(one.path) && isAboutIt(one)));
       const commonness = isDistinctive(name) ? 0 : 6 * Math.log2(byFile.size || 1);
       const snippets = [...byFile].map(([path, matches]): Snippet => {
         const uses = matches.filter(
@@ -104,10 +133,7 @@ function inquiry(
             !isImportLine(text) && !isCommentLine(text) && !(path === file.path && line === definition?.line),
         );
         const score =
-          weight +
-          affinity(file.path, path) -
-          (knowOwner.has(path) ? 0 : commonness) -
-          (uses.length > 0 ? 0 : 25);
+          weight + affinity(file.path, path) - (isTied(path) ? 0 : commonness) - (uses.length > 0 ? 0 : 25);
         return {
           path,
           why,
