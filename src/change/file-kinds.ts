@@ -27,7 +27,7 @@ export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
 export const isTest = (path: string): boolean => TEST.test(path);
 /** Broken on purpose, or filled in later. */
 export const isSampleCode = (path: string): boolean =>
-  /(^|\/)(_*fixtures?_*|testdata|templates?)\//.test(path);
+  /(^|\/)(_*fixtures?_*|testdata|templates?)\/|\btests?\/(.*\/)?_*(samples|cases|snapshots?)_*\//.test(path);
 export const isLockfile = (path: string): boolean => LOCKFILE.test(path);
 
 /** Data that is not worth reading once there is much of it. */

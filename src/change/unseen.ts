@@ -17,8 +17,16 @@ export async function mayBeUnseen(
   const folders = first.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/') || '.');
   for (const folder of folders)
     for (const line of splitLines((await head.read(posix.join(folder, '.gitignore'))) ?? ''))
-      if (/^[^#\s]/.test(line)) globs.push(globUnder(folder, line));
-  // A project that ignores all of its compiled `*.js` says nothing of the sources.
-  const isIgnored = globMatcher(globs.filter((glob) => !/(^|\/)\*(\.d)?\.([cm]?js|ts|so)$/.test(glob)));
-  return paths.some((path) => isIgnored(path.replace(/\/$/, '/file')));
+      // A project that ignores all of its compiled `*.js` says nothing of the sources.
+      if (/^[^#\s]/.test(line) && !/^(\*\*\/)?\*(\.d)?\.([cm]?js|ts)\s*$/.test(line))
+        globs.push(globUnder(folder, line));
+  const isIgnored = globMatcher(globs);
+  // Any ignored source, such as `*.pb.go`, may be all that a folder holds.
+  const mayFill = (folder: string): boolean =>
+    isIgnored(`${folder}file`) ||
+    globs.some(
+      (glob) =>
+        glob.startsWith(folder) || /\*[^/]*\.(go|py|php)$/.test(glob) || glob.startsWith(`/${folder}`),
+    );
+  return paths.some((path) => (path.endsWith('/') ? mayFill(path) : isIgnored(path)));
 }

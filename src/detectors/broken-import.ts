@@ -1,27 +1,20 @@
 import { posix } from 'node:path';
 import { heedCancel } from '../base/cancellable';
-import { groupBy, minBy, unique } from '../base/collections';
-import { addedLines, lostFiles } from '../change/change';
-import { isMinified, isSampleCode } from '../change/file-kinds';
+import { groupBy, unique } from '../base/collections';
+import { addedLines, lostFiles, type FileChange } from '../change/change';
+import { isMinified, isSampleCode, isTest } from '../change/file-kinds';
 import { isImportLine, moduleName } from '../context/code/names';
-import { withSyntax } from '../context/code/syntax';
 import type { Context } from '../context/gather';
-import type { Destination, Wanted } from '../languages/language';
 import { languageOf } from '../languages/list';
-import { linesOf, type SyntaxNode } from '../languages/nodes';
 import { Project } from '../languages/project';
 import type { Detector, LocalClaim } from './detector';
-import { isGuarded } from './drift/uses';
-
-interface Import extends Wanted {
-  path: string;
-  line: number;
-}
+import { present, similarTo } from './imports/files';
+import { neededImports, type Import } from './imports/read';
 
 /** What a build writes. */
 const BUILT = /(^|[/._-])(dist|build|out|target|gen|generated|node_modules|vendor|version)([/._-]|$)/i;
 /** A line of an import that began above it, or of one that is no statement of its own. */
-const MAY_IMPORT = /^[\s\w$,{}():*"./-]+;?$|\b(import|require\w*|mod)\b|\bfrom\s*['"]/;
+const MAY_IMPORT = /^[\s\w$,{}():*"./-]+;?\s*($|#|\/\/)|\b(import|require\w*|mod)\b|\bfrom\s*['"]/;
 const MAX_FILES = 200;
 
 /** New imports of a file or a name that is not there, and old ones of a file that the change takes away. */
@@ -29,112 +22,86 @@ export const brokenImport: Detector = async (context) => {
   const { change } = context;
   const project = await Project.of(change.head);
   const claims: LocalClaim[] = [];
-  const files = change.files.filter(
-    ({ path, newLines }) => languageOf(path)?.imports && !isSampleCode(path) && !isMinified(path, newLines),
+  const files = unique([...change.files, ...lostFiles(change)]).filter(
+    ({ path, status, newLines }) =>
+      status !== 'deleted' && languageOf(path)?.imports && !isSampleCode(path) && !isMinified(path, newLines),
   );
   for (const file of files.slice(0, MAX_FILES)) {
     await heedCancel();
-    const added = new Set(
-      addedLines(file).flatMap(({ line, text }) => (isImportLine(text) || MAY_IMPORT.test(text) ? line : [])),
-    );
-    // A move changes what the same words mean.
-    const hasMoved = posix.dirname(file.oldPath) !== posix.dirname(file.path);
-    const imports = added.size > 0 ? await importsIn(file.path, file.newLines.join('\n')) : [];
-    const fresh = imports.filter(({ line }) => added.has(line));
-    const old = hasMoved || fresh.length === 0 ? [] : await importsIn(file.oldPath, file.oldLines.join('\n'));
-    const isNew = ({ source, imported }: Import): boolean =>
-      !old.some((one) => one.source === source && one.imported === imported);
-    for (const one of fresh.filter(isNew))
-      claims.push(
-        ...(await claimsAbout(
-          one,
-          context,
-          project,
-          old.some(({ source }) => source === one.source),
-        )),
-      );
+    for (const one of await newImports(file, project))
+      claims.push(...(await claimsAbout(one, context, project)));
   }
   claims.push(...(await strandedImports(context, project)));
   return [...new Map(claims.map((claim) => [`${claim.place.file} ${claim.title}`, claim])).values()];
 };
 
-async function importsIn(path: string, text: string): Promise<Import[]> {
-  const imports = await withSyntax(path, text, (root, language) =>
-    (language.imports?.of(root) ?? []).flatMap(({ source, imported, node }) =>
-      isGuarded(node, text) || isOptional(node)
-        ? []
-        : [{ source, imported, path, line: linesOf(node).start }],
-    ),
+/** `isOldSource` says that the file imported other names from there before. */
+async function newImports(
+  file: FileChange,
+  project: Project,
+): Promise<(Import & { isOldSource: boolean })[]> {
+  const added = addedLines(file).filter(
+    ({ text }) => isImportLine(text) || MAY_IMPORT.test(text.slice(0, 300)),
   );
-  return imports ?? [];
-}
-
-/** The code is ready for it to be missing. */
-function isOptional({ parent }: SyntaxNode): boolean {
-  return (
-    parent !== null &&
-    ((/^(try_statement|begin|if|if_modifier|rescue_modifier|preproc_(el)?if\w*)$/.test(parent.type) &&
-      !/^#ifndef/.test(parent.text.slice(0, 7))) ||
-      isOptional(parent))
-  );
-}
-
-function present({ paths }: Destination, project: Project): string[] {
-  return unique(paths).filter((path) =>
-    path.endsWith('/')
-      ? path === './' || [...project.paths].some((one) => one.startsWith(path))
-      : project.paths.has(path),
-  );
+  // A move changes what the same words mean.
+  const hasMoved = posix.dirname(file.oldPath) !== posix.dirname(file.path);
+  if (added.length === 0 && !hasMoved) return [];
+  const text = file.hunks.length > 0 ? file.newLines.join('\n') : ((await project.read(file.path)) ?? '');
+  const imports = await neededImports(file.path, text);
+  const old =
+    hasMoved || imports.length === 0 ? [] : await neededImports(file.oldPath, file.oldLines.join('\n'));
+  const [oldBySource, addedAt] = [
+    groupBy(old, ({ source }) => source),
+    new Set(added.map(({ line }) => line)),
+  ];
+  // A mock may offer more than its module.
+  const isMocking = isTest(file.path) && /\.mock\(/.test(text);
+  return imports.flatMap((one) => {
+    const before = oldBySource.get(one.source);
+    if (before?.some(({ imported }) => imported === one.imported)) return [];
+    const line = addedAt.has(one.line)
+      ? one.line
+      : (added.find((row) => row.text.includes(one.source))?.line ?? one.line);
+    return [
+      { ...one, line, imported: isMocking ? undefined : one.imported, isOldSource: before !== undefined },
+    ];
+  });
 }
 
 async function claimsAbout(
-  one: Import,
+  one: Import & { isOldSource: boolean },
   context: Context,
   project: Project,
-  wasImported: boolean,
 ): Promise<LocalClaim[]> {
   const { path, source, imported } = one;
   const rules = languageOf(path)?.imports;
   const destination = await rules?.destinationOf(one, path, project);
   const [wanted] = destination?.paths ?? [];
   if (!rules || !destination || !wanted) return [];
-  const found = present(destination, project);
-  if (found.length > 0) {
-    if (!imported || !rules.lacks) return [];
-    for (const file of found) if (!(await rules.lacks(imported, file, project))) return [];
-    const what = imported === 'default' ? 'default export' : `\`${imported}\``;
-    const title = `${found[0]} has no ${what} to import`;
-    // In a package, it may name a module.
-    const asModule = posix.join(found[0] ?? '', '..', imported + posix.extname(path));
-    return (await context.mayBeUnseen([asModule])) ? [] : [claim(one, title, destination.isSure)];
-  }
-  if (wasImported || (await context.mayBeUnseen(destination.paths)) || BUILT.test(source)) return [];
-  const similar = similarTo(wanted, project);
-  const hasFolder = project.filesIn(posix.dirname(wanted)).length > 0;
-  if (!destination.isSure && !similar) return [];
-  const title = `The import of \`${source.replace(/^mod /, '')}\` leads to no file${similar ? `, though there is ${posix.basename(similar)}` : ''}`;
-  return [claim(one, title, destination.isSure && (hasFolder || similar !== undefined))];
-}
+  const lacksIt = async (file: string): Promise<boolean> =>
+    Boolean(imported && (await rules.lacks?.(imported, file, project)));
 
-/** A file beside the wanted one whose name differs by a slip: in case, or by a letter or two at one place. */
-function similarTo(wanted: string, project: Project): string | undefined {
-  const stemOf = (path: string): string => posix.parse(path).name.toLowerCase();
-  const slip = (path: string): number => {
-    const [a, b] = [stemOf(wanted), stemOf(path)];
-    let [front, back] = [0, 0];
-    while (front < Math.min(a.length, b.length) && a[front] === b[front]) front++;
-    while (front + back < Math.min(a.length, b.length) && a.at(-1 - back) === b.at(-1 - back)) back++;
-    return front + back < 3 ? Infinity : Math.max(a.length, b.length) - front - back;
-  };
-  const peers = project
-    .filesIn(posix.dirname(wanted))
-    .filter((path) => stemOf(path) !== posix.parse(wanted).name);
-  const nearest = minBy(peers, slip);
-  return nearest && slip(nearest) <= 2 ? nearest : undefined;
+  const found = present(destination, project);
+  const [first] = found;
+  if (first) {
+    for (const file of found) if (!(await lacksIt(file))) return [];
+    // In a package, it may name a module.
+    const module = posix.join(first, '..', imported ?? '');
+    if (await context.mayBeUnseen([module + posix.extname(path), `${module}/file`])) return [];
+    const what = imported === 'default' ? 'default export' : `\`${imported}\``;
+    return [claim(one, `${first} has no ${what} to import`, destination.isSure)];
+  }
+  const similar = similarTo(wanted, project);
+  const isSlip = similar !== undefined && (destination.isSure || !(await lacksIt(similar)));
+  if (one.isOldSource || (!isSlip && (!destination.isSure || BUILT.test(source)))) return [];
+  if (await context.mayBeUnseen(destination.paths)) return [];
+  const hint = similar ? `, though there is ${posix.basename(similar)}` : '';
+  const title = `The import of \`${source.replace(/^mod /, '')}\` leads to no file${hint}`;
+  return [claim(one, title, destination.isSure && project.hasFolder(posix.dirname(wanted)))];
 }
 
 /** Where imports tie uses to definitions, the check for drift reports these. */
-async function strandedImports({ change }: Context, project: Project): Promise<LocalClaim[]> {
+async function strandedImports({ change, mayBeUnseen }: Context, project: Project): Promise<LocalClaim[]> {
   const lost = lostFiles(change).filter(
     ({ oldPath }) => languageOf(oldPath)?.imports && !languageOf(oldPath)?.modules,
   );
@@ -149,10 +116,10 @@ async function strandedImports({ change }: Context, project: Project): Promise<L
   );
   const claims: LocalClaim[] = [];
   for (const path of [...users.keys()].filter((one) => !isSampleCode(one)).slice(0, MAX_FILES))
-    for (const one of await importsIn(path, (await change.head.read(path)) ?? '')) {
+    for (const one of await neededImports(path, (await change.head.read(path)) ?? '')) {
       const destination = await languageOf(path)?.imports?.destinationOf(one, path, project);
       const file = destination && lost.find(({ oldPath }) => destination.paths.includes(oldPath));
-      if (!file || present(destination, project).length > 0) continue;
+      if (!file || present(destination, project).length > 0 || (await mayBeUnseen([file.oldPath]))) continue;
       const title = `\`${file.oldPath}\` is ${file.status === 'deleted' ? 'deleted' : 'moved'}, but ${path} still imports it`;
       const made = claim(one, title, destination.isSure);
       const cause = {

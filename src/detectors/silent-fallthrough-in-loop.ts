@@ -173,7 +173,7 @@ function assignmentsIn(scope: SyntaxNode): Assignment[] {
 /** The read is a test of the value, or runs only after some test. */
 function isChecked(read: SyntaxNode, user: SyntaxNode): boolean {
   return (
-    /\?[?.]|&&|\|\|/.test(user.text) ||
+    /\?[?.]|\?->|&\.|&&|\|\||\.(HasValue|GetValueOrDefault|has_value|value_or)\b/.test(user.text) ||
     holdersOf(read).some((holder) => holds(user, holder) && CONDITIONAL.test(holder.type))
   );
 }

@@ -11,11 +11,22 @@ import {
 } from './nodes';
 import { modifiersOf, usualIdentity, usualParameters } from './outline';
 
+/** Such as `SHOP_API`, before a class's name or a declaration. */
+const MARKING_MACRO =
+  /(?<=\b(?:class|struct) )[A-Z][A-Z_\d]+(?= +(?!final\b)\w+(?: final)?\s*[:{])|(?<=^[ \t]{0,8})[A-Z_]+_(?:API|EXPORT|INLINE)(?= +\w)/gm;
+
 /** C and C++, which share their headers. The grammar of C++ reads both. */
 export const c: Language = {
   grammars: Object.fromEntries(
     '.c .h .cc .cpp .cxx .hh .hpp .hxx'.split(' ').map((extension) => [extension, 'cpp']),
   ),
+  embedded(_, file) {
+    const text = file.replace(MARKING_MACRO, (macro) => ' '.repeat(macro.length));
+    return text === file ? undefined : { text, grammar: 'cpp' };
+  },
+  // Macros, and C's names that are keywords of C++.
+  beyondGrammar:
+    /\b[A-Z][A-Z_\d]{2,}|\b(va_arg|offsetof|\w+_of|\w*for_?each\w*)\b|, *struct |\b(new|class|template|delete)\b *[-=,;).]|= *\{\}|^\s*#|extern "C"/,
   outline: {
     defining: {
       function: 'function_definition preproc_function_def',
@@ -69,6 +80,12 @@ function identify(node: SyntaxNode): Identity | undefined {
   }
   const owners = at.text.replace(/<.*>/s, '').split('::');
   const name = owners.pop() ?? '';
+  if (
+    node.type === 'type_definition' &&
+    fieldOf(fieldOf(node, 'type'), 'body') &&
+    fieldOf(fieldOf(node, 'type'), 'name')?.text === name
+  )
+    return undefined;
   // A macro that is used like a function has no return type.
   if (callable && !fieldOf(node, 'type') && /^[A-Z_\d]+$/.test(name)) return undefined;
   return {

@@ -4,6 +4,7 @@ import { modifiersOf, usualParameters } from './outline';
 
 export const csharp: Language = {
   grammars: { '.cs': 'c-sharp' },
+  beyondGrammar: /([=(,>]|return) *\[|"""|^\s*#/,
   outline: {
     defining: {
       function: 'method_declaration constructor_declaration local_function_statement',

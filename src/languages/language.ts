@@ -5,8 +5,12 @@ import type { Project } from './project';
 export interface Language {
   /** By file extension, the name of its tree-sitter grammar. */
   grammars: Record<string, string>;
-  /** For a file that only holds some code: that code in its place, with all else blank. */
+  /** For a file that the grammar can read only in part: that part in its place, with all else blank. */
   embedded?: (path: string, text: string) => { text: string; grammar: string } | undefined;
+  /** A mistake that the grammar accepts. */
+  hasFault?: (root: SyntaxNode) => boolean;
+  /** Sound code that the grammar may refuse. */
+  beyondGrammar?: RegExp;
   /** A rule of the syntax that the grammar forgives. */
   strictness?: { about: string; isMet: (text: string) => boolean };
   outline: OutlineRules;

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy, memoized } from '../base/collections';
 import { escaped } from '../base/text';
 import { isTest } from '../change/file-kinds';
-import type { Tree } from '../change/tree';
+import type { Match, Tree } from '../change/tree';
 
 /** The files around a change, as it leaves them. */
 export class Project {
@@ -20,9 +20,20 @@ export class Project {
     return path ? this.tree.read(path) : Promise.resolve(undefined);
   }
 
+  search(texts: string[]): Promise<Match[]> {
+    return this.tree.search(texts);
+  }
+
   /** The files right in a folder. */
   filesIn(folder: string): string[] {
     return (this.byFolder ??= groupBy(this.paths, (path) => posix.dirname(path))).get(folder) ?? [];
+  }
+
+  hasFolder(folder: string): boolean {
+    return (
+      this.filesIn(folder).length > 0 ||
+      [...(this.byFolder?.keys() ?? [])].some((one) => folder === '.' || one.startsWith(`${folder}/`))
+    );
   }
 
   /** The files whose path ends in these whole names. */

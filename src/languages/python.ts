@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoized, remember } from '../base/collections';
 import type { Certainty, Destination, Import, Language, Wanted } from './language';
 import { childrenOf, fieldOf, nodesOfType, tryGuardsIn, type SyntaxNode } from './nodes';
 import { usualIdentity, usualParameters } from './outline';
@@ -41,7 +42,9 @@ export const python: Language = {
       const submodule = posix.join(path, '..', name);
       return (
         !/__init__\./.test(path) ||
-        (!/_pb2/.test(name) && ![...project.paths].some((one) => isPartOf(one, submodule)))
+        (!/_pb2/.test(name) &&
+          !project.hasFolder(submodule) &&
+          !project.filesIn(posix.dirname(path)).some((one) => one.startsWith(`${submodule}.`)))
       );
     },
   },
@@ -88,29 +91,55 @@ function importsOf(statement: SyntaxNode): Import[] {
     });
 }
 
-const isPartOf = (path: string, module: string): boolean =>
-  path.startsWith(`${module}.`) || path.startsWith(`${module}/`);
-
-function destinationOf({ source }: Wanted, importer: string, project: Project): Destination | undefined {
+async function destinationOf(
+  { source, imported }: Wanted,
+  importer: string,
+  project: Project,
+): Promise<Destination | undefined> {
   const [, dots = '', dotted = ''] = /^(\.*)(.*)$/.exec(source) ?? [];
   const [top = '', ...inner] = dotted.split('.');
-  // These are built, or compiled from another language.
-  if (/(^|\.)_|_pb2/.test(dotted)) return undefined;
-  const packages = dots ? [] : project.endingIn(`${top}/__init__.py`);
-  const [own, rival] = packages.filter((path) => !project.paths.has(posix.join(path, '../../__init__.py')));
-  if (!dots && (!own || rival)) return undefined;
+  const isTopLevel = (init: string): boolean => !project.paths.has(posix.join(init, '../../__init__.py'));
+  const [own, rival] = dots ? [] : project.endingIn(`${top}/__init__.py`).filter(isTopLevel);
+  // Outside a package, it may be the script beside it.
+  const isBeside =
+    !dots &&
+    !own &&
+    imported &&
+    inner.length === 0 &&
+    !project.paths.has(posix.join(importer, '../__init__.py'));
+  if (!dots && !isBeside && (!own || rival)) return undefined;
   const module = own
     ? posix.join(own, '..', ...inner)
-    : posix.join(importer, '../'.repeat(dots.length), top, ...inner, '.');
-  const files = project.filesIn(posix.dirname(module)).filter((path) => path.startsWith(`${module}.`));
+    : posix.join(importer, '../'.repeat(dots.length || 1), top, ...inner, '.');
   const init = posix.join(module, '__init__.py');
-  // A folder of the same name may as well be the standard library's module, or an installed one.
-  const root = own && posix.join(own, '../..');
-  const isSure = !root || /^\.$|(^|\/)src$/.test(root) || importer.startsWith(`${root}/`);
-  return isSure
-    ? { paths: [`${module}.py`, ...files, project.paths.has(init) ? init : `${module}/`], isSure }
-    : undefined;
+  const files = project.filesIn(posix.dirname(module)).filter((path) => path.startsWith(`${module}.`));
+  const paths = [`${module}.py`, ...files, project.paths.has(init) ? init : `${module}/`];
+  const exists = files.length > 0 || project.paths.has(init);
+  // These may be built, or compiled from another language.
+  if (files.includes(importer) || (!exists && /(^|\.)_|_pb2/.test(dotted))) return undefined;
+  if (isBeside) return { paths, isSure: exists && !module.includes('/') };
+  if (own && !(exists && inner.length > 0) && !(await isOwnPackage(project)(posix.dirname(own))))
+    return exists ? undefined : { paths, isSure: false };
+  return {
+    paths,
+    isSure: exists || !project.nearest(importer, /^(Cargo\.toml|CMakeLists\.txt|meson\.build)$/),
+  };
 }
+
+/** A folder may only share its name with an installed package. It is the one meant if one of its modules is imported. */
+const isOwnPackage = memoized((project: Project) => {
+  const answers = new Map<string, Promise<boolean>>();
+  return (folder: string): Promise<boolean> =>
+    remember(answers, folder, async () => {
+      const modules = project
+        .filesIn(folder)
+        .map((path) => `${posix.basename(folder)}.${posix.parse(path).name}`);
+      const imports = await project.search(
+        modules.flatMap((module) => [`from ${module} `, `import ${module}`]),
+      );
+      return imports.length > 0 && !(await project.read(`${folder}/__init__.py`))?.includes('__path__');
+    });
+});
 
 function resolve(source: string, importer: string, target: string, paths: Set<string>): Certainty {
   const stem = target.replace(/(\/__init__)?\.py$/, '');

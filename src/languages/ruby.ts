@@ -6,6 +6,7 @@ import { usualIdentity, usualParameters } from './outline';
 
 export const ruby: Language = {
   grammars: { '.rb': 'ruby', '.rake': 'ruby' },
+  hasFault: (root) => nodesOfType(root, ['identifier']).some(({ text }) => text === 'end'),
   outline: {
     defining: {
       function: 'method singleton_method',
@@ -28,9 +29,10 @@ export const ruby: Language = {
           ? wholeImport(node, /^require_relative[ (]+['"]([^'"#]+)['"]\)?$/)
           : [],
       ),
-    destinationOf({ source }, importer) {
+    destinationOf({ source }, importer, project) {
       const path = posix.join(importer, '..', source);
-      return { paths: [`${path}.rb`, path, `${path}.so`], isSure: true };
+      // A gem with an extension builds some of its files.
+      return { paths: [`${path}.rb`, path], isSure: project.endingIn('extconf.rb').length === 0 };
     },
   },
   errors: { opensHandler: /^\s*rescue\b/, guardsIn, assignmentDeclares: true },
@@ -55,6 +57,7 @@ const sectionsIn = memoized((tree: SyntaxNode['tree']) =>
 function isPrivate({ node }: Declaration): boolean {
   if (node.type !== 'method') return false;
   const { parent, startIndex } = node;
+  if (parent?.type === 'argument_list') return parent.parent?.text.startsWith('private ') ?? false;
   const section = sectionsIn(node.tree).findLast(
     (one) => one.body === parent?.id && one.startIndex < startIndex,
   );

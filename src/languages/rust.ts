@@ -6,7 +6,7 @@ import { holdsWord, type Project } from './project';
 
 /** A glob import or a macro may bring in any name. */
 const OPEN_ENDED =
-  /^(pub\b.* )?use [^;]*\*|^[\w:]+!|^#\[(?!cfg|derive|allow|doc|inline|test|must_use|non_exhaustive|repr|deprecated)/m;
+  /^(pub\b.* )?use [^;]*\*|^[\w:]+!|^#\[(?!cfg\(|derive\(\s*((Debug|Clone|Copy|Default|Hash|(Partial)?(Eq|Ord)|(serde::)?(Des|S)erialize)[,\s]*)+\)|serde|allow|doc|inline|test|must_use|non_exhaustive|repr|deprecated)/m;
 
 export const rust: Language = {
   grammars: { '.rs': 'rust' },
@@ -92,6 +92,6 @@ function destinationOf({ source }: Wanted, importer: string, project: Project): 
   )
     return undefined;
   // With no such file, it may be an inline module, an enum or another name for a module.
-  const paths = filesOf(posix.join(root, ...modules)).filter((path) => project.paths.has(path));
-  return paths.length > 0 ? { paths, isSure: true } : undefined;
+  const paths = filesOf(posix.join(root, ...modules));
+  return { paths, isSure: paths.some((path) => project.paths.has(path)) };
 }

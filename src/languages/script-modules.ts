@@ -11,7 +11,7 @@ const COMMON_JS = /\bmodule\.exports\b|^[ \t]*exports\./m;
 const OPEN_ENDED =
   /^[ \t]*export\s*(type\s*)?\*(?!\s*as\b)|^[ \t]*export\s*=|^[ \t]*export\s+(const|let|var)\s*[{[]/m;
 const OPEN_ENDED_COMMON_JS =
-  /exports\s*\[|\(\s*(module\.)?exports\s*,|exports\s*=\s*(?!\{|\s)|^[ \t]*\.\.\.|[{,] \.\.\./m;
+  /exports\s*\[|[(,]\s*(module\.)?exports\s*[,)]|exports\s*=\s*(?!\{|\s)|^[ \t]*\.\.\.|[{,] ?\.\.\./m;
 
 export const scriptImports: ImportRules = {
   of: (root) =>
@@ -24,19 +24,20 @@ export const scriptImports: ImportRules = {
   destinationOf,
   async lacks(name, path, project) {
     const text = /\.[cm]?[jt]sx?$/.test(path) ? await project.read(path) : undefined;
-    if (!text) return false;
-    const code = text.replace(/^\s*(\/\/.*|\/\*[^]*?\*\/)/gm, '');
-    if (/\bexports\b/.test(code) && COMMON_JS.test(code))
-      return name !== 'default' && !OPEN_ENDED_COMMON_JS.test(code) && !holdsWord(code, name);
-    if (!/^export\b/m.test(code) || /^\s*declare module\b/m.test(code) || exportsIt(name, code)) return false;
+    if (!text || (/@(typedef|callback)\b/.test(text) && holdsWord(text, name))) return false;
+    const code = text.replace(/^[ \t]*\/\*[^]*?\*\/|(?<!\S)\/\/.*/gm, '');
+    if (!/^export\b/m.test(code))
+      return (
+        COMMON_JS.test(code) &&
+        name !== 'default' &&
+        !OPEN_ENDED_COMMON_JS.test(code) &&
+        !holdsWord(code, name)
+      );
+    if (/^[ \t]*declare module\b/m.test(code) || exportsIt(name, code)) return false;
+    if (name === 'default') return !/\bexport\s+default\b/.test(code);
     // It may be one of several in a statement, or stand in a form that is not known here.
-    const isOwn = new RegExp(
-      String.raw`^(async |declare )*(function\*?|const|let|class|type|interface|enum) ${escaped(name)}\b`,
-      'm',
-    );
-    return name === 'default'
-      ? !/\bexport\s+default\b/.test(code)
-      : !holdsWord(code, name) || isOwn.test(code);
+    const declared = String.raw`^(async |declare )*(function\*?|const|let|class|type|interface|enum) ${escaped(name)}\b`;
+    return !holdsWord(code, name) || (!/\.d\.[cm]?ts$/.test(path) && new RegExp(declared, 'm').test(code));
   },
 };
 
@@ -70,6 +71,9 @@ function importsOf(statement: SyntaxNode): Import[] {
       : [];
   const source = fieldOf(statement, 'source')?.text.slice(1, -1);
   if (!source) return [];
+  // A plugin decides what these offer.
+  if (/[?#]|\.worker\b/.test(source.slice(1)) || nodesOfType(statement, ['import_attribute']).length > 0)
+    return [{ local: '', source, node: statement }];
   const named = nodesOfType(statement, ['import_specifier', 'export_specifier']).map((node) => {
     const imported = fieldOf(node, 'name')?.text ?? '';
     return { local: fieldOf(node, 'alias')?.text ?? imported, source, imported, node };
@@ -104,22 +108,22 @@ function filesFor(base: string): string[] {
 
 function destinationOf({ source }: Wanted, importer: string, project: Project): Destination | undefined {
   // Frameworks generate `./$types` and `./+types`.
-  if (!/^\.\.?(\/|$)/.test(source) || /\/[$+]types\b/.test(source)) return undefined;
-  const base = posix.join(posix.dirname(importer), source.replace(/\?.*/, '')).replace(/\/$/, '');
-  // A bundler may know more endings, such as `.ios.js` and `.coffee`.
-  const others = project
-    .filesIn(posix.dirname(base))
-    .filter(
-      (path) =>
-        path.startsWith(`${base}.`) &&
-        !/\.(test|spec|stories|module|s?css|md)\b/.test(path.slice(base.length)),
-    );
-  const inFolder = project.filesIn(base).filter((path) => /\/(index\.[^/]+|package\.json)$/.test(path));
+  const [, alias, path] = /^([@~]\/)?([^?#]*)/.exec(source) ?? [];
+  if (!path || !(alias || /^\.\.?(\/|$)/.test(path)) || /\/[$+]types\b/.test(path)) return undefined;
+  // An alias most often stands for `src`.
+  const from = alias
+    ? posix.join(project.nearest(importer, /^package\.json$/) ?? '', '../src')
+    : posix.dirname(importer);
+  const base = posix.join(from, path).replace(/\/$/, '');
+  // A bundler may know more endings, such as `.ios.js`, `.coffee` and `@2x.png`.
+  const isVariant = (other: string): boolean =>
+    other.replace(/@\dx\./, '.') === base ||
+    (other.startsWith(`${base}.`) &&
+      !/\.(test|spec|stories|module|s?css|md)\b/.test(other.slice(base.length)));
+  const inFolder = project.filesIn(base).filter((one) => /\/(index\.[^/]+|package\.json)$/.test(one));
   const declared = ['.d.mts', '.d.cts'].map((ending) => base.replace(/\.[cm]js$/, ending));
-  // With a query, a plugin decides what it offers.
-  return source.includes('?') && project.paths.has(base)
-    ? undefined
-    : { paths: [...filesFor(base), ...declared, ...others, ...inFolder], isSure: true };
+  const variants = project.filesIn(posix.dirname(base)).filter(isVariant);
+  return { paths: [...filesFor(base), ...declared, ...variants, ...inFolder], isSure: !alias };
 }
 
 function resolve(source: string, importer: string, target: string, paths: Set<string>): Certainty {

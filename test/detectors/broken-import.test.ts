@@ -43,6 +43,15 @@ describe('a new import', () => {
     'what is ignored, generated or optional': [
       inScript("import a from './local.js';\nimport b from './$types';\nimport c from './api.gen';\ntry { require('./extra'); } catch {}".replace('$', '+'), { '.gitignore': 'local.js' }),
     ],
+    'the edited source of a long import': [inScript('', { 'a.js': ["import {\n  pad,\n} from './util.js';", "import {\n  pad,\n} from './utils.js';"] }), 'proof Block a.js:3'],
+    'a file that moved away from its import': [{ 'util.js': UTIL, 'a.js': ["import './util.js'; // moved$", null], 'sub/a.js': added("import './util.js'; // moved$") }, 'proof Block sub/a.js:1'],
+    'a slip in a name that sounds built': [{ 'build-urls.js': '1;', 'a.js': added("import './build-url.js';") }, 'proof Block a.js:1'],
+    'a slip behind an alias, as a lead': [{ 'package.json': '{}', 'src/util.js': UTIL, 'src/a.js': added("import { pad } from '@/utils';") }, 'lead Block src/a.js:1'],
+    'what a bundler or JSDoc provides': [{
+      'w.ts': 'export const a = 1;', 'logo@2x.png': 'x', 't.js': '/** @typedef {{}} Options */\nexport {};', 'c.js': "module.exports = {...require('x')};", 'l.js': 'const a = 1;\nconst b = 2;\nexport { a, // {@link b}\n  b };',
+      'a.ts': added("import W from './w?worker';\nimport logo from './logo.png';\nimport type { Options } from './t.js';\nimport { far } from './c.js';\nimport { b } from './l.js';"),
+    }],
+    'imports that expect to fail': [inScript("if (has) require('./one');\nimport('./two.js').catch(none);\nassert.throws(() => require('./three'));")],
     'an old import on an edited line': [{ 'a.js': ["import { a } from './made.js';", "import { a, b } from './made.js';"] }],
 
     'a Python module that does not exist': [inPython('from .utils import pad'), 'proof Block shop$/a.py:1'],
@@ -50,6 +59,11 @@ describe('a new import', () => {
     'a module that its package lacks': [inPython('from . import utils'), 'proof Block shop$/a.py:1'],
     'Python modules that exist, or may': [inPython('import os.path\nfrom . import util\nfrom ._version import v\nfrom shop$.util import pad\ntry:\n    from .fast import pad\nexcept ImportError:\n    pass')],
 
+    "a script's neighbour that is nearly there, as a lead": [{ 'util.py': 'def pad(): pass', 'a.py': added('from utils import pad') }, 'lead Block a.py:1'],
+    'a module of a package that is shown to be its own': [inPython('from shop$.util import pad\nfrom shop$.prices import rate'), 'proof Block shop$/a.py:2'],
+    'a folder named like an installed package': [{ 'redis$/__init__.py': '', 'a.py': added('from redis$ import Redis\nfrom redis$.asyncio import Pool') }],
+    'a Go package that is generated and ignored': [{ ...GO, '.gitignore': '*.pb.go', 'a.go': added('package a\nimport "example.com/shop$/api"') }],
+    'a Rust name that a derive may make': [{ ...RUST, 'src/u.rs': '#[derive(Clone, Builder)]\npub struct Config;', 'src/a.rs': added('use crate::u::ConfigBuilder;') }],
     'a Go package that does not exist': [{ ...GO, 'a.go': added('package a\nimport (\n\t"fmt"\n\t"example.com/shop$/util"\n\t"example.com/shop$/utils"\n)') }, 'proof Block a.go:5'],
     'a Java class that is nearly there, as a lead': [{ 'src/main/java/s/Cart.java': 'class Cart {}', 'src/main/java/A.java': added('import s.Carts;\nimport s.Cart;\nimport s.Invoice;\nclass A {}') }, 'lead Block src/main/java/A.java:1'],
     'a Rust module with no file': [{ ...RUST, 'src/lib.rs': added('mod util;\nmod utils;\n#[path = "util.rs"]\nmod other;') }, 'proof Block src/lib.rs:2'],

@@ -43,7 +43,7 @@ static char *label(void) { struct other *net = 0; return 0; }`,
   ],
   'a.cpp': [
     `namespace shop {
-template <typename T> class Cart : public Base<T> {
+template <typename T> class SHOP_API Cart : public Base<T> {
   int total(int rate, bool round = true) const;
 };
 const std::string &Till::label(int id) { auto net = [](int x) { return x; }; return name; }
@@ -118,6 +118,19 @@ describe('a language', () => {
       assert.equal(await damageOf(path, text, text.replace('rate', 'share')), undefined);
     });
   }
+
+  it('refuses a spare `end`, and lets through what is only beyond the grammar', async () => {
+    assert.match(
+      await damageOf('a.rb', 'def f\n  if a\n    b\n  end\nend\n', 'def f\n    b\n  end\nend\n'),
+      /no longer parse/,
+    );
+    for (const [path, around, line] of [
+      ['a.c', 'void f(void) {\n§\n}', 'p = va_arg(list, char *);'],
+      ['a.cs', 'class A { void F() {\n§\n} }', 'List<int> all = [];'],
+      ['a.vue', '<script>\n§\n</script>', 'const open = /\\(x/;'],
+    ])
+      assert.equal(await damageOf(path, around.replace('§', ''), around.replace('§', line)), undefined, path);
+  });
 
   it('outlines any part of a file within its lines', async () => {
     const parts = fc.tuple(fc.constantFrom(...Object.keys(SAMPLES)), fc.nat(300), fc.nat(60));

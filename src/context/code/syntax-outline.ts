@@ -7,7 +7,7 @@ import { MAX_DEPTH, type Definition } from './definition';
 const WRAPPERS =
   /^(export_statement|decorated_definition|(lexical|variable|(event_)?field|const(ant)?|property|ambient|template)_declaration|expression_statement)$/;
 const UNWRAPPED = /^(pair|method_\w+|property_signature|\w*field_definition|const_spec)$/;
-const NAME = /^[\p{L}_$#][\p{L}\p{N}_$.:-]*[?!]?$/u;
+const NAME = /^[\p{L}_$#][\p{L}\p{N}_$.:-]*[?!=]?$/u;
 const SIGNATURE = ['type_parameters', 'parameters', 'parameter', 'return_type', 'returns', 'result', 'type'];
 
 /** By node type, what it defines. A body with no name defines nothing. */

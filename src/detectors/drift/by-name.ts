@@ -28,11 +28,19 @@ export async function staleByName(
   const { name, owner, what, before, file } = suspect;
   const { change, code } = context;
   const isCase = before.kind === 'member' && /^[A-Z]/.test(name) && isSearchable(name);
-  if (users.length > MAX_USERS || !(isCase || (before.kind !== 'member' && isDistinctive(name)))) return [];
+  if (
+    users.length > MAX_USERS ||
+    !(isCase || (before.kind !== 'member' && isDistinctive(name) && !(owner && before.kind === 'type')))
+  )
+    return [];
   const isReshaped = what === 'reshaped';
   const word = new RegExp(String.raw`\b${escaped(name)}(?!\w)`);
   // The author knows of it, and has brought it in from elsewhere or made it another way.
   if (!isReshaped && addedLines(file).some(({ text }) => word.test(text) && !isCommentLine(text))) return [];
+  // An outline may have missed it, in a file that the grammar cannot read whole.
+  const isUnreadable = await withSyntax(file.path, file.newLines.join('\n'), ({ hasError }) => hasError);
+  if (isUnreadable && !isReshaped && users.includes(file.path) && word.test(file.newLines.join('\n')))
+    return [];
   const outlines = code.outlinesOf(file);
   const isInherited = outlines.before.some((one) => one.name === owner && one.bases.length > 0);
   if (!isReshaped && isInherited && !isCase) return [];

@@ -1,4 +1,5 @@
 import { parseTree, type ParseError } from 'jsonc-parser';
+import { splitLines } from '../../base/text';
 import { isProse } from '../../change/file-kinds';
 import { withSyntax } from '../../context/code/syntax';
 import { languageOf } from '../../languages/list';
@@ -7,17 +8,32 @@ const STRING_OR_COMMENT = /"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*'|(?<!\S)(?:\/\
 
 /** How an edit would break a file's syntax, if it would. A check that the file failed before proves nothing now. */
 export async function damageOf(path: string, before: string, after: string): Promise<string | undefined> {
-  const { strictness, embedded } = languageOf(path) ?? {};
+  const { strictness, embedded, beyondGrammar } = languageOf(path) ?? {};
   if (strictness && !strictness.isMet(after) && strictness.isMet(before))
     return `${path} would no longer parse, because of ${strictness.about}`;
   const isSound = await parses(path, after);
-  // Around embedded code, only the brackets can be checked.
-  if ((isSound && !embedded?.(path, '')) || isProse(path)) return undefined;
-  if (isSound === false && (await parses(path, before))) return `${path} would no longer parse`;
+  if (isProse(path)) return undefined;
+  if (isSound) {
+    // What the grammar did not read is still to be checked.
+    const rest = (text: string): string => {
+      const read = embedded?.(path, text)?.text;
+      return read === undefined
+        ? ''
+        : text.replace(/\S/g, (char, at: number) => (read[at] === ' ' ? char : ''));
+    };
+    return unbalanced(path, rest(before), rest(after));
+  }
+  const old = new Set(splitLines(before));
+  const isExcused = splitLines(after).some((line) => !old.has(line) && beyondGrammar?.test(line));
+  if (isSound === false && !isExcused && (await parses(path, before))) return `${path} would no longer parse`;
   if (/\.jsonc?$/.test(path) && isLooseJson(before) && !isLooseJson(after))
     return `${path} would no longer parse`;
   if (openBlocks(path, after) !== openBlocks(path, before))
     return `it would leave a block or a string of ${path} open`;
+  return unbalanced(path, before, after);
+}
+
+function unbalanced(path: string, before: string, after: string): string | undefined {
   const [was, is] = [openBrackets(before), openBrackets(after)];
   return is.some((count, i) => count !== 0 && count !== was[i])
     ? `it would unbalance the brackets of ${path}`
@@ -28,7 +44,8 @@ export async function damageOf(path: string, before: string, after: string): Pro
 async function parses(path: string, text: string): Promise<boolean | undefined> {
   if (/\.ya?ml$/.test(path))
     return (await import('yaml')).parseAllDocuments(text).every(({ errors }) => errors.length === 0);
-  if (!/\.jsonc?$/.test(path)) return withSyntax(path, text, (root) => !root.hasError);
+  if (!/\.jsonc?$/.test(path))
+    return withSyntax(path, text, (root, { hasFault }) => !root.hasError && !hasFault?.(root));
   try {
     JSON.parse(text);
     return true;
