@@ -98,6 +98,7 @@ const BUNDLES = {
   engine: { ...IN_EXTENSION_HOST, entryPoints: ['src/editor/engine.ts'] },
   providers: { ...IN_EXTENSION_HOST, entryPoints: ['src/editor/models/providers.ts'] },
   worker: { ...NODE, entryPoints: ['src/editor/thread/worker.ts'] },
+  exercise: { ...NODE, entryPoints: ['src/runtime/lane/exercise-process.ts'] },
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   ...Object.fromEntries(
     Object.entries(ON_DEMAND).map(([name, paths]) => {

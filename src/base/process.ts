@@ -1,4 +1,4 @@
-import type { ChildProcess } from 'node:child_process';
+import type { ChildProcess, StdioOptions } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import spawn from 'cross-spawn';
@@ -19,6 +19,8 @@ export interface RunOptions {
   keepInputOpen?: boolean;
   /** Gets stdout and stderr as they come. */
   onOutput?: (part: Buffer) => void;
+  /** Gets what a Node program gives to `process.send`. An answer is an empty message back. */
+  onMessage?: (message: unknown, answer: () => void) => void;
 }
 
 export interface ProgramRun {
@@ -60,8 +62,11 @@ export async function runProgram(command: string, args: string[], options: RunOp
   const { cwd, timeoutMs, signal, input, shell, maxOutputBytes = MAX_OUTPUT_BYTES } = options;
   signal?.throwIfAborted();
   const env = childEnvironment(options.env);
+  const stdio: StdioOptions = options.onMessage ? ['pipe', 'pipe', 'pipe', 'ipc'] : 'pipe';
   // Detached, it leads a process group, which can be ended as one.
-  const child = spawn(command, args, { cwd, env, shell, detached: !WINDOWS, windowsHide: true });
+  const child = spawn(command, args, { cwd, env, shell, stdio, detached: !WINDOWS, windowsHide: true });
+  // A program may end before its answer comes.
+  child.on('message', (message) => options.onMessage?.(message, () => child.send({}, () => {})));
   const [stdout, stderr] = [keepEnd(child.stdout, maxOutputBytes), keepEnd(child.stderr, maxOutputBytes)];
   // A program may end without reading its input.
   child.stdin?.on('error', () => {});

@@ -12,7 +12,7 @@ export function hintsFor(provider: ProviderName | 'none' = 'anthropic'): NonNull
     auth: key && `The key is ${key.variable}.`,
     budget: 'The limit is `--max-cost`.',
     context_size: 'To state it, use `--context-size`.',
-    login_gate: 'Use `--force-runtime` and `--exercise`.',
+    login_gate: 'The flag is `--exercise`.',
     needs_model: 'Set ANTHROPIC_API_KEY, or give `--provider`.',
     network: endpoint && `The endpoint is ${endpoint.variable}.`,
     no_app: 'Give both `--url` and `--start-cmd`.',

@@ -1,7 +1,7 @@
 import { splitLines } from '../base/text';
 import type { Observation } from '../findings/claim';
 import { consoleLine, networkLine } from '../runtime/lane/evidence';
-import { glossOf } from '../runtime/lane/login-gate';
+import { glossOf } from '../runtime/lane/wall';
 import { fenced, inline } from './markdown-text';
 import type { Review } from './review';
 

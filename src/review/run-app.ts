@@ -21,7 +21,7 @@ export async function runApp(
   };
   const log = (message: string): void => emit({ type: 'log', message });
   const onWait = (message?: string): void => emit({ type: 'waiting', message });
-  return runLane({ reviewers, options, snapshot, context, model, signal, log, onWait });
+  return runLane({ reviewers, options, folder, snapshot, context, model, signal, log, onWait });
 }
 
 async function browserAt(given: string, folder: string): Promise<string> {

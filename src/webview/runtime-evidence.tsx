@@ -17,6 +17,11 @@ const SOURCES: Record<Observation['source'], string> = {
 
 const GATES: Record<string, string> = {
   status_401: 'The page answered 401, so it needs a login.',
+  status_403: 'The page answered 403, so it needs a login or a permission.',
+  status_407: 'The page answered 407, so its proxy needs a login.',
+  api_status_401: "The page's API answered 401, so it needs a login.",
+  api_status_403: "The page's API answered 403, so it needs a login or a permission.",
+  login_page: 'The page asks for a login.',
   redirect_to_login: 'The page redirects to a login.',
   login_form_in_200_body: 'The page shows a login form.',
   timeout: 'The page did not answer in time.',
@@ -114,7 +119,7 @@ export function Downgrade({
       <Icon icon="lock" tone="warning" />
       <p>
         <strong>The running app was not reviewed.</strong> {GATES[reason?.split(':')[0] ?? '']} Check it by
-        hand, or retry with the login probe skipped and an exercise script that signs in.
+        hand, or retry with an exercise script that logs in.
       </p>
       {repeatable && <Button kind="secondary" label="Retry" message={{ type: 'retry' }} />}
     </div>

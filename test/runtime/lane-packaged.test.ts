@@ -8,12 +8,12 @@ import { needs } from '../support/needs';
 import { packagedExtension } from '../support/packaged';
 import { cleanEnv } from '../support/repository';
 import { requestIn } from '../support/review';
-import { webApp } from '../support/web-app';
+import { script, webApp } from '../support/web-app';
 
 describe('the runtime lane, as it is shipped', () => {
   needs('browser');
 
-  it('runs from the bundled command line, and keeps the key from the app', async () => {
+  it('runs from the bundled command line, keeps the key from the app and the script, and survives a forgotten await', async () => {
     const cli = join(packagedExtension().unpacked, 'dist', 'cli.js');
     const [app, api] = [await webApp(), await startFakeApi()];
     const args = [
@@ -23,6 +23,10 @@ describe('the runtime lane, as it is shipped', () => {
       app.url,
       '--start-cmd',
       app.startCommand,
+      '--exercise',
+      script(
+        `await screenshot(Object.keys(process.env).filter((name) => /^ANTHROPIC/.test(name)).join() || 'no key');\npage.click('#absent');`,
+      ),
       '--format',
       'json',
     ];
@@ -32,24 +36,35 @@ describe('the runtime lane, as it is shipped', () => {
         resolve({ error, stdout }),
       ),
     ).finally(api.close);
-    assert.ifError(error);
-    assert.match(JSON.parse(stdout).runtime.server_log, /^model variables: none$/m);
-    assert.equal(api.asked('lens:ui')[0].images.length, 1);
+    const { runtime, gaps } = JSON.parse(stdout);
+    assert.deepEqual([error?.code, gaps.length, runtime.screenshots[1].label], [3, 1, 'no key']);
+    assert.match(
+      gaps[0].message,
+      /exercise\.mjs failed \(line 3: a promise that it did not await failed: page.click/,
+    );
+    assert.match(runtime.server_log, /^model variables: none$/m);
+    assert.equal(api.asked('lens:ui')[0].images.length, 3);
   });
 
-  it("drives the browser from the extension's worker thread", async () => {
+  it("runs a script at a wall from the extension's worker thread, and defers the wall that it leaves", async () => {
     const { unpacked, vsix } = packagedExtension();
     const [{ repository, url, startCommand }, thread] = [
       await webApp(),
       new ReviewThread(join(unpacked, 'dist', 'worker.js')),
     ];
+    const runtime = { url: `${url}/form`, startCommand, exerciseScript: script('process.exit(0);') };
     const { review: audit } = await thread
-      .run('review', requestIn(repository, { reviewers: 'runtime', runtime: { url, startCommand } }), {
+      .run('review', requestIn(repository, { reviewers: 'runtime', runtime }), {
         signal: new AbortController().signal,
         emit: () => {},
       })
       .finally(() => thread.dispose());
-    assert.match(audit.runtime.screenshots[0].text, /Your cart/);
+    assert.match(audit.runtime.screenshots[0].text, /Your PIN/);
+    assert.match(audit.gaps[0].message, /exercise\.mjs failed \(it ended its process/);
+    assert.deepEqual(
+      [audit.invocation.runtime_downgrade_reason, audit.deferrals.length],
+      ['login_form_in_200_body', 1],
+    );
     assert(statSync(vsix).size < 8_000_000);
   });
 });

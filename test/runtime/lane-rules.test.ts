@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { Redactor } from '../../src/context/redaction';
-import { hasLoginForm, isLoginAddress } from '../../src/runtime/lane/login-gate';
+import { isLoginAddress } from '../../src/runtime/lane/addresses';
+import { hasLoginForm } from '../../src/runtime/lane/probe';
 import { Scrubber } from '../../src/runtime/lane/scrubber';
 
 describe("the runtime lane's rules", () => {
@@ -8,8 +9,30 @@ describe("the runtime lane's rules", () => {
     const gates = ['/login', '/a/SignIn?next=/', '/users/sign_in', '/sso/', '/auth/x', '/login.php'];
     const others = ['/authors', '/blog/logins', '/lesson', '/home?from=/login', '/'];
     assert.deepEqual(
-      [...gates, ...others].filter((path) => isLoginAddress(`http://auth.localhost${path}`)),
+      [...gates, ...others].filter((path) =>
+        isLoginAddress(`http://auth.localhost${path}`, 'http://auth.localhost'),
+      ),
       gates,
+    );
+  });
+
+  it('knows an identity provider by its address alone', () => {
+    const providers = [
+      'https://accounts.google.com/o/oauth2/v2/x',
+      'https://login.microsoftonline.com/tenant',
+      'https://acme.okta.com/app/1',
+      'https://keys.example/realms/acme/protocol/openid-connect',
+      'https://corp.example/start?SAMLRequest=x',
+      'https://corp.example/start?client_id=1&redirect_uri=x',
+    ];
+    const others = [
+      'https://docs.example/authors',
+      'https://blog.example/?client_id=1',
+      'http://localhost/oauth',
+    ];
+    assert.deepEqual(
+      [...providers, ...others].filter((address) => isLoginAddress(address, 'http://localhost')),
+      providers,
     );
   });
 

@@ -1,15 +1,16 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { anthropicModel } from '../../src/model/providers/anthropic';
 import { readReview } from '../../src/report/store';
 import { review } from '../../src/review';
+import { eventually } from '../support/eventually';
 import { FAKE_KEY, finding, startFakeApi } from '../support/fake-api';
 import { needs } from '../support/needs';
 import { scratchFolder } from '../support/repository';
 import { reviewed, requestIn } from '../support/review';
-import { CREDENTIALS, FAULTY_LINE, isRunning, webApp } from '../support/web-app';
+import { CREDENTIALS, FAULTY_LINE, isRunning, script, webApp } from '../support/web-app';
 
 const STANDING = ['correctness', 'bugs', 'security', 'test-quality', 'style', 'plan-conformance'];
 const RUNTIME = ['ui', 'backend', 'frontend'];
@@ -29,12 +30,6 @@ const seeing = (excerpt, fields) =>
     related: [{ file: 'evidence', excerpt }],
     ...fields,
   });
-
-function script(body) {
-  const path = join(scratchFolder(), 'exercise.mjs');
-  writeFileSync(path, `export default async (page, { screenshot }) => { ${body} };`);
-  return path;
-}
 
 function assertEnded(app) {
   assert.equal(app.pids().length, 2);
@@ -159,9 +154,8 @@ describe('the runtime lane', () => {
   it('runs alone, asks again when the evidence changes, and is no start for since-last', async () => {
     const app = await webApp();
     const shared = { cacheDir: scratchFolder(), outputDir: scratchFolder() };
-    const exerciseScript = script('');
     const again = () =>
-      reviewed(app.repository, {}, { ...requestFor(app, { exerciseScript }), ...shared }, { api });
+      reviewed(app.repository, {}, { ...requestFor(app, { path: '/tinted' }), ...shared }, { api });
     const api = await startFakeApi();
     try {
       const first = await again();
@@ -176,10 +170,7 @@ describe('the runtime lane', () => {
         'lens:ui',
       ]);
 
-      writeFileSync(
-        exerciseScript,
-        `export default async (page) => { await page.evaluate("document.body.style.color = 'red'"); };`,
-      );
+      // Only the picture differs.
       await again();
       assert.equal(api.asked('lens:ui').length, 2);
     } finally {
@@ -191,19 +182,17 @@ describe('the runtime lane', () => {
   });
 
   for (const [path, reason] of [
-    ['/401', 'status_401'],
-    ['/redirect?status=302&to=/Auth/start', 'redirect_to_login:URL/Auth/start'],
-    ['/form', 'login_form_in_200_body'],
-    ['/hang', 'timeout'],
+    ['/403', 'status_403'],
+    [
+      `/redirect?status=302&to=${encodeURIComponent('/redirect?status=307&to=/Auth/start')}`,
+      'redirect_to_login:URL/Auth/start',
+    ],
+    ['/drawn', 'login_page'],
   ])
     it(`defers ${reason} to a person`, async () => {
       const app = await webApp();
-      const reviewers = path === '/401' ? 'full' : 'runtime';
-      const result = await run(app, {
-        path,
-        reviewers,
-        probeTimeoutSeconds: path === '/hang' ? 0.2 : undefined,
-      });
+      const reviewers = path === '/403' ? 'full' : 'runtime';
+      const result = await run(app, { path, reviewers });
       const { invocation, deferred_uat_items, gaps } = result.audit;
       const token = reason.replace('URL', app.url);
       assert.deepEqual(
@@ -227,18 +216,12 @@ describe('the runtime lane', () => {
       assertEnded(app);
     });
 
-  it('has no evidence from a forced look at a login page, and reports a script that fails', async () => {
-    const result = await run(await webApp(), {
-      path: '/form',
-      force: true,
-      exerciseScript: script(`throw new Error('wrong pin');`),
-    });
+  it('has no evidence from a forced look at a login page, and defers it to a person', async () => {
+    const result = await run(await webApp(), { path: '/form', force: true });
+    const { invocation, deferred_uat_items, gaps } = result.audit;
     assert.deepEqual(verdicts(result), Array(3).fill('NO-EVIDENCE'));
-    assert.equal(result.audit.invocation.runtime_downgraded, false);
-    assert.match(
-      result.audit.gaps.map(({ message }) => message).join(),
-      /script failed \(wrong pin\).*Only a login page/,
-    );
+    assert.deepEqual([invocation.runtime_downgraded, deferred_uat_items.length], [false, 1]);
+    assert.match(gaps[0].message, /Only a login page/);
   });
 
   for (const [mode, cause, startTimeoutSeconds] of [
@@ -260,10 +243,10 @@ describe('the runtime lane', () => {
     assert.match(result.audit.gaps[0].message, /did not start.*Install Chrome, Edge or Chromium/);
   });
 
-  it('records a gap where the model takes no images', async () => {
+  it('looks past a login box in a sidebar, and records a gap where the model takes no images', async () => {
     const [app, api] = [await webApp(), await startFakeApi()];
     const model = { ...anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url }), takesImages: false };
-    const { review: audit } = await review(requestIn(app.repository, requestFor(app)), {
+    const { review: audit } = await review(requestIn(app.repository, requestFor(app, { path: '/sidebar' })), {
       model,
       signal: new AbortController().signal,
       emit: () => {},
@@ -274,9 +257,16 @@ describe('the runtime lane', () => {
 
   it('leaves nothing behind when it is cancelled with the browser open', async () => {
     const [app, cancel] = [await webApp(), new AbortController()];
-    process.once('lane-test-cancel', () => cancel.abort());
-    const exerciseScript = script(`process.emit('lane-test-cancel'); await new Promise(() => {});`);
-    await assert.rejects(run(app, { exerciseScript }, {}, { signal: cancel.signal }), { code: 'cancelled' });
+    const note = join(scratchFolder(), 'pid');
+    const exerciseScript = script(
+      `(await import('node:fs')).writeFileSync(${JSON.stringify(note)}, String(process.pid)); for (;;);`,
+    );
+    const running = run(app, { exerciseScript }, {}, { signal: cancel.signal });
+    const pid = await eventually(() => Number(/\d+/.exec(readFileSync(note, 'utf8'))[0])).finally(() =>
+      cancel.abort(),
+    );
+    await assert.rejects(running, { code: 'cancelled' });
+    assert.equal(isRunning(pid), false);
     assertEnded(app);
   });
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { scratchFolder, stagedChange } from './repository';
@@ -10,7 +10,7 @@ const PAGE = `<!doctype html><title>Shop</title><h1>Your cart</h1><p id="total">
 <button onclick="total.textContent = 'Paid with ' + document.cookie.slice(4)">Pay</button>
 <script>console.error('cart is empty'); fetch('/api/total'); missingWidget();</script>`;
 
-const LOGIN = '<form\n method="post">\n<input\n name="PIN">\n</form>';
+const LOGIN = '<form\n method="post">\n<input\n name="PIN">\nYour PIN</form>';
 
 /** It starts a child of its own, and writes both process ids to the file that it is given. */
 const SERVER = `const { total } = require('./total.js');
@@ -23,8 +23,12 @@ const server = require('node:http').createServer((request, response) => {
   const send = (status, body, headers) => response.writeHead(status, { 'content-type': 'text/html', ...headers }).end(body);
   const { pathname, searchParams } = new URL(request.url, 'http://localhost');
   if (pathname === '/401') return send(401, 'Who are you?');
+  if (pathname === '/403') return send(403, 'Please log in');
   if (pathname === '/redirect') return send(Number(searchParams.get('status')), '', { location: searchParams.get('to') });
   if (pathname === '/form') return send(200, ${JSON.stringify(LOGIN)});
+  if (pathname === '/drawn') return send(200, ${JSON.stringify(`<body><script>document.body.innerHTML = atob('${btoa(LOGIN)}')</script>`)});
+  if (pathname === '/sidebar') return send(200, ${JSON.stringify(`${PAGE}<aside>${LOGIN}</aside>`)});
+  if (pathname === '/tinted') return send(200, '<h1 style="color: #' + process.pid.toString(16).padStart(6, '0') + '">Your cart</h1>');
   if (pathname === '/hang') return;
   if (pathname !== '/api/total') return send(200, ${JSON.stringify(PAGE)}, { 'set-cookie': 'sid=c00k1e-of-' + port });
   console.log({ cookie: request.headers.cookie, authorization: 'Token ' + port });
@@ -55,6 +59,13 @@ export async function webApp(mode = '') {
     startCommand: `"${process.execPath}" server.js ${port} "${pidFile}" ${mode}`,
     pids: () => (existsSync(pidFile) ? JSON.parse(readFileSync(pidFile, 'utf8')) : []),
   };
+}
+
+/** An exercise script with this body. */
+export function script(body) {
+  const path = join(scratchFolder(), 'exercise.mjs');
+  writeFileSync(path, `export default async (page, { screenshot }) => {\n${body}\n};`);
+  return path;
 }
 
 export function isRunning(pid) {

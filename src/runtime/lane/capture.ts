@@ -1,21 +1,30 @@
-import { stripVTControlCharacters } from 'node:util';
-import type { Browser, Page } from 'playwright-core';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from 'playwright-core';
 import { unique } from '../../base/collections';
-import { messageOf } from '../../base/errors';
-import { childEnvironment } from '../../base/process';
-import type { RuntimeEvidence } from './evidence';
-import { exercise } from './exercise';
-import { findBrowser } from './find-browser';
-import { hasLoginForm, isLocal, isLoginAddress } from './login-gate';
 import type { RuntimeOptions } from '../../settings/table';
+import { isLocal } from './addresses';
+import { openBrowser, type OpenBrowser } from './browser';
+import type { RuntimeEvidence } from './evidence';
+import { exercise, type Exercised } from './exercise';
+import { Lookout } from './lookout';
 import type { Scrubber } from './scrubber';
+import { firstLine, STEP_TIMEOUT_MS } from './steps';
+import type { Wall } from './wall';
+
+export interface CaptureJob {
+  options: RuntimeOptions;
+  /** Where the script runs. */
+  folder: string;
+  scrubber: Scrubber;
+  signal: AbortSignal;
+}
 
 interface Shot {
   label: string;
   url: string;
   text: string;
   png: Buffer;
-  isLogin: boolean;
+  wall?: Wall;
 }
 
 /** What the browser saw. Its text is not yet redacted. */
@@ -25,6 +34,7 @@ export interface Capture extends Pick<RuntimeEvidence, 'console' | 'network'> {
   noBrowser?: string;
   /** What cut the visit short. */
   problem?: string;
+  script?: Exercised;
   shotsLeftOut?: boolean;
 }
 
@@ -33,65 +43,45 @@ export const MAX_SHOTS = 8;
 const VIEWPORT = { width: 1280, height: 800 };
 /** A model scales a taller picture down until its text cannot be read. */
 const MAX_SHOT_HEIGHT = 1600;
-const STEP_TIMEOUT_MS = 30_000;
 /** A page that polls never falls quiet. */
 const QUIET_TIMEOUT_MS = 3000;
+/** How long a page that is blank, or says that it is loading, has to draw itself or move on. */
+const PENDING_MS = 4000;
+const POLL_MS = 200;
+const LAST_STEP_MS = 500;
 const CHOOSE_BROWSER = 'Install Chrome, Edge or Chromium, or name the browser to use.';
 
 /** Loads the page in a fresh profile, and runs the user's script on it. */
-export async function capture(
-  options: RuntimeOptions,
-  scrubber: Scrubber,
-  signal: AbortSignal,
-): Promise<Capture> {
-  const seen: Capture = { console: [], network: [], shots: [] };
-  const browser = await launch(options.browserPath);
-  if (typeof browser === 'string') return { ...seen, noBrowser: `${browser} ${CHOOSE_BROWSER}` };
-  let closing: Promise<void> | undefined;
-  const close = (): void => void (closing ??= browser.close().catch(() => undefined));
-  signal.addEventListener('abort', close);
+export async function capture(job: CaptureJob): Promise<Capture> {
+  const opened = await openBrowser(job.options.browserPath);
+  if (typeof opened === 'string')
+    return { console: [], network: [], shots: [], noBrowser: `${opened} ${CHOOSE_BROWSER}` };
+  const close = (): void => void opened.close();
+  job.signal.addEventListener('abort', close);
   try {
-    signal.throwIfAborted();
-    await visit(browser, options, seen, scrubber, signal);
-  } catch (error) {
-    seen.problem ??= `The page could not be captured (${firstLine(error)}). Check that the URL opens in a browser.`;
+    job.signal.throwIfAborted();
+    return await captureIn(opened, job);
   } finally {
-    signal.removeEventListener('abort', close);
-    close();
-    await closing;
+    job.signal.removeEventListener('abort', close);
+    await opened.close();
   }
-  signal.throwIfAborted();
+}
+
+/** Rejects only on a cancel. */
+export async function captureIn(opened: OpenBrowser, job: CaptureJob): Promise<Capture> {
+  const seen: Capture = { console: [], network: [], shots: [] };
+  await visit(opened, job, seen).catch((error: unknown) => {
+    // A script that fails may take the page with it, and is then the one to mend.
+    if (!seen.script?.fault)
+      seen.problem = `The page could not be captured (${firstLine(error)}). Check that the URL opens in a browser.`;
+  });
+  job.signal.throwIfAborted();
   return seen;
 }
 
-/** The browser, or why there is none. */
-async function launch(chosen?: string): Promise<Browser | string> {
-  const executablePath = chosen ?? (await findBrowser());
-  if (!executablePath) return 'No browser was found.';
-  const { chromium } = await import('playwright-core');
-  return chromium
-    .launch({
-      executablePath,
-      env: childEnvironment(),
-      timeout: STEP_TIMEOUT_MS,
-      args: ['--disable-background-networking', '--disable-domain-reliability', '--no-pings'],
-      // Containers and several Linux distributions deny the sandbox what it needs.
-      chromiumSandbox: process.platform !== 'linux',
-      // The shell turns these into a cancel, which also ends the app.
-      handleSIGINT: false,
-      handleSIGTERM: false,
-      handleSIGHUP: false,
-    })
-    .catch((error: unknown) => `The browser ${executablePath} did not start (${firstLine(error)}).`);
-}
-
-async function visit(
-  browser: Browser,
-  { url, exerciseScript }: RuntimeOptions,
-  seen: Capture,
-  scrubber: Scrubber,
-  signal: AbortSignal,
-): Promise<void> {
+async function visit({ browser, endpoint }: OpenBrowser, job: CaptureJob, seen: Capture): Promise<void> {
+  const { options, folder, scrubber, signal } = job;
+  const { url, exerciseScript: script } = options;
   const context = await browser.newContext({
     viewport: VIEWPORT,
     ignoreHTTPSErrors: isLocal(url),
@@ -100,34 +90,45 @@ async function visit(
   context.setDefaultTimeout(STEP_TIMEOUT_MS);
   context.on('page', (opened) => listen(opened, seen));
   const page = await context.newPage();
-  let status = 0;
-  page.on('response', (response) => {
-    if (response.request().isNavigationRequest() && response.frame() === page.mainFrame())
-      status = response.status();
-  });
-  const shoot = async (label: string): Promise<void> => {
+  const lookout = new Lookout(page, url);
+  const look = async (): Promise<Omit<Shot, 'label'>> => {
     await page.waitForLoadState('networkidle', { timeout: QUIET_TIMEOUT_MS }).catch(() => undefined);
     scrubber.learnCookies(await context.cookies());
-    const shot = await shotOf(page, scrubber);
-    seen.shots.push({ ...shot, label, isLogin: shot.isLogin || status === 401 });
+    return { ...(await shotOf(page, scrubber)), wall: await lookout.wall() };
+  };
+  const shoot = async (label: string): Promise<void> => {
+    const before = page.url();
+    // A page that moves on by itself spoils the look that was under way.
+    const shot = await look().catch((error: unknown) => {
+      if (page.url() === before && !/navigat|destroyed/i.test(firstLine(error))) throw error;
+    });
+    seen.shots.push({ ...(shot && page.url() === shot.url ? shot : await look()), label });
+  };
+  const settle = async (): Promise<void> => {
+    const deadline = Date.now() + PENDING_MS;
+    while (Date.now() < deadline && (await lookout.isPending().catch(() => !page.isClosed())))
+      await sleep(POLL_MS, undefined, { signal });
   };
 
   await page.goto(url).catch((error: unknown) => {
-    // Chromium refuses to show an error status that has no page of its own.
-    if (status < 400) throw error;
+    if (!lookout.wasAnswered) throw error;
   });
+  await settle();
   await shoot('after loading');
-  if (!exerciseScript) return;
-  const screenshot = async (label = 'during the exercise'): Promise<void> => {
-    if (seen.shots.length < MAX_SHOTS - 1) await shoot(String(label));
+  if (!script) return;
+
+  const screenshot = async (label: string): Promise<void> => {
+    if (seen.shots.length < MAX_SHOTS - 1) await shoot(label);
     else seen.shotsLeftOut = true;
   };
-  await exercise(exerciseScript, page, screenshot, signal).catch((error: unknown) => {
-    seen.problem = `The exercise script failed (${firstLine(error)}). Mend the script or the page, then review again.`;
-  });
+  let lastShot: Promise<void> | undefined;
   // The page has long been idle once, so what the script's last step set off needs a moment of its own.
-  await page.waitForTimeout(500);
-  await shoot('after the exercise');
+  const onReturn = (): Promise<void> =>
+    (lastShot ??= sleep(LAST_STEP_MS, undefined, { signal })
+      .then(settle)
+      .then(() => shoot('after the exercise')));
+  seen.script = await exercise({ script, cwd: folder, endpoint, signal, screenshot, onReturn });
+  await onReturn();
 }
 
 function listen(page: Page, seen: Capture): void {
@@ -159,6 +160,7 @@ function listen(page: Page, seen: Capture): void {
 }
 
 async function shotOf(page: Page, scrubber: Scrubber): Promise<Omit<Shot, 'label'>> {
+  const url = page.url();
   const text = await page.locator(':root').innerText();
   const secrets = unique(text.split(/[\n\t]/)).filter((line) => scrubber.scrub(line) !== line);
   const png = await page.screenshot({
@@ -168,14 +170,5 @@ async function shotOf(page: Page, scrubber: Scrubber): Promise<Omit<Shot, 'label
     mask: secrets.map((line) => page.getByText(line)),
     maskColor: '#000',
   });
-  return {
-    url: page.url(),
-    text,
-    png,
-    isLogin: isLoginAddress(page.url()) || hasLoginForm(await page.content()),
-  };
-}
-
-function firstLine(error: unknown): string {
-  return stripVTControlCharacters(messageOf(error)).split('\n')[0] ?? '';
+  return { url, text, png };
 }

@@ -1,3 +1,5 @@
+import { relative } from 'node:path';
+import { isInside } from '../../base/locations';
 import { listNames, splitLines, truncate } from '../../base/text';
 import type { Snapshot } from '../../change/snapshot';
 import type { Context } from '../../context/gather';
@@ -6,17 +8,20 @@ import type { Gap } from '../../findings/verdict';
 import { RUNTIME_LENSES, type Exhibit } from '../../lenses/exhibit';
 import type { ModelTraits } from '../../model/model';
 import { withApp, type AppRun } from './app';
-import { capture, type Capture } from './capture';
+import { capture, type Capture, type CaptureJob } from './capture';
 import type { RuntimeEvidence } from './evidence';
 import { evidenceOf, exhibitsOf } from './exhibits';
-import { glossOf, probe } from './login-gate';
+import { probe } from './probe';
 import type { Reviewers } from '../../settings/choices';
 import type { RuntimeOptions } from '../../settings/table';
 import { Scrubber } from './scrubber';
+import { glossOf, type Wall } from './wall';
 
 export interface LaneJob {
   reviewers: Reviewers;
   options: RuntimeOptions;
+  /** Where the review was asked for. */
+  folder: string;
   snapshot: Snapshot;
   context: Context;
   model?: ModelTraits;
@@ -47,7 +52,8 @@ export interface Lane {
 }
 
 interface Visit {
-  gate?: string;
+  /** It stood in the way from first to last. */
+  wall?: Wall;
   seen?: Capture;
 }
 
@@ -58,39 +64,45 @@ const NO_IMAGES =
 
 /** Starts the app, looks at it and stops it. No model is asked here. */
 export async function runLane(job: LaneJob): Promise<Lane> {
-  const { reviewers, options, snapshot, context, signal } = job;
+  const { reviewers, options, folder, snapshot, context, signal } = job;
   const scrubber = new Scrubber(context.redactor);
   const [url, startCommand] = [scrubber.scrub(options.url), scrubber.scrub(options.startCommand)];
   const drift = await driftOf(snapshot);
 
   job.log(`starting the app for ${url}: ${startCommand}`);
   job.onWait(`waiting for your app to start on ${url}`);
-  const run = await withApp(options, snapshot.repository.root, signal, async (): Promise<Visit> => {
+  const run = await withApp(options, snapshot.repository.root, signal, () => {
     job.onWait('looking at your app in a browser');
-    const gate = options.force ? undefined : await probe(options.url, signal, options.probeTimeoutSeconds);
-    return gate ? { gate } : { seen: await capture(options, scrubber, signal) };
+    return visitApp({ options, folder, scrubber, signal });
   });
   job.onWait();
-  const { gate, seen } = run.visit ?? {};
+  const { wall, seen } = run.visit ?? {};
   const { evidence, limitations } = await evidenceOf(run.log, seen, scrubber);
   const pictures = seen?.shots.map(({ png }) => png) ?? [];
-  const downgrade = gate && scrubber.scrub(gate);
+  const downgrade = wall && !options.force ? scrubber.scrub(wall) : undefined;
+  const { fault, lingered, output } = seen?.script ?? {};
+  const script = `The exercise script ${nameOf(options.exerciseScript ?? '', folder)}`;
+  if (output) job.log(`${script} printed:\n${scrubber.scrub(output.trimEnd())}`);
+  if (lingered) limitations.push(`${script} returned with work still running, which was stopped.`);
   const problems = [
     seen?.problem && scrubber.scrub(seen.problem),
+    fault &&
+      `${script} failed (${truncate(scrubber.scrub(fault), 500)}). Mend the script or the page, then review again.`,
     run.visit && run.trouble && `The app stopped during the review: ${run.trouble}. See its log.`,
   ].filter((problem) => typeof problem === 'string');
 
   const circumstances = [
     `The app was started with: ${startCommand}`,
     seen?.noBrowser ? 'No browser opened it.' : `A browser opened ${url}.`,
-    ...(options.exerciseScript && !seen?.noBrowser ? ["The author's script then used the page."] : []),
+    ...(seen?.script ? ["The author's script then used the page."] : []),
     ...problems,
     ...drift,
   ].join('\n');
   const missing = missingEvidence(run, evidence, job);
   const gated = downgrade && `The runtime lenses did not run, because ${glossOf(downgrade)}.`;
-  const onlyLogin = pictures.length > 0 && seen?.shots.every(({ isLogin }) => isLogin);
-  const remedy = 'Check it by hand, or skip the login probe and give an exercise script that logs in.';
+  const remedy = options.exerciseScript
+    ? 'The exercise script did not get past it. Check it by hand, or mend the script.'
+    : 'Check it by hand, or give an exercise script that logs in.';
   const gaps = problems.map((message): Gap => ({ kind: 'runtime', message }));
   if (gated && reviewers === 'runtime') gaps.push({ kind: 'login_gate', message: `${gated} ${remedy}` });
   return {
@@ -99,11 +111,31 @@ export async function runLane(job: LaneJob): Promise<Lane> {
     exhibits: exhibitsOf(evidence, pictures, circumstances),
     idle: gated ? forEveryLens(gated) : missing,
     noBrowser: Boolean(seen?.noBrowser),
-    noEvidence: { ...(onlyLogin && forEveryLens(ONLY_LOGIN)), ...missing },
-    deferrals: downgrade ? [deferralFor(downgrade, url, startCommand)] : [],
+    noEvidence: gated ? {} : { ...(wall && forEveryLens(ONLY_LOGIN)), ...missing },
+    deferrals: deferralsFor(run.visit ?? {}, url, startCommand),
     gaps,
     limitations: [...drift, ...limitations],
   };
+}
+
+async function visitApp(job: CaptureJob): Promise<Visit> {
+  const { options, scrubber, signal } = job;
+  const { url, force, exerciseScript, probeTimeoutSeconds } = options;
+  const probed = force ? undefined : await probe(url, scrubber, signal, probeTimeoutSeconds);
+  // Only a browser can tell a login page from a page with a login box.
+  const isSure = probed !== undefined && probed !== 'login_form_in_200_body';
+  if (isSure && !exerciseScript) return { wall: probed };
+  const seen = await capture(job);
+  const [first] = seen.shots;
+  if (!first) return { seen, wall: probed };
+  const known = probed === 'timeout' ? undefined : probed;
+  // The probe may know a wall that the browser has yet to reach, as after a slow refresh.
+  const isWalled = seen.shots.every(({ wall, text }) => wall ?? (isSure && known && text === first.text));
+  return { seen, wall: isWalled ? (known ?? first.wall) : undefined };
+}
+
+function nameOf(script: string, folder: string): string {
+  return isInside(folder, script) ? relative(folder, script) : script;
 }
 
 /** By lens: why there is nothing to show it. */
@@ -130,15 +162,16 @@ function forEveryLens(reason: string): Record<string, string> {
   return Object.fromEntries(RUNTIME_LENSES.map((id) => [id, reason]));
 }
 
-function deferralFor(downgrade: string, url: string, startCommand: string): Deferral {
-  const opening = downgrade === 'timeout' ? `Open ${url}` : `Log in at ${url}`;
-  return {
-    id: '',
-    reason: `The running app was not reviewed, because ${glossOf(downgrade)}`,
-    lenses: [...RUNTIME_LENSES],
-    toVerify: `${opening} and use what changed. Check the page, the browser's console and the server's log.`,
-    commands: [startCommand],
-  };
+function deferralsFor({ wall, seen }: Visit, url: string, startCommand: string): Deferral[] {
+  // A script may walk from an open page into a wall. One that logged in, and then out, has seen behind it.
+  const met = wall ?? (seen?.shots[0]?.wall ? undefined : seen?.shots.at(-1)?.wall);
+  if (!met) return [];
+  const opening = met === 'timeout' ? `Open ${url}` : `Log in at ${url}`;
+  const reason = wall
+    ? `The running app was not reviewed, because ${glossOf(met)}`
+    : `The exercise script ended at a login, where ${glossOf(met)}`;
+  const toVerify = `${opening} and use what changed. Check the page, the browser's console and the server's log.`;
+  return [{ id: '', reason, lenses: [...RUNTIME_LENSES], toVerify, commands: [startCommand] }];
 }
 
 /** The app runs from the files on disk, which need not be the ones under review. */

@@ -1,0 +1,177 @@
+import { closest, textOf, within, type Drawn } from './drawing';
+import * as SAYS from './login-words';
+
+// A wall is a page that asks for a login and offers little else. The limits are characters of that else.
+const BESIDE_A_TITLED_LOGIN = 1500;
+const BESIDE_A_LOGIN = 300;
+const BESIDE_A_DEMAND = 60;
+const BESIDE_A_SIDEBAR = 10;
+
+const MAX_LABEL_CHARS = 60;
+const MAX_DEMAND_CHARS = 160;
+/** The share of the width, on either side, that is the margin. */
+const MARGIN = 0.24;
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+/** Whether a login is what the page, or a dialog that covers it, is for. */
+export function isLoginPage(root: Drawn, title: string, screen: Size): boolean {
+  const covers = within(root).filter(
+    (node) => (node.isFixed || isDialog(node)) && coversMiddle(node, screen),
+  );
+  return asksForLogin(root, title, screen) || covers.some((cover) => asksForLogin(cover, '', screen));
+}
+
+/** Whether there is anywhere to log in at all, however small. */
+export function offersLogin(root: Drawn): boolean {
+  return within(root).some((node) => node.box && (isSecret(node) || isIdentity(node) || logsIn(node)));
+}
+
+/** The page's own text, without its menus. */
+export function contentOf(root: Drawn): string {
+  return within(root)
+    .flatMap((node) => (node.text && !closest(node, isMenu) ? node.text : []))
+    .join(' ');
+}
+
+function asksForLogin(stage: Drawn, title: string, screen: Size): boolean {
+  const shown = within(stage).filter(({ box }) => box);
+  const inMenu = (node: Drawn): boolean =>
+    (closest(node, (one) => one === stage || isMenu(one)) ?? stage) !== stage;
+  const own = shown.filter((node) => !inMenu(node));
+  const heading =
+    own.find(({ tag }) => tag === 'h1') ?? own.find((node) => isHeading(node) && !inMargin(node, screen));
+  const isTitled = [title, heading ? textOf(heading) : ''].some(namesLogin);
+  const isLoggedIn = shown.some((node) => isControl(node) && SAYS.LOG_OUT.test(labelOf(node)));
+  const texts = own.filter(
+    ({ text }) => text && !(text.length < MAX_DEMAND_CHARS && SAYS.AROUND_LOGIN.test(text)),
+  );
+  const lengthOf = (some: Drawn[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
+
+  const prompts = isLoggedIn ? [] : shown.filter((node) => isPrompt(node, isTitled));
+  const hasForm = prompts.some((prompt) => {
+    const form = formOf(prompt);
+    const others = texts.filter((node) => !closest(node, (one) => one === form));
+    if (isTitled) return lengthOf(others) < BESIDE_A_TITLED_LOGIN;
+    const isAside = inMenu(prompt) || (stage.parent === undefined && inMargin(form, screen));
+    return lengthOf(others) < (isAside ? BESIDE_A_SIDEBAR : BESIDE_A_LOGIN);
+  });
+  if (hasForm) return true;
+
+  // With no form, there is only a button to go by, or a sentence, which a link may split.
+  const demands = own.filter((node) => node.children.some(({ text }) => text) && isDemand(textOf(node)));
+  const rest = texts.filter(
+    (node) => !closest(node, (one) => isHeading(one) || logsIn(one) || demands.includes(one)),
+  );
+  if (demands.length > 0) return lengthOf(rest) < BESIDE_A_DEMAND;
+  if (isLoggedIn || !own.some(logsIn)) return false;
+  return isTitled ? lengthOf(rest) < BESIDE_A_LOGIN : rest.length === 0 && !own.some(isContent);
+}
+
+/** A field or button with which a login begins. */
+function isPrompt(node: Drawn, isTitled: boolean): boolean {
+  if (isControl(node))
+    return labelOf(node).length < MAX_LABEL_CHARS && SAYS.WITH_PROVIDER.test(labelOf(node));
+  if (!isField(node)) return false;
+  const parts = within(formOf(node)).filter(({ box }) => box);
+  const saysSo = parts.some((part) => (isHeading(part) || isButton(part)) && namesLogin(labelOf(part)));
+  if (saysSo || (isTitled && (isSecret(node) || isIdentity(node)))) return true;
+  if (parts.filter(isField).length > 3) return false;
+  // A form that sets a password asks for it twice, or says that it is new.
+  const secrets = parts.filter(isSecret);
+  if (secrets.length > 0)
+    return secrets.length === 1 && secrets[0]?.attributes.autocomplete !== 'new-password';
+  return /username/.test(node.attributes.autocomplete ?? '');
+}
+
+/** Not every login is a `<form>`. */
+function formOf(prompt: Drawn): Drawn {
+  const form = closest(prompt, ({ tag }) => tag === 'form');
+  if (form || isControl(prompt)) return form ?? prompt;
+  const group = closest(prompt, (node) => within(node).some(isButton));
+  return group && textOf(group).length < BESIDE_A_LOGIN && group.tag !== 'body' ? group : prompt;
+}
+
+function inMargin(form: Drawn, { width }: Size): boolean {
+  // A lone field or button is narrow wherever it stands.
+  const { box } = closest(form, (node) => Boolean(node.box) && !isField(node) && !isControl(node)) ?? {};
+  return box !== undefined && Math.abs((box.x + box.width / 2) / width - 0.5) > 0.5 - MARGIN;
+}
+
+function coversMiddle({ box }: Drawn, { width, height }: Size): boolean {
+  if (!box) return false;
+  return (
+    box.x < width / 2 &&
+    box.x + box.width > width / 2 &&
+    box.y < height / 2 &&
+    box.y + box.height > height / 4
+  );
+}
+
+function namesLogin(label: string): boolean {
+  return label.length < MAX_LABEL_CHARS && SAYS.LOG_IN.test(label);
+}
+
+function isDemand(text: string): boolean {
+  if (text.length > MAX_DEMAND_CHARS) return false;
+  return SAYS.SHUT_OUT.test(text) || (SAYS.LOG_IN.test(text) && SAYS.INSISTS.test(text));
+}
+
+function logsIn(node: Drawn): boolean {
+  return isControl(node) && namesLogin(labelOf(node));
+}
+
+function labelOf(node: Drawn): string {
+  return textOf(node) || (node.attributes['aria-label'] ?? node.attributes.value ?? '');
+}
+
+function isSecret(node: Drawn): boolean {
+  const { type, name, autocomplete } = node.attributes;
+  return (
+    isField(node) &&
+    [type, name, autocomplete].some((word) => /^(password|pin|one-time-code)$/i.test(word ?? ''))
+  );
+}
+
+function isIdentity(node: Drawn): boolean {
+  const { type, name, id, autocomplete, placeholder } = node.attributes;
+  return (
+    isField(node) &&
+    /mail|user|login|identifier|account|phone|\btel\b/i.test(
+      [type, name, id, autocomplete, placeholder].join(' '),
+    )
+  );
+}
+
+function isField({ tag, attributes: { type = '' } }: Drawn): boolean {
+  return tag === 'input' && !/^(submit|button|image|reset|checkbox|radio|hidden|search)$/i.test(type);
+}
+
+function isButton({ tag, attributes: { type = '', role } }: Drawn): boolean {
+  return tag === 'button' || role === 'button' || (tag === 'input' && /^(submit|button)$/i.test(type));
+}
+
+function isControl(node: Drawn): boolean {
+  return node.tag === 'a' || isButton(node);
+}
+
+function isContent({ tag }: Drawn): boolean {
+  return /^(canvas|video|table|textarea|select|input)$/.test(tag);
+}
+
+function isHeading({ tag, attributes }: Drawn): boolean {
+  return /^(h[1-6]|legend)$/.test(tag) || attributes.role === 'heading';
+}
+
+function isDialog({ tag, attributes }: Drawn): boolean {
+  return tag === 'dialog' || /dialog/.test(attributes.role ?? '');
+}
+
+function isMenu({ tag, attributes: { role = '', id = '', class: classes = '' } }: Drawn): boolean {
+  if (/^(nav|aside|header|footer)$/.test(tag) || /^(navigation|complementary|banner|contentinfo)$/.test(role))
+    return true;
+  return tag !== 'body' && /(^|\s)(side-?bar|navbar)(\s|$)/i.test(`${id} ${classes}`);
+}
