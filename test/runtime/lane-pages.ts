@@ -22,6 +22,8 @@ export const DRAWN = {
     `<div id="d"></div>${script(`d.attachShadow({ mode: 'closed' }).innerHTML = '${FORM}'`)}`,
   ],
   '/email-first': [LOGIN, '<h1>Sign in to Shop</h1><form><input type="email"><button>Next</button></form>'],
+  '/email-alone': [LOGIN, '<h1>Shop</h1><form><input type="email"><button>Continue</button></form>'],
+  '/chinese': [LOGIN, '<h2>用户登录</h2><input placeholder="手机号"><button>获取验证码</button>'],
   '/google': [LOGIN, '<h1>Shop</h1><p>Fruit for teams.</p><button>Continue with Google</button>'],
   '/one-button': [LOGIN, '<h1>Shop</h1><p>Welcome back!</p><button>Log in</button>'],
   '/demand': [
@@ -46,6 +48,7 @@ export const DRAWN = {
     undefined,
     `<div style="float: right; width: 250px"><h2>Log in</h2>${FORM}</div><p>Two apples and a pear.</p>`,
   ],
+  '/below-main': [undefined, `<main><p>Two apples and a pear.</p></main>${FORM}`],
   '/comments': [undefined, `${LONG}<p>Please log in to comment.</p>${FORM}`],
   '/closed-dialog': [undefined, `${SHOP}<dialog>${FORM}</dialog>`],
   '/newsletter': [
@@ -98,7 +101,7 @@ export async function servePages() {
   const servers = [[], askedOfOther].map((asked) =>
     createServer((request, response) => {
       asked.push(request.url);
-      const page = PAGES[request.url] ?? 'Hello';
+      const page = PAGES[request.url] ?? 'Nothing of note';
       const answer = typeof page === 'function' ? page(request) : page;
       if (!answer) return;
       const filled = JSON.parse(JSON.stringify(answer).replaceAll('OTHER', other));

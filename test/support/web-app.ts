@@ -28,7 +28,7 @@ const server = require('node:http').createServer((request, response) => {
   if (pathname === '/form') return send(200, ${JSON.stringify(LOGIN)});
   if (pathname === '/drawn') return send(200, ${JSON.stringify(`<body><script>document.body.innerHTML = atob('${btoa(LOGIN)}')</script>`)});
   if (pathname === '/sidebar') return send(200, ${JSON.stringify(`${PAGE}<aside>${LOGIN}</aside>`)});
-  if (pathname === '/tinted') return send(200, '<h1 style="color: #' + process.pid.toString(16).padStart(6, '0') + '">Your cart</h1>');
+  if (pathname === '/tinted') return send(200, '<h1 style="color: #' + process.pid.toString(16).padStart(6, '0') + '">Your cart</h1>It is empty.');
   if (pathname === '/hang') return;
   if (pathname !== '/api/total') return send(200, ${JSON.stringify(PAGE)}, { 'set-cookie': 'sid=c00k1e-of-' + port });
   console.log({ cookie: request.headers.cookie, authorization: 'Token ' + port });

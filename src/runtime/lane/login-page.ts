@@ -7,6 +7,7 @@ const BESIDE_A_LOGIN = 300;
 const BESIDE_A_DEMAND = 60;
 const BESIDE_A_SIDEBAR = 10;
 
+const MAX_GREETING_CHARS = 30;
 const MAX_LABEL_CHARS = 60;
 const MAX_DEMAND_CHARS = 160;
 /** The share of the width, on either side, that is the margin. */
@@ -30,10 +31,10 @@ export function offersLogin(root: Drawn): boolean {
   return within(root).some((node) => node.box && (isSecret(node) || isIdentity(node) || logsIn(node)));
 }
 
-/** The page's own text, without its menus. */
+/** The page's own text, without its menus and headings. */
 export function contentOf(root: Drawn): string {
   return within(root)
-    .flatMap((node) => (node.text && !closest(node, isMenu) ? node.text : []))
+    .flatMap((node) => (node.text && !closest(node, (one) => isMenu(one) || isHeading(one)) ? node.text : []))
     .join(' ');
 }
 
@@ -44,21 +45,35 @@ function asksForLogin(stage: Drawn, title: string, screen: Size): boolean {
   const own = shown.filter((node) => !inMenu(node));
   const heading =
     own.find(({ tag }) => tag === 'h1') ?? own.find((node) => isHeading(node) && !inMargin(node, screen));
-  const isTitled = [title, heading ? textOf(heading) : ''].some(namesLogin);
+  const isHeaded = heading !== undefined && namesLogin(textOf(heading));
+  const isTitled = isHeaded || namesLogin(title);
   const isLoggedIn = shown.some((node) => isControl(node) && SAYS.LOG_OUT.test(labelOf(node)));
   const texts = own.filter(
-    ({ text }) => text && !(text.length < MAX_DEMAND_CHARS && SAYS.AROUND_LOGIN.test(text)),
+    ({ text }) => text && !(text.length < MAX_GREETING_CHARS && SAYS.AROUND_LOGIN.test(text)),
   );
   const lengthOf = (some: Drawn[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
 
-  const prompts = isLoggedIn ? [] : shown.filter((node) => isPrompt(node, isTitled));
-  const hasForm = prompts.some((prompt) => {
-    const form = formOf(prompt);
-    const others = texts.filter((node) => !closest(node, (one) => one === form));
-    if (isTitled) return lengthOf(others) < BESIDE_A_TITLED_LOGIN;
-    const isAside = inMenu(prompt) || (stage.parent === undefined && inMargin(form, screen));
-    return lengthOf(others) < (isAside ? BESIDE_A_SIDEBAR : BESIDE_A_LOGIN);
-  });
+  const isBare = lengthOf(texts) < BESIDE_A_DEMAND;
+  const main = own.find((node) => /^(main|article)$/.test(node.tag) && textOf(node) !== '');
+  const isAside = (form: Drawn): boolean =>
+    inMenu(form) ||
+    (!stage.parent && inMargin(form, screen)) ||
+    (main !== undefined && !closest(form, (one) => one === main) && !coversMiddle(form, screen));
+
+  const prompts = shown.filter(
+    (node) =>
+      isPrompt(node) ||
+      (isTitled && (isSecret(node) || isIdentity(node))) ||
+      (isHeaded && isField(node) && !inMenu(node)) ||
+      (isBare && isFirstStep(node)),
+  );
+  const hasForm =
+    !isLoggedIn &&
+    prompts.map(formOf).some((form) => {
+      const others = lengthOf(texts.filter((node) => !closest(node, (one) => one === form)));
+      if (isTitled) return others < BESIDE_A_TITLED_LOGIN;
+      return others < (isAside(form) ? BESIDE_A_SIDEBAR : BESIDE_A_LOGIN);
+    });
   if (hasForm) return true;
 
   // With no form, there is only a button to go by, or a sentence, which a link may split.
@@ -72,19 +87,29 @@ function asksForLogin(stage: Drawn, title: string, screen: Size): boolean {
 }
 
 /** A field or button with which a login begins. */
-function isPrompt(node: Drawn, isTitled: boolean): boolean {
+function isPrompt(node: Drawn): boolean {
   if (isControl(node))
     return labelOf(node).length < MAX_LABEL_CHARS && SAYS.WITH_PROVIDER.test(labelOf(node));
   if (!isField(node)) return false;
   const parts = within(formOf(node)).filter(({ box }) => box);
   const saysSo = parts.some((part) => (isHeading(part) || isButton(part)) && namesLogin(labelOf(part)));
-  if (saysSo || (isTitled && (isSecret(node) || isIdentity(node)))) return true;
+  if (saysSo) return true;
   if (parts.filter(isField).length > 3) return false;
   // A form that sets a password asks for it twice, or says that it is new.
   const secrets = parts.filter(isSecret);
   if (secrets.length > 0)
     return secrets.length === 1 && secrets[0]?.attributes.autocomplete !== 'new-password';
   return /username/.test(node.attributes.autocomplete ?? '');
+}
+
+/** A lone field that asks who you are, before the next page asks for the rest. */
+function isFirstStep(node: Drawn): boolean {
+  if (!isIdentity(node)) return false;
+  const parts = within(formOf(node)).filter(({ box }) => box);
+  return (
+    parts.filter(isField).length === 1 &&
+    parts.some((part) => isButton(part) && SAYS.GO_ON.test(labelOf(part)))
+  );
 }
 
 /** Not every login is a `<form>`. */

@@ -21,10 +21,14 @@ export const LOG_OUT = anyOf(
   'uitloggen|logga ut|wyloguj|выйти|ログアウト|退出|登出|로그아웃',
 );
 
+export const GO_ON = anyOf(
+  'continu(?:e|er|ar|a)|next|weiter|fortfahren|suivant|siguiente|doorgaan|kontynuuj|продолжить|далее|続行|続ける|次へ|继续|下一步|계속',
+);
+
 /** A button that hands the login to another service. */
 export const WITH_PROVIDER = new RegExp(
   `^(?=.*${anyOf('google|github|gitlab|microsoft|apple|facebook|okta|auth0|slack|discord|linkedin|sso|saml|passkey|e-?mail').source})` +
-    `.*(?:${LOG_IN.source}|${anyOf('continu(?:e|er|ar|a)|weiter|fortfahren|doorgaan|kontynuuj|продолжить|続行|続ける|继续|계속').source})|^(?:use |continue with )?(?:sso|single sign.on)$`,
+    `.*(?:${LOG_IN.source}|${GO_ON.source})|^(?:use |continue with )?(?:sso|single sign.on)$`,
   'iu',
 );
 

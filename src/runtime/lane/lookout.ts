@@ -48,10 +48,12 @@ export class Lookout {
     return this.status >= 400 || this.sentTo !== new URL(this.url).href;
   }
 
-  /** Whether the page has drawn nothing yet, or says that more is coming. */
+  /** Whether the page has drawn next to nothing yet, or says that more is coming. */
   async isPending(): Promise<boolean> {
-    const content = contentOf(await drawingOf(this.page));
-    return this.status < 400 && (content === '' || (content.length < BARE_CHARS && WAITING.test(content)));
+    const root = await drawingOf(this.page);
+    if (this.status >= 400 || offersLogin(root)) return false;
+    const content = contentOf(root);
+    return content.length < BLANK_CHARS || (content.length < BARE_CHARS && WAITING.test(content));
   }
 
   async wall(): Promise<Wall | undefined> {
