@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -20,6 +20,9 @@ describe('review-deep mcp, installed from its package', function () {
   let command, api, client;
 
   before(async () => (command = await installedCli()));
+
+  it('is installed with the program that runs exercise scripts', () =>
+    assert(existsSync(join(realpathSync(command), '..', 'exercise.js'))));
   afterEach(() => Promise.all([client?.close(), api?.close()]));
 
   async function connect(cwd, args = [], env = api?.env) {

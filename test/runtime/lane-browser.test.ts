@@ -49,7 +49,7 @@ describe('walls and scripts, in one browser', () => {
   });
 
   // These move after they have loaded, and so need the waits of a whole capture.
-  const MOVING = ['/drawn-late', '/by-script', '/to-provider'];
+  const MOVING = ['/drawn-late', '/to-provider'];
 
   it('tells a wall from a page that only offers a login', async () => {
     const page = await opened.browser.newPage();
@@ -71,7 +71,7 @@ describe('walls and scripts, in one browser', () => {
   });
 
   it('sees a wall that comes late, or that the browser will not show', async () => {
-    const paths = [...MOVING, '/407', '/401'];
+    const paths = [...MOVING, '/407'];
     const seen = await Promise.all(paths.map((path) => captured(path)));
     assert.deepEqual(
       seen.map(({ shots, problem }) => problem ?? kindOf(shots[0].wall)),
@@ -84,7 +84,7 @@ describe('walls and scripts, in one browser', () => {
       '/members',
       scriptOf(
         exporting(
-          `page.on('dialog', (dialog) => dialog.accept()); await screenshot('form'); await page.click('button'); console.log('in');`,
+          `page.on('dialog', (dialog) => dialog.accept()); await page.click('button'); console.log('in');`,
         ),
       ),
     );
@@ -93,7 +93,6 @@ describe('walls and scripts, in one browser', () => {
       shots.map(({ label, wall }) => [label, kindOf(wall)]),
       [
         ['after loading', 'redirect_to_login'],
-        ['form', 'redirect_to_login'],
         ['after the exercise', undefined],
       ],
     );

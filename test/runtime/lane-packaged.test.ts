@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ReviewThread } from '../../src/editor/thread/review-thread';
 import { FAKE_KEY, startFakeApi } from '../support/fake-api';
 import { needs } from '../support/needs';
-import { installedCli, projectRoot } from '../support/packaged';
+import { projectRoot } from '../support/packaged';
 import { cleanEnv } from '../support/repository';
 import { requestIn } from '../support/review';
 import { script, webApp } from '../support/web-app';
@@ -12,8 +12,8 @@ import { script, webApp } from '../support/web-app';
 describe('the runtime lane, as it is shipped', () => {
   needs('browser');
 
-  it('runs from the installed command line, keeps the key from the app and the script, and survives a forgotten await', async () => {
-    const cli = await installedCli();
+  it('runs from the bundled command line, keeps the key from the app and the script, and survives a forgotten await', async () => {
+    const cli = join(projectRoot, 'dist', 'cli.js');
     const [app, api] = [await webApp(), await startFakeApi()];
     const args = [
       '--reviewers',
@@ -50,7 +50,7 @@ describe('the runtime lane, as it is shipped', () => {
       await webApp(),
       new ReviewThread(join(projectRoot, 'dist', 'worker.js')),
     ];
-    const runtime = { url: `${url}/form`, startCommand, exerciseScript: script('process.exit(0);') };
+    const runtime = { url: `${url}/drawn`, startCommand, exerciseScript: script('', 'process.exit(0);') };
     const { review: audit } = await thread
       .run('review', requestIn(repository, { reviewers: 'runtime', runtime }), {
         signal: new AbortController().signal,
@@ -62,9 +62,6 @@ describe('the runtime lane, as it is shipped', () => {
       audit.gaps.map(({ message }) => message).join(),
       /exercise\.mjs failed \(it ended its process/,
     );
-    assert.deepEqual(
-      [audit.invocation.runtime_downgrade_reason, audit.deferrals.length],
-      ['login_form_in_200_body', 1],
-    );
+    assert.deepEqual([audit.invocation.runtime_downgrade_reason, audit.deferrals.length], ['login_page', 1]);
   });
 });

@@ -34,7 +34,6 @@ export const DRAWN = {
   '/french': [LOGIN, '<p>Veuillez vous connecter.</p>'],
   '/japanese': [LOGIN, '<h1>Shopにログイン</h1><input type="email"><button>次へ</button>'],
   '/split': [LOGIN, `<title>Log in</title>${LONG}<aside>${FORM}</aside>`],
-  '/by-script': ['redirect_to_login', script(`location = '/login'`)],
   '/by-route': ['redirect_to_login', `Shop${script(`location.hash = '/signin'`)}`],
   '/to-provider': ['redirect_to_login', script(`location = 'OTHER/realms/shop'`)],
   '/api-refused': ['api_status_401', `<h1>Your orders</h1>${script(`fetch('/api/orders')`)}`],

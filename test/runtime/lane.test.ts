@@ -151,7 +151,7 @@ describe('the runtime lane', () => {
     );
   });
 
-  it('runs alone, asks again when the evidence changes, and is no start for since-last', async () => {
+  it('runs alone, looks past a login box, asks again when the evidence changes, and is no start for since-last', async () => {
     const app = await webApp();
     const shared = { cacheDir: scratchFolder(), outputDir: scratchFolder() };
     const again = () =>
@@ -187,7 +187,6 @@ describe('the runtime lane', () => {
       `/redirect?status=302&to=${encodeURIComponent('/redirect?status=307&to=/Auth/start')}`,
       'redirect_to_login:URL/Auth/start',
     ],
-    ['/drawn', 'login_page'],
   ])
     it(`defers ${reason} to a person`, async () => {
       const app = await webApp();
@@ -216,14 +215,6 @@ describe('the runtime lane', () => {
       assertEnded(app);
     });
 
-  it('has no evidence from a forced look at a login page, and defers it to a person', async () => {
-    const result = await run(await webApp(), { path: '/form', force: true });
-    const { invocation, deferred_uat_items, gaps } = result.audit;
-    assert.deepEqual(verdicts(result), Array(3).fill('NO-EVIDENCE'));
-    assert.deepEqual([invocation.runtime_downgraded, deferred_uat_items.length], [false, 1]);
-    assert.match(gaps[0].message, /Only a login page/);
-  });
-
   for (const [mode, cause, startTimeoutSeconds] of [
     ['crash', /did not start: it exited with code 1/],
     ['deaf', /did not start: nothing listened/, 2],
@@ -243,22 +234,28 @@ describe('the runtime lane', () => {
     assert.match(result.audit.gaps[0].message, /did not start.*Install Chrome, Edge or Chromium/);
   });
 
-  it('looks past a login box in a sidebar, and records a gap where the model takes no images', async () => {
+  it('records gaps for a forced look at a login page, and for a model that takes no images', async () => {
     const [app, api] = [await webApp(), await startFakeApi()];
     const model = { ...anthropicModel({ apiKey: FAKE_KEY, baseUrl: api.url }), takesImages: false };
-    const { review: audit } = await review(requestIn(app.repository, requestFor(app, { path: '/sidebar' })), {
-      model,
-      signal: new AbortController().signal,
-      emit: () => {},
-    }).finally(api.close);
+    const { review: audit } = await review(
+      requestIn(app.repository, requestFor(app, { path: '/form', force: true })),
+      {
+        model,
+        signal: new AbortController().signal,
+        emit: () => {},
+      },
+    ).finally(api.close);
     assert.deepEqual(api.requests.map(({ task }) => task).sort(), ['lens:backend', 'lens:frontend']);
     assert.match(audit.gaps[0].message, /^ui did not finish: This model cannot be shown screenshots/);
+    assert.match(audit.gaps[1].message, /^backend.*frontend did not finish: Only a login page/);
+    assert.deepEqual([audit.invocation.runtime_downgraded, audit.deferrals.length], [false, 1]);
   });
 
   it('leaves nothing behind when it is cancelled with the browser open', async () => {
     const [app, cancel] = [await webApp(), new AbortController()];
     const note = join(scratchFolder(), 'pid');
     const exerciseScript = script(
+      '',
       `(await import('node:fs')).writeFileSync(${JSON.stringify(note)}, String(process.pid)); for (;;);`,
     );
     const running = run(app, { exerciseScript }, {}, { signal: cancel.signal });

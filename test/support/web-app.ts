@@ -27,9 +27,7 @@ const server = require('node:http').createServer((request, response) => {
   if (pathname === '/redirect') return send(Number(searchParams.get('status')), '', { location: searchParams.get('to') });
   if (pathname === '/form') return send(200, ${JSON.stringify(LOGIN)});
   if (pathname === '/drawn') return send(200, ${JSON.stringify(`<body><script>document.body.innerHTML = atob('${btoa(LOGIN)}')</script>`)});
-  if (pathname === '/sidebar') return send(200, ${JSON.stringify(`${PAGE}<aside>${LOGIN}</aside>`)});
-  if (pathname === '/tinted') return send(200, '<h1 style="color: #' + process.pid.toString(16).padStart(6, '0') + '">Your cart</h1>It is empty.');
-  if (pathname === '/hang') return;
+  if (pathname === '/tinted') return send(200, '<h1 style="color: #' + process.pid.toString(16).padStart(6, '0') + '">Your cart</h1>Two apples and a pear.' + ${JSON.stringify(`<aside>${LOGIN}</aside>`)});
   if (pathname !== '/api/total') return send(200, ${JSON.stringify(PAGE)}, { 'set-cookie': 'sid=c00k1e-of-' + port });
   console.log({ cookie: request.headers.cookie, authorization: 'Token ' + port });
   try {
@@ -61,10 +59,10 @@ export async function webApp(mode = '') {
   };
 }
 
-/** An exercise script with this body. */
-export function script(body) {
+/** An exercise script with this body, and with code that runs as it loads. */
+export function script(body, onLoad = '') {
   const path = join(scratchFolder(), 'exercise.mjs');
-  writeFileSync(path, `export default async (page, { screenshot }) => {\n${body}\n};`);
+  writeFileSync(path, `export default async (page, { screenshot }) => {\n${body}\n};\n${onLoad}`);
   return path;
 }
 
