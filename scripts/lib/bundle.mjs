@@ -41,6 +41,7 @@ const ON_DEMAND = {
   'iconv-lite': ['iconv-lite'],
   undici: ['undici'],
   yaml: ['yaml'],
+  xml: ['fast-xml-parser'],
   anthropic: ['@anthropic-ai/sdk'],
   bedrock: ['@anthropic-ai/bedrock-sdk', '@aws-sdk/credential-providers'],
   vertex: ['@anthropic-ai/vertex-sdk', 'google-auth-library'],

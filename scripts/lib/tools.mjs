@@ -47,6 +47,17 @@ export function installPrograms() {
   return condaTools('programs', programs, programs);
 }
 
+/** The test runners that proofs are tested with. Go comes without a C compiler, and Rust only where there is none. */
+export function installRunners() {
+  const rust = findProgram('cargo') ? [] : [['cargo', 'rust']];
+  const wanted = [['go', 'go-nocgo'], ['pytest', 'pytest'], ...rust];
+  return condaTools(
+    'runners',
+    wanted.map(([program]) => program),
+    wanted.map(([, name]) => name),
+  );
+}
+
 /** The path of `rest` or `graphql`. Undefined until it is installed. */
 export function gitHubDescription(name) {
   return [join(TOOLS, `github-${name}.json`)].find(existsSync);

@@ -69,6 +69,8 @@ const MESSAGES = {
   no_such_finding: (id: string, wanted: string) =>
     `This repository's reviews have no ${wanted} with the id "${id}". Copy the id from the report.`,
   no_test: (why: string) => `No test was drafted. ${why}`,
+  no_test_command: (file: string) =>
+    `No test runner was found for ${file}. Give the command that runs one test file.`,
   no_answer: (why: string) => `The question got no answer. ${why}`,
   unfinished_round: (gap: string) => `A review did not finish. ${gap}`,
   cancelled: () => 'The review was cancelled.',

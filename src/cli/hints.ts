@@ -24,6 +24,7 @@ export function hintsFor(provider: ProviderName | 'none' = 'anthropic'): NonNull
     no_model: ADD_A_MODEL,
     no_model_id: 'Use `--model ID`.',
     no_pull: 'Use `--post NUMBER`.',
+    no_test_command: 'Use `--test-cmd`.',
     output_dir: 'Use `--output-dir`.',
     price: 'To state a price, use `--price ID=IN/OUT`.',
     refused: 'Use `--fallback-model ID`.',

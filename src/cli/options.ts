@@ -40,9 +40,13 @@ const COMMAND = {
   prove: setting(z.string(), 'Draft a test for a finding of the last review and, if you agree, run it.', {
     flag: '--prove <id>',
   }),
-  testCmd: setting(z.string(), 'How --prove runs one test; {file}, {dir} and {name} stand for it.', {
-    flag: '--test-cmd <command>',
-  }),
+  testCmd: setting(
+    z.string(),
+    'How --prove runs one test, if not by the runner that it finds; {file}, {dir} and {name} stand for it.',
+    {
+      flag: '--test-cmd <command>',
+    },
+  ),
   provider: setting(
     z.enum([...providersIn('terminal'), 'none']),
     'By default, anthropic when its key is set, else none.',
@@ -193,10 +197,8 @@ function refuseClashes(options: Options, command: Command): void {
     command.error(
       'error: a dry run has no findings to write as SARIF or as a list. Use --format markdown or json.',
     );
-  if (Boolean(options.prove) !== Boolean(options.testCmd))
-    command.error(
-      'error: --prove and --test-cmd go together, as in --prove ID --test-cmd "node --test {file}".',
-    );
+  if (options.testCmd !== undefined && !options.prove)
+    command.error('error: --test-cmd goes with --prove, as in --prove ID --test-cmd "node --test {file}".');
   if (options.prove && isOfFindings) command.error('error: a proof is written as markdown or json.');
   if ((options.reviewers ?? 'code') === 'code' && Object.values(runtimeOf(options)).some(Boolean))
     command.error('error: the options for running the app need --reviewers runtime or --reviewers full.');

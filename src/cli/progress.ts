@@ -39,6 +39,7 @@ export class Progress {
       if (this.isLive) this.draw(event.message);
       else if (event.message !== this.lastWait) this.say((this.lastWait = event.message));
     }
+    if (event.type === 'redrafting') this.say('the test does not compile or import; drafting it once more');
     if (event.type === 'lens') this.showLens(event.lensId, event.state);
     if (event.type === 'verifying') {
       const status = `verified ${event.done} of ${event.total}`;

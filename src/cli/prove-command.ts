@@ -1,31 +1,35 @@
 import { createInterface } from 'node:readline/promises';
-import type { Proof } from '../findings/finding';
+import { showControls } from '../base/text';
+import { draftOf, type Proof } from '../findings/finding';
 import { findingById, prove, type ProofHost, type ReviewHost, type ReviewRequest } from '../review';
 
-/** Proves a finding of the latest review that has it. The test runs only after a `y` on standard input. */
+/** Proves a finding of the latest review that has it. Each run of a test needs a `y` on standard input. */
 export async function proveFinding(
   request: ReviewRequest,
   id: string,
-  testCommand: string,
+  testCommand: string | undefined,
   host: ReviewHost,
   show: (text: string) => void,
 ): Promise<Proof> {
   const reviewed = await findingById({ ...request.environment, folder: request.target.folder }, id);
-  const approveTest: ProofHost['approveTest'] = async ({ path, content, explanation, command }) => {
-    const question = `${explanation}\n\n${path}:\n\n${content}\n\nOn copies of both sides, this will run: ${command}\n`;
-    show(`${question}Run it? [y/N] `);
-    return (await agrees(host.signal)) ? content : undefined;
-  };
-  return prove({ ...request, reviewed, testCommand }, { ...host, approveTest });
-}
+  const { proof } = reviewed.finding;
+  const hasNewCommand = proof?.result === 'inconclusive' && testCommand && testCommand !== proof.test_command;
+  const draft = hasNewCommand ? draftOf(proof) : undefined;
 
-async function agrees(signal: AbortSignal): Promise<boolean> {
-  const lines = createInterface({ input: process.stdin, signal });
+  // Opened at the first question and kept, since the answer to the second may come in the same read.
+  let input: ReturnType<typeof createInterface> | undefined;
+  let answers: AsyncIterator<string, undefined> | undefined;
+  const approveTest: ProofHost['approveTest'] = async ({ path, content, explanation, command }) => {
+    show(`${explanation}\n\n${path}:\n\n${content}\n\n`);
+    show(`On copies of both sides, this will run: ${showControls(command)}\nRun it? [y/N] `);
+    input ??= createInterface({ input: process.stdin, signal: host.signal });
+    const { value = '' } = await (answers ??= input[Symbol.asyncIterator]()).next();
+    return /^y(es)?$/i.test(value.trim()) ? content : undefined;
+  };
   try {
-    for await (const line of lines) return /^y(es)?$/i.test(line.trim());
-    return false;
+    return await prove({ ...request, reviewed, testCommand, draft }, { ...host, approveTest });
   } finally {
-    lines.close();
-    process.stdin.destroy();
+    input?.close();
+    if (input) process.stdin.destroy();
   }
 }

@@ -107,7 +107,7 @@ async function printProof(request: ReviewRequest, options: Options, signal: Abor
   const proof = await proveFinding(
     request,
     options.prove ?? '',
-    options.testCmd ?? '',
+    options.testCmd?.trim() || undefined,
     await hostFor(options, signal),
     (text) => progress.write(text),
   );

@@ -45,8 +45,20 @@ export interface Ruling {
   informedBy?: { title: string; reason: string };
 }
 
+/** Why a test neither passed nor failed by its assertion. The base is `not_tried` when the change's run decides. */
+export const RUN_DETAILS = [
+  'not_loaded',
+  'crashed',
+  'other_assertion',
+  'new_code',
+  'not_run',
+  'no_result',
+  'not_tried',
+] as const;
+
 export interface TestRun {
   outcome: 'passed' | 'failed_assertion' | 'failed_otherwise' | 'timed_out' | 'used_live_tree';
+  detail?: (typeof RUN_DETAILS)[number];
   exit_code: number | null;
   output: string;
 }
@@ -58,6 +70,8 @@ export interface Proof {
   test_path: string;
   test_content: string;
   command: string;
+  /** What `command` was made from, with its placeholders. */
+  test_command?: string;
   change: TestRun;
   base: TestRun;
 }
@@ -122,6 +136,14 @@ export const evidenceFor = ({ related, ruling }: Finding): Evidence[] => [
 
 export function noted(finding: Finding, note: string): Finding {
   return { ...finding, notes: [...finding.notes, note] };
+}
+
+/** A proof's test, to be run again. */
+export function draftOf({
+  test_path,
+  test_content,
+}: Proof): Record<'path' | 'content' | 'explanation', string> {
+  return { path: test_path, content: test_content, explanation: 'This is the same test as last time.' };
 }
 
 /** Only a proof that reproduces a finding changes its grade, and no later one takes that back. */

@@ -4,7 +4,7 @@ import { formatPlace, parsePlace } from '../base/place';
 import { ACTIONABILITIES, CATEGORIES, IMPACTS, SEVERITIES } from '../base/severity';
 import type { Evidence } from '../findings/claim';
 import type { Deferral } from '../findings/deferrals';
-import { OPEN, reasonOf, type Finding, type Status } from '../findings/finding';
+import { RUN_DETAILS, OPEN, reasonOf, type Finding, type Status } from '../findings/finding';
 import { EXHIBIT_SOURCES } from '../lenses/exhibit';
 
 // Findings and deferrals as the audit file and the ledger store them.
@@ -17,6 +17,10 @@ export const evidenceSchema = z.object({
 
 const testRunSchema = z.object({
   outcome: z.enum(['passed', 'failed_assertion', 'failed_otherwise', 'timed_out', 'used_live_tree']),
+  detail: z
+    .enum(RUN_DETAILS)
+    .optional()
+    .describe('Why the outcome is `failed_otherwise`. With `not_tried`, this side was not run.'),
   exit_code: z.number().nullable(),
   output: z.string(),
 });
@@ -27,6 +31,7 @@ const proofSchema = z.object({
   test_path: z.string(),
   test_content: z.string(),
   command: z.string(),
+  test_command: z.string().optional().describe('What `command` was made from, with its placeholders.'),
   change: testRunSchema,
   base: testRunSchema,
 });

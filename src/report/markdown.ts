@@ -87,7 +87,7 @@ export function renderProof({
     inline(explanation),
     titled(`## The test: ${inline(test_path)}`, join([fenced(test_content), fenced(command, 'sh')])),
     titled('## On the change', fenced(change.output)),
-    titled('## On the base', fenced(base.output)),
+    base.detail !== 'not_tried' && titled('## On the base', fenced(base.output)),
   ])}\n`;
 }
 

@@ -44,4 +44,4 @@ export { renderMarkdown, renderProof } from '../report/markdown';
 export { renderCodeScanning, renderEmptySarif, renderSarif } from '../report/sarif';
 export { fixedText } from '../runtime/fix/edits';
 export { writeFixes } from '../runtime/fix/write-fixes';
-export { writeNewFile } from '../runtime/proof/run-test';
+export { writeNewFile } from '../runtime/proof/copy';

@@ -69,6 +69,8 @@ export type ReviewEvent =
   | { type: 'warning'; message: string; isStanding?: true }
   /** What holds the review up. No message says that it goes on. */
   | { type: 'waiting'; message?: string }
+  /** A proof's test did not compile or import, and goes back to the model. */
+  | { type: 'redrafting' }
   /** A line for the log. It holds no key and no source. */
   | { type: 'log'; message: string };
 

@@ -31,9 +31,9 @@ export interface Ending {
 /** A proof under way. */
 export interface Proving {
   findingId: string;
-  stage: 'drafting' | 'approving' | 'running';
+  stage: 'drafting' | 'redrafting' | 'approving' | 'running';
   /** While it awaits approval. */
-  draft?: { command: string; explanation: string };
+  draft?: { command: string; explanation: string; isSecond?: boolean };
 }
 
 /** How review and fix ended. */
@@ -53,6 +53,7 @@ export interface FixLoopSummary {
 export type FindingAction =
   | 'prove'
   | 'addTest'
+  | 'rerunTest'
   | 'applyFix'
   | 'copyPrompt'
   | 'dismiss'

@@ -12,6 +12,7 @@ import { Prose } from './text';
 
 const STAGES: Record<Proving['stage'], string> = {
   drafting: 'Drafting a test…',
+  redrafting: 'The test does not compile or import. Drafting it once more…',
   approving:
     'Read the test in the editor, and change it if you like. It runs with your rights, on throwaway copies of the project.',
   running: 'Running the test with and without the change…',
@@ -23,6 +24,16 @@ const OUTCOMES: Record<TestRun['outcome'], string> = {
   failed_otherwise: 'failed for another reason',
   timed_out: 'timed out',
   used_live_tree: 'loaded the live working tree',
+};
+
+const DETAILS: Record<NonNullable<TestRun['detail']>, string> = {
+  not_loaded: 'did not compile or import',
+  crashed: 'crashed',
+  other_assertion: 'failed by another assertion',
+  new_code: 'the code under test is not there',
+  not_run: 'did not run',
+  no_result: 'gave no structured result',
+  not_tried: 'was not tried',
 };
 
 /** A finding's proof, or how far it has come. */
@@ -45,16 +56,22 @@ export function ProofBox({ finding: { id, title, proof } }: { finding: Finding }
         <Command text={proof.command} />
       </Fold>
       {Object.entries({ 'With the change': proof.change, 'Before the change': proof.base }).map(
-        ([side, run]) => (
-          <Fold summary={`${side}: ${OUTCOMES[run.outcome]}`}>
-            <Output text={run.output} label={side} />
-          </Fold>
-        ),
+        ([side, run]) =>
+          run.detail !== 'not_tried' && (
+            <Fold summary={`${side}: ${run.detail ? DETAILS[run.detail] : OUTCOMES[run.outcome]}`}>
+              <Output text={run.output} label={side} />
+            </Fold>
+          ),
       )}
       {report?.provable && (
         <div class="actions">
           {proof.result === 'inconclusive' ? (
-            <Button kind="secondary" label="Change test command" message={{ type: 'setTestCommand' }} />
+            <Button
+              kind="secondary"
+              label="Change test command"
+              subject={title}
+              message={{ type: 'rerunTest', findingId: id }}
+            />
           ) : (
             <Button
               kind="secondary"
@@ -83,7 +100,10 @@ function UnderWay({ stage, draft }: Proving): JSX.Element {
     <div class="result">
       <div class="check" role="status">
         <Icon icon={draft ? 'beaker' : 'loading codicon-modifier-spin'} />
-        <p>{STAGES[stage]}</p>
+        <p>
+          {draft?.isSecond && 'The first draft did not compile or import, so this is a second. '}
+          {STAGES[stage]}
+        </p>
       </div>
       {draft && <Facts rows={{ 'The test': draft.explanation, Command: <Command text={draft.command} /> }} />}
       <div class="actions">

@@ -24,6 +24,7 @@ const UNTAXED = finding({
   rationale: 'The fee is added after tax.',
   actionability: 'needs-discussion',
 });
+const ASKS_FOR_COMMAND = 'The command that runs one test file';
 const MENDED = { 'cart.js': ['+ discount', '- discount'], 'pay.js': ['= 0', '= 500'] };
 
 describe('Evidence from running code, as a user', function () {
@@ -42,21 +43,33 @@ describe('Evidence from running code, as a user', function () {
     await editor.review();
     const prove = editor.button(`Prove with a test: ${WRONG_SIGN.title}`);
     await prove.click();
-    await editor.quickInput.getByText('The command that runs one test file').waitFor();
-    assert.equal(
-      await editor.quickInput.locator('.quick-input-box input').inputValue(),
-      'node --test {file}',
-    );
-    await editor.answer('The command that runs one test file', TEST_COMMAND);
 
-    // Closing the draft says no, and the command is not asked for again.
+    // Closing the draft says no.
     await editor.code('discount.test.js').waitFor();
     await editor.page.getByRole('tab', { name: /^discount.test.js/ }).click({ button: 'middle' });
     await prove.click();
     await editor.code('discount.test.js').click();
     await editor.page.keyboard.press('Control+End');
     await editor.page.keyboard.insertText('// Read and approved.');
-    const command = TEST_COMMAND.replace('{file}', 'test/discount.test.js');
+    await editor.panel.getByText(/^node --test-reporter=tap .* --test test\/discount/).waitFor();
+
+    // Another command runs the same draft, with its edits, both before a run and after one that proves nothing.
+    editor.api.answers.prove = { status: 400 };
+    await editor.button('Change command').click();
+    await editor.quickInput.getByText(ASKS_FOR_COMMAND).waitFor();
+    assert.equal(
+      await editor.quickInput.locator('.quick-input-box input').inputValue(),
+      'node --test {file}',
+    );
+    await editor.answer(ASKS_FOR_COMMAND, 'no-such-runner');
+    await editor.panel.getByText('no-such-runner test/discount.test.js').waitFor();
+    await editor.code('discount.test.js').getByText('Read and approved').waitFor();
+    await editor.button('Run the test').click();
+    await editor.panel.getByText('With the change: gave no structured result').waitFor();
+    await editor.screenshots('proof-inconclusive');
+    await editor.button(`Change test command: ${WRONG_SIGN.title}`).click();
+    await editor.answer(ASKS_FOR_COMMAND, TEST_COMMAND);
+    const command = '--test test/discount.test.js';
     await editor.notification(command).waitFor();
     await editor.panel.getByText(command).waitFor();
     await editor.page.getByText('Run this test').waitFor();
@@ -111,8 +124,20 @@ describe('Evidence from running code, as a user', function () {
     await editor.button(`Add test to project: ${WRONG_SIGN.title}`).click();
     await editor.status('Review: out of date').waitFor();
     const text = JSON.stringify({ ...JSON.parse(editor.api.answers.prove.text), path: 'test/fee.test.js' });
-    editor.api.answers.prove = { text };
-    await editor.button(`Prove with a test: ${UNTAXED.title}`).click();
+    const broken = JSON.stringify({ ...JSON.parse(text), content: "require('absent');" });
+    editor.api.answers.prove = ({ instruction }) => ({
+      text: instruction.includes('<its-error') ? text : broken,
+    });
+    const prove = editor.button(`Prove with a test: ${UNTAXED.title}`);
+    await prove.click();
+    await editor.code('fee.test.js').waitFor();
+    await editor.button('Cancel').click();
+    await editor.code('fee.test.js').waitFor({ state: 'hidden' });
+    await prove.click();
+    await editor.button('Run the test').click();
+    await editor.inPanel('so this is a second').waitFor();
+    await editor.code('fee.test.js').getByText('total(10, 0, 5)').waitFor();
+    await editor.screenshots('proof-second-draft');
     await editor.button('Run the test').click();
     await editor.panel
       .locator('.card', { hasText: UNTAXED.title })

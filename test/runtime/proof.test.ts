@@ -68,14 +68,6 @@ describe('proving a finding', () => {
   for (const [name, answer, testCommand, result, explanation] of [
     ['passes', drafted('total(10, 0), 10'), undefined, 'not_reproduced', /does not clear/],
     ['fails on both sides', drafted('total(10, 0), 11'), undefined, 'inconclusive', /same way before/],
-    [
-      'needs a missing package',
-      drafted(undefined, "require('absent');\n"),
-      undefined,
-      'inconclusive',
-      /not by its assertion/,
-    ],
-    ['does not compile', drafted('total(10, 2), ('), undefined, 'inconclusive', /not by its assertion/],
     ['has no runner', drafted(), 'no-such-runner', 'inconclusive', /proves nothing/],
   ]) {
     it(`neither raises nor lowers it when the test ${name}`, async () => {
@@ -88,6 +80,25 @@ describe('proving a finding', () => {
       assert.match(proof.explanation, explanation);
     });
   }
+
+  it('sends a draft that does not compile or import back once, with its redacted error, and asks again', async () => {
+    const secret = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
+    const broken = drafted(
+      undefined,
+      `require('absent-' + ${JSON.stringify([...` ${secret}`])}.join(''));\n`,
+    );
+    const [asked, shown] = [[], []];
+    const approveTest = async ({ content, isSecond }) => (shown.push(isSecond), content);
+    api.answers.prove = ({ instruction }) => (asked.push(instruction) === 1 ? broken : drafted());
+    assert.equal((await proved(shop(), { approveTest })).proof.result, 'reproduced');
+    assert.deepEqual(shown, [false, true]);
+    assert.match(asked[1], /Cannot find module 'absent-/);
+    assert.ok(!asked[1].includes(secret));
+
+    api.answers.prove = ({ instruction }) => (asked.push(instruction), drafted('total(10, 2), ('));
+    const { proof, finding } = await proved(shop());
+    assert.deepEqual([asked.length, proof.result, finding.evidence_grade], [4, 'inconclusive', 'B']);
+  });
 
   it('leads a linked package into the copy, and proves nothing from the live tree', async () => {
     const repository = shop(
@@ -139,15 +150,30 @@ describe('proving a finding', () => {
     await eventually(() => assert.throws(() => process.kill(pid, 0)));
   });
 
-  it('works on the command line, which shows the test and the command first', async () => {
+  it('works on the command line, which finds the command and shows it with each draft', async () => {
     const repository = shop();
     const { open } = await reviewed(repository, null, { outputDir: undefined }, { api });
-    const { code, stdout, stderr } = await runCli(
-      repository.root,
-      ['--prove', open[0].id, '--test-cmd', TEST_COMMAND],
-      { api, input: 'y\n' },
+    const drafts = [drafted('('), drafted()];
+    api.answers.prove = () => drafts.shift();
+    const { code, stdout, stderr } = await runCli(repository.root, ['--prove', open[0].id], {
+      api,
+      input: 'y\ny\n',
+    });
+    assert.match(
+      stderr,
+      /Run it\?.*once more.*equal\(total.*node --test-reporter=tap .*--test test\/discount\.test\.js\nRun it\?/s,
     );
-    assert.match(stderr, /assert\.equal\(total.*--test test\/discount\.test\.js\nRun it\?/s);
     assert.deepEqual([code, stdout.split('\n')[0]], [1, '# review-deep: reproduced']);
+  });
+
+  it('runs the same draft again when the command changes after an inconclusive proof', async () => {
+    const repository = shop();
+    const { open } = await reviewed(repository, null, { outputDir: undefined }, { api });
+    let requests = 0;
+    api.answers.prove = () => (requests++, drafted());
+    const exitWith = async (command) =>
+      (await runCli(repository.root, ['--prove', open[0].id, '--test-cmd', command], { api, input: 'y\n' }))
+        .code;
+    assert.deepEqual([await exitWith('no-such-runner'), await exitWith(TEST_COMMAND), requests], [3, 1, 1]);
   });
 });

@@ -123,6 +123,8 @@ export class PanelActions {
         return this.prover.cancel();
       case 'addTest':
         return target && addTest(root, target.finding);
+      case 'rerunTest':
+        return target && this.prover.rerun(target);
       case 'setTestCommand':
         return vscode.commands.executeCommand('reviewDeep.setTestCommand', { rootUri: root });
       case 'previewFixes':

@@ -6,7 +6,7 @@ import { openTabs, SCRATCH_SCHEME, type ScratchFiles } from './scratch-files';
 
 /** Shows a drafted test, to be read, edited and approved. Closing it says no. */
 export class DraftEditor implements vscode.Disposable {
-  private waiting?: { uri: vscode.Uri; command: string; approve: () => void };
+  private waiting?: { uri: vscode.Uri; command: string; document: vscode.TextDocument; approve: () => void };
   private readonly lenses = vscode.languages.registerCodeLensProvider(
     { scheme: SCRATCH_SCHEME },
     {
@@ -28,7 +28,7 @@ export class DraftEditor implements vscode.Disposable {
     let closing: vscode.Disposable | undefined;
     try {
       const isApproved = await new Promise<boolean>((resolve, reject) => {
-        this.setWaiting({ uri, command, approve: () => resolve(true) });
+        this.setWaiting({ uri, command, document, approve: () => resolve(true) });
         if (signal.aborted) return resolve(false);
         signal.addEventListener('abort', () => resolve(false));
         closing = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
@@ -47,6 +47,11 @@ export class DraftEditor implements vscode.Disposable {
       await vscode.window.tabGroups.close(tabs());
       this.scratch.delete(uri);
     }
+  }
+
+  /** The waiting test, with the user's edits so far. */
+  text(): string | undefined {
+    return this.waiting?.document.getText();
   }
 
   approve(): void {

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import { reviewError } from '../../base/errors';
-import { withProof, type Proof } from '../../findings/finding';
+import { reviewError, ReviewError } from '../../base/errors';
+import { draftOf, withProof, type Proof } from '../../findings/finding';
+import type { ProofRequest } from '../../review';
 import { PROOF_LOOKS } from '../../webview/looks';
 import type { Proving } from '../../webview/messages';
 import { reportingFailures } from '../failures';
@@ -9,15 +10,23 @@ import { plain, withoutLinks } from '../plain-text';
 import { chooseRepository } from '../repositories';
 import type { Reviewer } from '../starting/reviewer';
 import type { LatestReport, Reviews } from '../reviews';
+import type { DraftedTest } from '../thread/protocol';
 import { addTest } from './add-test';
 import type { DraftEditor } from './draft-editor';
 import type { TestCommands } from './test-commands';
 
 const [ADD_TEST, OPEN_REPORT] = ['Add test to project', 'Open report'];
 
+interface Attempt {
+  target: Target;
+  run: AbortController;
+  /** The latest test that was shown, as the user left it. */
+  shown?: DraftedTest;
+}
+
 /** Turns a finding into a test, one at a time, since tests may share a port or a database. */
 export class Prover implements vscode.Disposable {
-  private current?: { target: Target; run: AbortController; ended: Promise<unknown> };
+  private current?: { attempt: Attempt; ended: Promise<unknown> };
 
   constructor(
     private readonly reviewer: Reviewer,
@@ -27,21 +36,37 @@ export class Prover implements vscode.Disposable {
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
-  async prove(target: Target): Promise<void> {
+  /** With a draft, that test is run and no model is asked. */
+  async prove(target: Target, draft?: ProofRequest['draft']): Promise<void> {
+    try {
+      await this.attempt(target, draft);
+    } catch (error) {
+      if (!(error instanceof ReviewError) || error.code !== 'no_test_command') throw error;
+      await this.commands.ask(target.root);
+      if (this.commands.of(target.root)) await this.attempt(target, draft);
+    }
+  }
+
+  /** Runs the test of a finished proof again, with a command that the user may change first. */
+  async rerun(target: Target): Promise<void> {
+    const { proof } = target.finding;
+    if (proof && (await this.commands.ask(target.root, proof.test_command)))
+      await this.prove(target, draftOf(proof));
+  }
+
+  private async attempt(target: Target, draft: ProofRequest['draft']): Promise<void> {
     const { root, finding } = target;
     const { report, run: review } = this.reviews.of(root);
     if (!report || review) return inform('A finding can be proved once its review has ended.');
     if (!isProvable(target.scope)) throw reviewError('foreign_change', 'run');
-    const command = this.commands.of(root) ?? (await this.commands.ask(root, finding.place.file));
-    if (!command) return;
     if (this.current) return inform('Another proof is under way. Finish or cancel it first.');
 
-    const run = new AbortController();
-    const proving = this.callEngine(target, report, command, run).finally(() => {
+    const attempt = { target, run: new AbortController() };
+    const proving = this.callEngine(attempt, report, draft).finally(() => {
       this.current = undefined;
       this.reviews.amend(root, report, { proving: undefined });
     });
-    this.current = { target, run, ended: Promise.allSettled([proving]) };
+    this.current = { attempt, ended: Promise.allSettled([proving]) };
     const proof = await proving;
     const now = this.reviews.of(root).report;
     const findings = now?.review.findings.map((one) => (one.id === finding.id ? withProof(one, proof) : one));
@@ -49,24 +74,29 @@ export class Prover implements vscode.Disposable {
     void reportingFailures(this.log, () => announce(target, proof))();
   }
 
-  /** A test is drafted for its runner, so a proof under way starts again with the new command. */
+  /** A proof under way starts again with the new command, and with its test if it has one. */
   async changeCommand(clicked?: vscode.Uri): Promise<void> {
-    const root = clicked ?? this.current?.target.root ?? (await chooseRepository());
+    const root = clicked ?? this.current?.attempt.target.root ?? (await chooseRepository());
     if (!root) return;
-    const [before, after] = [this.commands.of(root), await this.commands.ask(root)];
-    const { current } = this;
-    if (!after || after === before || current?.target.root.toString() !== root.toString()) return;
-    current.run.abort();
+    const here = (): Prover['current'] =>
+      this.current?.attempt.target.root.toString() === root.toString() ? this.current : undefined;
+    const before = this.commands.of(root);
+    await this.commands.ask(root, here()?.attempt.shown?.testCommand);
+    const current = here();
+    if (!current || this.commands.of(root) === before) return;
+    const { target, run, shown } = current.attempt;
+    const draft = shown && { ...shown, content: this.drafts.text() ?? shown.content };
+    run.abort();
     await current.ended;
-    await this.prove(current.target);
+    await this.prove(target, draft);
   }
 
   private async callEngine(
-    target: Target,
+    attempt: Attempt,
     report: LatestReport,
-    testCommand: string,
-    run: AbortController,
+    given: ProofRequest['draft'],
   ): Promise<Proof> {
+    const { target, run } = attempt;
     const { root, finding, jsonPath } = target;
     const options = {
       location: vscode.ProgressLocation.Notification,
@@ -79,22 +109,27 @@ export class Prover implements vscode.Disposable {
         this.reviews.amend(root, report, { proving: { findingId: finding.id, stage, draft } });
         notification.report({ message });
       };
-      enter('drafting', 'Drafting a test for the finding…');
+      if (!given) enter('drafting', 'Drafting a test for the finding…');
       const reviewed = { finding, jsonPath, text: textOf(target, finding.place.file) };
       const request = {
         target: { scope: report.scope, intent: report.review.intent },
         reviewed,
-        testCommand,
+        testCommand: this.commands.of(root),
+        draft: given,
       };
       return this.reviewer.callEngine('prove', root, request, {
         signal: run.signal,
-        emit: () => undefined,
+        emit: ({ type }) => {
+          if (type === 'redrafting') enter('redrafting', 'Drafting the test once more…');
+        },
         approveTest: async (draft) => {
-          const { command, explanation } = draft;
+          const { command, explanation, isSecond } = (attempt.shown = draft);
           const question = `Read the test, then [run it](command:reviewDeep.runDraftedTest) with: ${withoutLinks(command)}`;
-          enter('approving', question, { command, explanation });
+          enter('approving', question, { command, explanation, isSecond });
           const approved = await this.drafts.ask(draft, run.signal);
-          if (approved !== undefined) enter('running', 'Running the test with and without the change…');
+          if (approved === undefined) return undefined;
+          attempt.shown = { ...draft, content: approved };
+          enter('running', 'Running the test with and without the change…');
           return approved;
         },
       });
@@ -102,7 +137,7 @@ export class Prover implements vscode.Disposable {
   }
 
   cancel(): void {
-    this.current?.run.abort();
+    this.current?.attempt.run.abort();
   }
 
   dispose(): void {

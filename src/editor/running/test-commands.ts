@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import { plain } from '../plain-text';
 import { repositoryName } from '../repositories';
-import { guessTestCommand } from './guess-test-command';
 
-/** Each repository's test command. It is kept outside the repository, which cannot forge it. */
+/** Each repository's test command, where the user has set one. It is kept outside the repository, which cannot forge it. */
 export class TestCommands {
   constructor(private readonly memory: vscode.Memento) {}
 
@@ -11,18 +10,20 @@ export class TestCommands {
     return this.memory.get(keyOf(root));
   }
 
-  async ask(root: vscode.Uri, findingFile?: string): Promise<string | undefined> {
+  /** Whether the user answered. `found` is the engine's command, which is not kept: another package may need another. */
+  async ask(root: vscode.Uri, found?: string): Promise<boolean> {
+    const before = this.of(root);
     const answer = await vscode.window.showInputBox({
       title: 'The command that runs one test file',
-      value: this.of(root) ?? (await guessTestCommand(root.fsPath, findingFile)),
+      value: before ?? found,
       placeHolder: 'For example: npx jest {file}',
-      prompt: `{file}, {dir} and {name} stand for the test's path, folder and bare name. It is remembered for ${plain(repositoryName(root))}.`,
-      validateInput: (text) => (text.trim() ? undefined : 'Give a command, such as: npx jest {file}'),
+      prompt: `{file}, {dir} and {name} stand for the test's path, folder and bare name, and {report} for a JUnit XML file. It is remembered for ${plain(repositoryName(root))}. Leave it empty to use the project's own runner.`,
       ignoreFocusOut: true,
     });
     const command = answer?.trim();
-    if (command) await this.memory.update(keyOf(root), command);
-    return command;
+    if (command === undefined) return false;
+    if (command !== (before ?? found)) await this.memory.update(keyOf(root), command || undefined);
+    return true;
   }
 }
 

@@ -1,143 +1,107 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { delimiter, dirname, join, posix, sep } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
+import { readdir, readFile } from 'node:fs/promises';
+import { delimiter, join, posix, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { reviewError } from '../../base/errors';
-import { existingAncestor, isWithin } from '../../base/locations';
+import { stripVTControlCharacters } from 'node:util';
+import { unique } from '../../base/collections';
 import { runProgram } from '../../base/process';
-import { withTemporaryFolder } from '../../base/temporary';
 import type { Snapshot } from '../../change/snapshot';
-import type { GitTree } from '../../change/tree';
-import type { Proof, TestRun } from '../../findings/finding';
-import { copyTree } from './copy';
-import { MARKER, type Draft } from './draft';
+import type { TestRun } from '../../findings/finding';
+import type { Command } from './command';
+import { copyTree, writeNewFile } from './copy';
+import type { Draft } from './draft';
+import { outcomeOf, type Outcome } from './outcome';
+import { foldersAbove } from './project';
 
 const TIMEOUT_MS = 5 * 60_000;
-const MAX_OUTPUT_BYTES = 40_000;
+const MAX_KEPT_CHARS = 40_000;
 
-const ASSERTION =
-  /AssertionError|ERR_ASSERTION|AssertionFailed|ComparisonFailure|^\s*--- FAIL|^E\s+(assert|Failed:)|\bexpect\(|assertion.* failed|ExpectationNotMet/im;
-const TROUBLE =
-  /Cannot find (module|package)|MODULE_NOT_FOUND|ModuleNotFoundError|ImportError|SyntaxError|error TS\d+|\[(build|setup) failed\]|COMPILATION ERROR|cannot find symbol|command not found|: not found|is not recognized as|^panic: /m;
-
-/** The user's command with the test in it: `{file}`, `{dir}` and `{name}` stand for its path, folder and bare name. */
-export function commandFor(testCommand: string, path: string): string {
-  const parts: Record<string, string> = {
-    file: path,
-    dir: posix.dirname(path),
-    name: posix.parse(path).name,
-  };
-  const filled = testCommand.replace(/\{(file|dir|name)\}/g, (_, part: string) => parts[part] ?? '');
-  return filled === testCommand ? `${testCommand} ${path}` : filled;
-}
-
-/** Runs a test on throwaway copies of both sides, and says what that shows. */
-export async function runOnBothSides(
-  snapshot: Snapshot,
-  draft: Draft,
-  command: string,
-  signal: AbortSignal,
-): Promise<Proof> {
-  return withTemporaryFolder('proof', async (scratch) => {
-    const run = (tree: GitTree, name: string): Promise<TestRun> =>
-      runIn(join(scratch, name), snapshot, tree, draft, command, signal);
-    // One after the other, since tests may share a port or a database.
-    const [change, base] = [await run(snapshot.head, 'change'), await run(snapshot.base, 'base')];
-    return {
-      ...conclude(change, base),
-      test_path: draft.path,
-      test_content: draft.content,
-      command,
-      change,
-      base,
-    };
-  });
-}
-
-async function runIn(
-  folder: string,
-  snapshot: Snapshot,
-  tree: GitTree,
-  draft: Draft,
-  command: string,
-  signal: AbortSignal,
-): Promise<TestRun> {
-  await copyTree(snapshot, tree, folder);
-  await writeNewFile(folder, draft.path, draft.content);
-  const env = {
-    CI: 'true',
-    NO_COLOR: '1',
-    PYTHONDONTWRITEBYTECODE: '1',
-    // Ahead of an editable install, which leads to the live tree.
-    PYTHONPATH: [folder, join(folder, 'src'), process.env.PYTHONPATH].filter(Boolean).join(delimiter),
-  };
-  const { exitCode, timedOut, stdout, stderr } = await runProgram(command, [], {
-    cwd: folder,
-    shell: true,
-    env,
-    signal,
-    timeoutMs: TIMEOUT_MS,
-    maxOutputBytes: MAX_OUTPUT_BYTES,
-  });
-  const output = stripVTControlCharacters(stdout + stderr)
-    .replaceAll(`${pathToFileURL(folder).href}/`, '')
-    .replaceAll(folder + sep, '');
-  return {
-    outcome: timedOut ? 'timed_out' : outcomeOf(exitCode, output, snapshot.repository.root),
-    exit_code: exitCode,
-    output,
-  };
-}
-
-function outcomeOf(exitCode: number | null, output: string, root: string): TestRun['outcome'] {
-  const spellings = [root + sep, `${root.replaceAll(sep, '/')}/`, `${pathToFileURL(root).href}/`];
-  const livePaths = spellings.flatMap((spelling) => output.split(spelling).slice(1));
-  if (livePaths.some((rest) => !/^\S*(node_modules|venv|vendor)[\\/]/.test(rest))) return 'used_live_tree';
-  if (exitCode === 0) return 'passed';
-  return output.includes(MARKER) && ASSERTION.test(output) && !TROUBLE.test(output)
-    ? 'failed_assertion'
-    : 'failed_otherwise';
-}
-
-const TROUBLES: Partial<Record<TestRun['outcome'], string>> = {
-  timed_out: 'did not end in five minutes',
-  used_live_tree: 'loaded code from the live working tree, through a linked package',
-  failed_otherwise: 'failed, but not by its assertion: a dependency may be missing, or it may not compile',
+/** These tools would otherwise fetch modules, or another version of themselves. */
+const NO_DOWNLOADS = {
+  GOPROXY: 'off',
+  GONOPROXY: 'none',
+  RUSTUP_AUTO_INSTALL: '0',
+  COREPACK_ENABLE_NETWORK: '0',
+  npm_config_update_notifier: 'false',
 };
 
-function conclude(change: TestRun, base: TestRun): Pick<Proof, 'result' | 'explanation'> {
-  if (change.outcome === 'passed')
-    return {
-      result: 'not_reproduced',
-      explanation: 'The test passes on the change. That does not clear the finding.',
-    };
-  // On the base, any other failure is fine: the code under test may not exist there yet.
-  const [side, trouble] =
-    change.outcome !== 'failed_assertion'
-      ? ['change', TROUBLES[change.outcome]]
-      : ['base', base.outcome !== 'failed_otherwise' && TROUBLES[base.outcome]];
-  if (trouble)
-    return {
-      result: 'inconclusive',
-      explanation: `On the ${side}, the test ${trouble}. That proves nothing.`,
-    };
-  if (base.outcome === 'failed_assertion')
-    return {
-      result: 'inconclusive',
-      explanation:
-        'The test fails in the same way before the change, so it does not show that the change is at fault.',
-    };
-  return {
-    result: 'reproduced',
-    explanation: `The test fails by its assertion on the change, and ${base.outcome === 'passed' ? 'passes' : 'does not fail that way'} before it.`,
-  };
+export interface Job {
+  snapshot: Snapshot;
+  draft: Pick<Draft, 'path' | 'content'>;
+  command: Command;
+  /** A temporary folder for both sides. */
+  scratch: string;
+  signal: AbortSignal;
 }
 
-/** Never over a file, and never through a link that leaves the folder. */
-export async function writeNewFile(folder: string, path: string, content: string): Promise<void> {
-  const file = join(folder, path);
-  if (!(await isWithin([folder], existingAncestor(file))))
-    throw reviewError('bad_file', path, 'it leads outside the project', 'Ask for another draft.');
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, content, { flag: 'wx' });
+export type Run = TestRun & Outcome;
+
+/** Runs a test on a copy of one side, and reads the runner's result. */
+export async function runTest(job: Job, side: 'head' | 'base'): Promise<Run> {
+  const { snapshot, draft, command, scratch, signal } = job;
+  const copy = join(scratch, side);
+  await copyTree(snapshot, snapshot[side], copy, draft.path);
+  await writeNewFile(copy, draft.path, draft.content);
+  const sources = unique([command.folder, '.']).flatMap((one) => [join(copy, one), join(copy, one, 'src')]);
+  const ran = await runProgram(command.line, [], {
+    cwd: copy,
+    shell: true,
+    signal,
+    timeoutMs: TIMEOUT_MS,
+    env: {
+      ...NO_DOWNLOADS,
+      CI: 'true',
+      NO_COLOR: '1',
+      // With this, Node's runner takes itself for the child of another, and writes no result.
+      NODE_TEST_CONTEXT: undefined,
+      PYTHONDONTWRITEBYTECODE: '1',
+      // Ahead of an editable install, which leads to the live tree.
+      PYTHONPATH: [...sources, process.env.PYTHONPATH].filter(Boolean).join(delimiter),
+      // Dependencies are built once for both sides, and never into the user's own folder.
+      CARGO_TARGET_DIR: join(scratch, 'target'),
+    },
+  });
+
+  const tidy = (text: string): string =>
+    spellingsOf(copy).reduce(
+      (rest, spelling) => rest.replaceAll(spelling, ''),
+      stripVTControlCharacters(text).replaceAll('\r\n', '\n'),
+    );
+  const reports = (await reportsIn(copy, job, await snapshot[side].paths())).map(tidy);
+  const results = { reports, stdout: tidy(ran.stdout), stderr: tidy(ran.stderr), draft };
+  const printed = [command.reader.readable?.(results) ?? results.stdout, results.stderr];
+  const run = {
+    exit_code: ran.exitCode,
+    output: printed.map((text) => text.slice(-MAX_KEPT_CHARS)).join(''),
+  };
+  if (ran.timedOut) return { outcome: 'timed_out', ...run };
+  if (namesLiveTree(printed.join(''), snapshot.repository.root)) return { outcome: 'used_live_tree', ...run };
+  return { ...outcomeOf(await command.reader.read(results), draft.content, run), ...run };
+}
+
+/** A runner writes into the folder where it runs, which is above the test. A file that came with the tree is no result. */
+async function reportsIn(copy: string, { draft, command }: Job, tracked: string[]): Promise<string[]> {
+  const { report, reportFolders = [] } = command.reader;
+  const paths: string[] = [];
+  for (const folder of foldersAbove(draft.path)) {
+    if (report) paths.push(posix.join(folder, report));
+    for (const usual of reportFolders) {
+      const names = await readdir(join(copy, folder, usual), { recursive: true }).catch(() => []);
+      const xml = names.filter((name) => name.endsWith('.xml'));
+      paths.push(...xml.map((name) => posix.join(folder, usual, name.replaceAll(sep, '/'))));
+    }
+  }
+  const written = paths.filter((path) => !tracked.includes(path));
+  const texts = await Promise.all(written.map((path) => readFile(join(copy, path), 'utf8').catch(() => '')));
+  return texts.filter(Boolean);
+}
+
+/** As a URL, in JSON, with forward slashes and as it is. */
+function spellingsOf(folder: string): string[] {
+  const inJson = JSON.stringify(folder + sep).slice(1, -1);
+  return unique([`${pathToFileURL(folder).href}/`, inJson, `${folder.replaceAll(sep, '/')}/`, folder + sep]);
+}
+
+function namesLiveTree(output: string, root: string): boolean {
+  const livePaths = spellingsOf(root).flatMap((spelling) => output.split(spelling).slice(1));
+  return livePaths.some((rest) => !/^\S*(node_modules|venv|vendor|\.yarn)[\\/]/.test(rest));
 }

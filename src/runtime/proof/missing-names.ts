@@ -1,0 +1,56 @@
+import { unique } from '../../base/collections';
+import { isSource, isTest } from '../../change/file-kinds';
+import type { Match, Tree } from '../../change/tree';
+
+// A draft may catch a crash and assert on it. Where the crash is its own use of a name that is not there, the assertion shows nothing.
+
+const MISSING = [
+  /([\w$]+)\)? is not (?:a function|a constructor|defined)/g,
+  /(?:module '[\w.]+' has no attribute|cannot import name|No module named|name(?= '\w+' is not defined)) '([\w.]+)'/g,
+  /Cannot find (?:module|package) \\?'(?:[^']*\/)?([\w-]+)/g,
+];
+
+const wordsOf = (text: string): string[] => text.match(/[\w$]+/g) ?? [];
+
+/** Whether a failure's message says that a name which the draft itself uses is missing. */
+export function tellsOfMissingName(message: string, content: string): boolean {
+  const used = new Set(wordsOf(content));
+  return MISSING.some((pattern) =>
+    [...message.matchAll(pattern)].some(([, name = '']) => wordsOf(name).every((word) => used.has(word))),
+  );
+}
+
+/** Whether the draft takes a name from one of the project's modules that neither side has. JavaScript lets it. */
+export async function importsUnknownName(content: string, sides: Tree[]): Promise<boolean> {
+  const lists = content.matchAll(/\{([^{}]*)\}\s*(?:from\s*|=\s*(?:require|await import)\()['"]\./g);
+  const names = [...lists].flatMap(([, list = '']) =>
+    list.split(',').flatMap((item) => /^\s*(?!type |default\b)(\w+)/.exec(item)?.[1] ?? []),
+  );
+  if (names.length === 0) return false;
+  const known = new Set(
+    (await Promise.all(sides.map((side) => mentions(side, names)))).flat().flatMap(words),
+  );
+  return names.some((name) => !known.has(name));
+}
+
+/** Whether the draft calls a function or class that the change defines, and that no code of the base names. */
+export async function callsNewName(content: string, head: Tree, base: Tree): Promise<boolean> {
+  const called = unique(content.match(/\b[A-Za-z_]\w*(?=\()/g) ?? []).filter(
+    (name) => !defines(content, name),
+  );
+  if (called.length === 0) return false;
+  const isCode = ({ path }: Match): boolean => isSource(path) && !isTest(path);
+  const [now, before] = await Promise.all([mentions(head, called), mentions(base, called)]);
+  const old = new Set(before.filter(isCode).flatMap(words));
+  return called.some((name) => !old.has(name) && now.some((one) => isCode(one) && defines(one.text, name)));
+}
+
+const mentions = (tree: Tree, names: string[]): Promise<Match[]> => tree.search(names, { wholeWord: true });
+const words = ({ text }: Match): string[] => wordsOf(text);
+
+function defines(text: string, name: string): boolean {
+  const declared = `\\b(?:function\\*?|def|class)\\s+${name}\\b`;
+  const assigned = `\\b${name}\\s*[=:]\\s*(?:async\\s*)?(?:function\\b|class\\b|\\([^()]*\\)[^=;]*=>|\\w+\\s*=>)`;
+  const method = `^\\s*(?:(?:static|async|public)\\s+)*(?!(?:if|for|while|switch|catch)\\b)${name}\\([^()]*\\)(?::[^=;]*)?\\s*\\{`;
+  return new RegExp(`${declared}|${assigned}|${method}`, 'm').test(text);
+}

@@ -1,0 +1,102 @@
+import '../../base/zod';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import * as z from 'zod';
+import { findProgram } from '../../base/process';
+import type { Tree } from '../../change/tree';
+import { RUNNERS } from './runners/list';
+import { node } from './runners/node';
+import { parsed, type Runner } from './runners/runner';
+
+// The repository picks among our commands, and never supplies a word of one.
+
+/** The reviewed files, and the working tree, which has what is installed. */
+export interface Project {
+  tree: Pick<Tree, 'read'>;
+  root: string;
+}
+
+const WINDOWS = process.platform === 'win32';
+const withScripts = z.object({ scripts: z.record(z.string(), z.string()) });
+
+/** Nearest first, down to `.`. */
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === '.' ? [folder] : [folder, ...foldersAbove(folder)];
+}
+
+/** The command for a test of this file, by the nearest package that names a runner. */
+export async function findCommand(project: Project, file: string): Promise<string | undefined> {
+  const ofLanguage = RUNNERS.filter(({ sources }) => sources.test(file));
+  const found =
+    (await nearestUser(project, file, ofLanguage.length > 0 ? ofLanguage : RUNNERS)) ??
+    (await lastResort(project, file, ofLanguage));
+  if (!found) return undefined;
+  const { runner } = found;
+  const folder = await packageOf(project, file, runner);
+  const command = runner.offer({
+    reaches: (name) => foldersAbove(file).some((above) => existsSync(join(project.root, above, name))),
+  });
+  return folder === '.' ? command : `cd {package} && ${command}`;
+}
+
+async function nearestUser(
+  project: Project,
+  file: string,
+  runners: Runner[],
+): Promise<{ runner: Runner; folder: string } | undefined> {
+  for (const folder of foldersAbove(file)) {
+    const script = (await scriptOf(project, folder, 'test')) ?? '';
+    const started = runners.find(({ program }) => program.test(script));
+    if (started) return { runner: started, folder };
+    for (const runner of runners) {
+      const { mention = /^/ } = runner;
+      if ((await manifestsIn(project, folder, runner)).some((text) => mention.test(text)))
+        return { runner, folder };
+    }
+  }
+  return undefined;
+}
+
+/** Node and Python need no manifest. Node's runner cannot run the tests of a framework that is not known here. */
+async function lastResort(
+  project: Project,
+  file: string,
+  ofLanguage: Runner[],
+): Promise<{ runner: Runner } | undefined> {
+  const runner = ofLanguage.find(({ needsNoManifest }) => needsNoManifest);
+  const script = await scriptOf(project, await packageOf(project, file, node), 'test');
+  const isOther = runner === node && /\b(ava|bun|deno|jasmine|karma|ng|tape?|uvu)\b/.test(script ?? '');
+  return runner && !isOther ? { runner } : undefined;
+}
+
+/** The nearest package that uses the runner, or else the nearest of its language. With no runner, of any. */
+export async function packageOf(project: Project, file: string, runner?: Runner): Promise<string> {
+  const user = runner && !runner.atRoot && (await nearestUser(project, file, [runner]));
+  if (user) return user.folder;
+  const folders = foldersAbove(file);
+  for (const folder of runner?.atRoot ? folders.reverse() : folders)
+    for (const one of runner ? [runner] : RUNNERS)
+      if ((await manifestsIn(project, folder, one)).length > 0) return folder;
+  return '.';
+}
+
+async function manifestsIn({ tree }: Project, folder: string, { manifests }: Runner): Promise<string[]> {
+  const texts = await Promise.all(manifests.map((name) => tree.read(posix.join(folder, name))));
+  return texts.filter((text) => text !== undefined);
+}
+
+export async function scriptOf({ tree }: Project, folder: string, name: string): Promise<string | undefined> {
+  const scripts = parsed(withScripts, await tree.read(posix.join(folder, 'package.json')))?.scripts ?? {};
+  return Object.hasOwn(scripts, name) ? scripts[name] : undefined;
+}
+
+/** The interpreter of the nearest virtual environment, as seen from `from`, or else the one on PATH. */
+export async function pythonFor({ root }: Project, file: string, from: string): Promise<string> {
+  const inside = WINDOWS ? 'Scripts/python.exe' : 'bin/python';
+  const own = foldersAbove(file)
+    .flatMap((folder) => ['.venv', 'venv'].map((name) => posix.join(folder, name, inside)))
+    .find((path) => existsSync(join(root, path)));
+  if (own) return join(posix.relative(`/${from}`, `/${own}`));
+  return (await findProgram('python')) ? 'python' : 'python3';
+}

@@ -1,0 +1,146 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { MARKER, outcomeOf } from '../../src/runtime/proof/outcome';
+import { cargo } from '../../src/runtime/proof/runners/cargo';
+import { go } from '../../src/runtime/proof/runners/go';
+import { jest } from '../../src/runtime/proof/runners/jest';
+import { maven } from '../../src/runtime/proof/runners/maven';
+import { mocha } from '../../src/runtime/proof/runners/mocha';
+import { node } from '../../src/runtime/proof/runners/node';
+import { pytest } from '../../src/runtime/proof/runners/pytest';
+import { vitest } from '../../src/runtime/proof/runners/vitest';
+
+const draft = { path: 'mine.go', content: "'mine' fn mine\nassert!(a)\nb.unwrap()" };
+const OUTCOMES = { pass: 'passed', skip: 'not_run', assert: 'failed_assertion', crash: 'crashed' };
+const kind = ({ end }) => (end === 'assert' ? 'AssertionError' : 'TypeError');
+const fails = ({ end }) => end === 'assert' || end === 'crash';
+const xml = (text) => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+const asJest = (tests) =>
+  JSON.stringify({
+    testResults: tests.map((test) => ({
+      name: `${test.name}.go`,
+      status: 'failed',
+      assertionResults: [
+        {
+          status: { pass: 'passed', skip: 'pending' }[test.end] ?? 'failed',
+          failureMessages: [`${kind(test)}: ${test.message}`],
+        },
+      ],
+    })),
+  });
+
+const asJunit = (tests) => {
+  const inside = (test) =>
+    fails(test)
+      ? `<failure message="${kind(test)}: ${xml(test.message)}">${xml(test.message)}</failure>`
+      : { skip: '<skipped/>', pass: '' }[test.end];
+  const cases = tests.map(
+    (one) => `<testcase classname="a.${one.name}" name="${one.name}">${inside(one)}</testcase>`,
+  );
+  return `<testsuites><testsuite>${cases.join('')}</testsuite></testsuites>`;
+};
+
+function asMocha(tests) {
+  const those = (...ends) =>
+    tests
+      .filter(({ end }) => ends.includes(end))
+      .map((test) => ({ file: `${test.name}.go`, err: { name: kind(test), message: test.message } }));
+  return JSON.stringify({
+    passes: those('pass'),
+    pending: those('skip'),
+    failures: those('assert', 'crash'),
+  });
+}
+
+function asTap(tests) {
+  const details = (test) =>
+    `  location: '${test.name}.go:1:1'\n  error: |-\n${test.message.replace(/^/gm, '    ')}\n  name: '${kind(test)}'\n`;
+  const point = (test) =>
+    `${fails(test) ? 'not ' : ''}ok 1 - ${test.name}${test.end === 'skip' ? ' # SKIP' : ''}\n  ---\n${fails(test) ? details(test) : ''}  ...\n`;
+  return `TAP version 13\n${tests.map(point).join('')}1..${tests.length}\n`;
+}
+
+const asGo = (tests) =>
+  tests
+    .flatMap(({ name: Test, end, message }) => [
+      { Test, Action: 'run' },
+      { Test, Action: 'output', Output: `    ${Test}.go:1: ${message.replaceAll('\n', '\n        ')}\n` },
+      { Test, Action: 'output', Output: end === 'crash' ? 'panic: x\n' : '' },
+      { Test, Action: fails({ end }) ? 'fail' : end },
+    ])
+    .map((event) => JSON.stringify(event))
+    .join('\n');
+
+function asCargo(tests) {
+  const lines = tests.map(
+    ({ name, end }) => `test ${name} ... ${{ pass: 'ok', skip: 'ignored' }[end] ?? 'FAILED'}\n`,
+  );
+  const panics = tests
+    .filter(fails)
+    .map(
+      ({ name, end, message }) =>
+        `thread '${name}' panicked at ${name}.go:${end === 'assert' ? 2 : 3}:1:\n${message}\n\n`,
+    );
+  return `${lines.join('')}\nfailures:\n${panics.join('')}test result: FAILED\n`;
+}
+
+/** Messages full of what runners print, and of what their formats must escape. */
+const noise = fc
+  .array(
+    fc.oneof(
+      fc.string({ unit: 'grapheme-ascii', maxLength: 6 }).map((text) => text.replace(/\p{Cc}/gu, '')),
+      fc.constantFrom(
+        '\nok 1 - mine',
+        "\nname: 'AssertionError'",
+        '\n...',
+        '\ntest mine ... ok',
+        '</failure>',
+        'SyntaxError',
+      ),
+    ),
+    { maxLength: 5 },
+  )
+  .map((parts) => `${MARKER} ${parts.join('')}`);
+const testNamed = (name) =>
+  fc.record({ name: fc.constant(name), end: fc.constantFrom(...Object.keys(OUTCOMES)), message: noise });
+const others = fc.array(testNamed('other'), { maxLength: 2 });
+const OPTIONS = { seed: 18, numRuns: 60 };
+
+describe("reading a runner's result", () => {
+  for (const [name, runner, write] of [
+    ['node', node, asTap],
+    ['jest', jest, asJest],
+    ['vitest', vitest, asJest],
+    ['mocha', mocha, asMocha],
+    ['pytest', pytest, asJunit],
+    ['JUnit', maven, asJunit],
+    ['go', go, asGo],
+    ['cargo', cargo, asCargo],
+  ]) {
+    const judged = async (text) => {
+      const cases = await runner.read({ reports: [text], stdout: text, stderr: '', draft });
+      const { outcome, detail } = outcomeOf(cases, draft.content, { exit_code: 1, output: '' });
+      return detail ?? outcome;
+    };
+
+    it(`${name}: the drafted test alone decides, whatever any test says`, () =>
+      fc.assert(
+        fc.asyncProperty(others, testNamed('mine'), others, async (before, mine, after) => {
+          assert.equal(await judged(write([...before, mine, ...after])), OUTCOMES[mine.end]);
+          assert.match(await judged(write([...before, ...after])), /^(not_run|no_result)$/);
+        }),
+        OPTIONS,
+      ));
+
+    it(`${name}: a result that is cut short claims no more than the whole`, () =>
+      fc.assert(
+        fc.asyncProperty(testNamed('mine'), fc.nat(), async (mine, at) => {
+          const whole = write([mine]);
+          const outcome = await judged(whole.slice(0, at % whole.length));
+          assert.ok(outcome === OUTCOMES[mine.end] || !/^(passed|failed_assertion)$/.test(outcome), outcome);
+        }),
+        OPTIONS,
+      ));
+  }
+});
