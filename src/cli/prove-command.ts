@@ -18,13 +18,13 @@ export async function proveFinding(
 
   // Opened at the first question and kept, since the answer to the second may come in the same read.
   let input: ReturnType<typeof createInterface> | undefined;
-  let answers: AsyncIterator<string, undefined> | undefined;
+  let answers: AsyncIterator<string> | undefined;
   const approveTest: ProofHost['approveTest'] = async ({ path, content, explanation, command }) => {
     show(`${explanation}\n\n${path}:\n\n${content}\n\n`);
     show(`On copies of both sides, this will run: ${showControls(command)}\nRun it? [y/N] `);
     input ??= createInterface({ input: process.stdin, signal: host.signal });
-    const { value = '' } = await (answers ??= input[Symbol.asyncIterator]()).next();
-    return /^y(es)?$/i.test(value.trim()) ? content : undefined;
+    const answer = await (answers ??= input[Symbol.asyncIterator]()).next();
+    return !answer.done && /^y(es)?$/i.test(answer.value.trim()) ? content : undefined;
   };
   try {
     return await prove({ ...request, reviewed, testCommand, draft }, { ...host, approveTest });

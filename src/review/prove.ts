@@ -27,7 +27,7 @@ export interface ProofRequest extends ReviewRequest {
   draft?: Draft;
 }
 
-export interface TestToApprove extends Draft {
+interface TestToApprove extends Draft {
   /** The exact command, and what it was made from. */
   command: string;
   testCommand: string;

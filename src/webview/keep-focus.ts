@@ -17,7 +17,8 @@ export function keepFocusAmongCards(): void {
       return;
     const [all, { id, index }] = [cards(), last];
     const same = all.find((card) => card.dataset.finding === id && !card.closest('.appendix'));
-    (same ?? all[index] ?? all.at(-1))?.focus();
+    // A click into the panel gives it the focus first, and a scroll now would put another button under the pointer.
+    (same ?? all[index] ?? all.at(-1))?.focus({ preventScroll: true });
   };
   new MutationObserver(restore).observe(document.body, { childList: true, subtree: true });
   // The editor asks for a dismissal's reason in a box of its own, and hands the focus back afterwards.

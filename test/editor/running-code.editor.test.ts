@@ -79,7 +79,11 @@ describe('Evidence from running code, as a user', function () {
     await editor.panel.getByText('Reproduced.').waitFor();
     await editor.panel.getByText('Before the change: passed').waitFor();
     await editor.panel.getByText('With the change: failed by its assertion').click();
-    await editor.panel.getByRole('group', { name: 'With the change' }).getByText('ERR_ASSERTION').waitFor();
+    await editor.panel
+      .getByRole('group', { name: 'With the change' })
+      .getByText('ERR_ASSERTION')
+      .first()
+      .waitFor();
     await editor.screenshots('proof');
     assert.deepEqual(stateOf(repository), untouched);
 

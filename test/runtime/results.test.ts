@@ -108,6 +108,28 @@ const others = fc.array(testNamed('other'), { maxLength: 2 });
 const OPTIONS = { seed: 18, numRuns: 60 };
 
 describe("reading a runner's result", () => {
+  it("tells a caught crash of the draft's own from one in the code under test", () => {
+    const content = "it('takes off a discount', () => cart.total(apply_fee(1))); import tax";
+    const detailOf = (error) =>
+      outcomeOf([{ status: 'asserted', message: `${MARKER}: ${error}` }], content, {
+        exit_code: 1,
+        output: '',
+      }).detail;
+    for (const own of [
+      '(0 , _cart.total) is not a function',
+      "name 'apply_fee' is not defined",
+      "No module named 'tax'",
+      "module 'cart' has no attribute 'total'",
+    ])
+      assert.equal(detailOf(own), 'not_loaded', own);
+    for (const bug of [
+      'discount is not defined',
+      'items.map is not a function',
+      "Cannot find module './utils'",
+    ])
+      assert.equal(detailOf(bug), undefined, bug);
+  });
+
   for (const [name, runner, write] of [
     ['node', node, asTap],
     ['jest', jest, asJest],

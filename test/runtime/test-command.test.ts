@@ -88,7 +88,7 @@ describe('the command of a proof', () => {
     ['sh -c "jest {file}"', `sh -c "jest t/a.js ${JEST}"`],
     ['npm test', `npm test -- t/a.js ${JEST}`],
     ['npm run test -- {file}', `npm run test -- t/a.js ${JEST}`],
-    ['pnpm test', `pnpm test t/a.js ${JEST}`],
+    ['pnpm test', `pnpm run test t/a.js ${JEST}`],
     ['yarn jest', `yarn jest t/a.js ${JEST}`],
     ['go test ./{dir}', 'go test -json ./t'],
     ['cargo test --test {name} -- --exact', 'cargo test --test a -- --exact --format pretty'],

@@ -207,6 +207,22 @@ describe('the report panel', () => {
     assert.deepEqual(await offers('deep', { provable: false }), []);
   });
 
+  it('does not scroll when it moves the focus of a button that has gone', async () => {
+    const findings = Array.from({ length: 20 }, (_, i) =>
+      sampleFinding({ id: `f${i}`, title: `Problem${i}`, severity: 'Block' }),
+    );
+    await panel.open(report(sampleAudit(findings), { provable: true }));
+    const before = await button('Prove with a test: Problem0').evaluate((one) => {
+      one.focus();
+      globalThis.scrollTo(0, 1e6);
+      one.replaceWith(one.cloneNode(true));
+      return globalThis.scrollY;
+    });
+    await panel.page.locator('[data-finding=f0]:focus').waitFor();
+    assert.ok(before > 0);
+    assert.equal(await panel.page.evaluate('scrollY'), before);
+  });
+
   it('keeps hostile text as text in every free field, and fits it in 320 pixels', async () => {
     const hostile = `<img src=x onerror=alert(1)>[a](b)\u202e\u001b${'w'.repeat(120)}`;
     const audit = richAudit();

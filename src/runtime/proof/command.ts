@@ -69,7 +69,9 @@ function completed(
 ): string {
   const after = match.index + match[0].length;
   const end = endOfCommand(template, after);
-  const [program, given] = [match[0], template.slice(after, end)];
+  // `pnpm test` keeps flags for itself, and `pnpm run test` hands them on.
+  const program = match[0].replace(/^(pnpm(?: -\S+)?) test$/, '$1 run test');
+  const given = template.slice(after, end);
   const flags = asks ? runner.flags(script ?? given) : '';
   const { flagsVariable: variable } = runner;
   const [prefix, first, last] = !variable

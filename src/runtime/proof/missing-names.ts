@@ -4,19 +4,20 @@ import type { Match, Tree } from '../../change/tree';
 
 // A draft may catch a crash and assert on it. Where the crash is its own use of a name that is not there, the assertion shows nothing.
 
-const MISSING = [
-  /([\w$]+)\)? is not (?:a function|a constructor|defined)/g,
-  /(?:module '[\w.]+' has no attribute|cannot import name|No module named|name(?= '\w+' is not defined)) '([\w.]+)'/g,
-  /Cannot find (?:module|package) \\?'(?:[^']*\/)?([\w-]+)/g,
-];
+const MISSING_VALUE = /([\w$]+)[)']? is not (?:a function|a constructor|defined)/g;
+const MISSING_IMPORT =
+  /(?:module '[\w.]+' has no attribute|cannot import name|No module named|Cannot find (?:module|package)) \\?'(?:[^']*\/)?([\w.-]+)/g;
 
 const wordsOf = (text: string): string[] => text.match(/[\w$]+/g) ?? [];
 
 /** Whether a failure's message says that a name which the draft itself uses is missing. */
 export function tellsOfMissingName(message: string, content: string): boolean {
-  const used = new Set(wordsOf(content));
-  return MISSING.some((pattern) =>
-    [...message.matchAll(pattern)].some(([, name = '']) => wordsOf(name).every((word) => used.has(word))),
+  const namesOf = (pattern: RegExp): string[] => [...message.matchAll(pattern)].map(([, name = '']) => name);
+  // A name that is only in the test's title, or is an argument's, may be missing in the code under test.
+  const [called, written] = [new Set(content.match(/[\w$]+(?=\(|\.\w)/g)), new Set(wordsOf(content))];
+  return (
+    namesOf(MISSING_VALUE).some((name) => called.has(name)) ||
+    namesOf(MISSING_IMPORT).some((name) => wordsOf(name).every((word) => written.has(word)))
   );
 }
 

@@ -21,7 +21,7 @@ export interface Results {
 }
 
 /** The folder in which a command would run. */
-export interface Package {
+interface Package {
   /** Whether it, or a folder above it, has this file in the working tree. */
   reaches(file: string): boolean;
 }
