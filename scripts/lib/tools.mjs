@@ -7,6 +7,15 @@ import { findProgram } from './project.mjs';
 const CODE_SERVER_VERSION = '4.114.0';
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
+/** These start in every window, and would take a good part of the tests' time. */
+const NEEDLESS_EXTENSIONS = [
+  'typescript-language-features',
+  'emmet',
+  'github',
+  'github-authentication',
+  'terminal-suggest',
+];
+
 const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'review-deep-tools');
 
 /** GitHub's own descriptions of its API. Their packages are too large to be dependencies, so one file of each is kept. */
@@ -37,8 +46,10 @@ export function installCodeServer() {
   const asked = process.env.CODE_SERVER_VERSION;
   const version = asked || CODE_SERVER_VERSION;
   const bin = condaTools(`code-server-${version}`, ['code-server'], [`code-server=${version}`]);
-  if (bin) return join(bin, 'code-server');
-  return asked ? undefined : findProgram('code-server');
+  if (!bin) return asked ? undefined : findProgram('code-server');
+  for (const name of NEEDLESS_EXTENSIONS)
+    rmSync(join(bin, '../share/code-server/lib/vscode/extensions', name), { recursive: true, force: true });
+  return join(bin, 'code-server');
 }
 
 /** The programs that tests look for on PATH. */

@@ -21,8 +21,6 @@ export const QUIET_SETTINGS = {
   // With no GPU, each blink and each animation costs the tests time.
   'workbench.reduceMotion': 'on',
   'editor.cursorBlinking': 'solid',
-  'typescript.tsserver.useSyntaxServer': 'never',
-  'javascript.validate.enable': false,
 };
 
 /** The programs to drive, or undefined when this machine cannot have both. */
@@ -43,6 +41,7 @@ export async function startCodeServer(
   const env = cleanEnv({
     PATH: dirname(server) + delimiter + process.env.PATH,
     EXTENSIONS_GALLERY: '{}',
+    NODE_COMPILE_CACHE: join(home, 'compiled'),
     XDG_DATA_HOME: join(home, 'share'),
     ...extraEnv,
   });
@@ -87,13 +86,22 @@ export async function startCodeServer(
   const kill = () => child.exitCode === null && process.kill(-child.pid, 'SIGKILL');
   process.prependOnceListener('exit', kill);
 
-  const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+  const args = ['--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+  const screen = {
+    viewport: { width: 1500, height: 950 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+  };
+  // Only a profile on disk keeps the editor's compiled code from one window to the next.
   const [url, browser] = await Promise.all([
     addressOf(child),
-    chromium.launch({ executablePath, args, env: cleanEnv() }),
+    chromium.launchPersistentContext(join(home, 'browser'), {
+      executablePath,
+      args,
+      env: cleanEnv(),
+      ...screen,
+    }),
   ]);
-  const permissions = ['clipboard-read', 'clipboard-write'];
-  const page = await browser.newPage({ viewport: { width: 1500, height: 950 }, permissions });
+  const [page] = browser.pages();
   page.setDefaultTimeout(Number(process.env.EDITOR_WAIT_MS) || 60_000);
 
   async function stop() {
