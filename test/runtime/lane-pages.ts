@@ -5,6 +5,8 @@ const SHOP = '<h1>Your cart</h1><p>Two apples and a pear.</p><button>Pay</button
 const LONG = `<h1>News</h1><p>${'Apples are in season, and pears will follow. '.repeat(10)}</p>`;
 const draw = (html) => `document.body.innerHTML = ${JSON.stringify(html)}`;
 const script = (code) => `<body><script>${code}</script>`;
+const columns = (left, right, share) =>
+  `<div style="display: flex"><div style="flex: 1">${left}</div><div style="width: ${share}%">${right}</div></div>`;
 const to = (location, headers?) => [302, '', { location, ...headers }];
 
 const LOGIN = 'login_page';
@@ -34,6 +36,12 @@ export const DRAWN = {
   '/french': [LOGIN, '<p>Veuillez vous connecter.</p>'],
   '/japanese': [LOGIN, '<h1>Shopにログイン</h1><input type="email"><button>次へ</button>'],
   '/split': [LOGIN, `<title>Log in</title>${LONG}<aside>${FORM}</aside>`],
+  '/halves': [LOGIN, columns(LONG, `<h2>Sign in</h2>${FORM}`, 50)],
+  '/third': [LOGIN, columns('<h1>Shop</h1><p>Fruit for teams.</p>', FORM, 34)],
+  '/at-the-left': [LOGIN, `<div style="width: 320px"><h1>Shop admin</h1><p>Staff only.</p>${FORM}</div>`],
+  '/card': [LOGIN, `<header><h1>Sign in</h1></header>${FORM}<p>${'Small print. '.repeat(30)}</p>`],
+  '/cookies': [LOGIN, `${FORM}<p style="position: fixed; bottom: 0">${'We use cookies. '.repeat(30)}</p>`],
+  '/tagline': [LOGIN, '<h1>Shop</h1><p>Orders and stock, for staff.</p><a href="/x">Sign in</a>'],
   '/by-route': ['redirect_to_login', `Shop${script(`location.hash = '/signin'`)}`],
   '/to-provider': ['redirect_to_login', script(`location = 'OTHER/realms/shop'`)],
   '/api-refused': ['api_status_401', `<h1>Your orders</h1>${script(`fetch('/api/orders')`)}`],
@@ -58,6 +66,9 @@ export const DRAWN = {
     undefined,
     '<h1>Settings</h1><form><input type="password"><input type="password"></form>',
   ],
+  '/api-key': [undefined, '<h1>Settings</h1><form><input type="password"><button>Save</button></form>'],
+  '/gallery': [undefined, '<a href="/login">Log in</a><h1>Gallery</h1><img width="300" height="200">'],
+  '/history': [undefined, '<h1>Login history</h1><input placeholder="Filter"><p>Ann, on Monday</p>'],
   '/guest': [undefined, SHOP + script(`fetch('/api/me')`)],
 };
 

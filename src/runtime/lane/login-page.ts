@@ -12,6 +12,10 @@ const MAX_LABEL_CHARS = 60;
 const MAX_DEMAND_CHARS = 160;
 /** The share of the width, on either side, that is the margin. */
 const MARGIN = 0.24;
+/** A wider column is a part of the page's own. */
+const MAX_SIDEBAR_SHARE = 0.32;
+/** Each field is judged with its whole form, which in a large table takes seconds. */
+const MAX_FIELDS = 50;
 
 interface Size {
   width: number;
@@ -43,24 +47,29 @@ function asksForLogin(stage: Drawn, title: string, screen: Size): boolean {
   const inMenu = (node: Drawn): boolean =>
     (closest(node, (one) => one === stage || isMenu(one)) ?? stage) !== stage;
   const own = shown.filter((node) => !inMenu(node));
+  const headings = own.filter(isHeading);
   const heading =
-    own.find(({ tag }) => tag === 'h1') ?? own.find((node) => isHeading(node) && !inMargin(node, screen));
+    headings.find(({ tag }) => tag === 'h1') ??
+    // A login's card may have a header of its own.
+    shown.find((node) => node.tag === 'h1' && namesLogin(textOf(node)) && !inMargin(node, screen)) ??
+    headings.find((node) => !inMargin(node, screen));
   const isHeaded = heading !== undefined && namesLogin(textOf(heading));
   const isTitled = isHeaded || namesLogin(title);
   const isLoggedIn = shown.some((node) => isControl(node) && SAYS.LOG_OUT.test(labelOf(node)));
-  const texts = own.filter(
-    ({ text }) => text && !(text.length < MAX_GREETING_CHARS && SAYS.AROUND_LOGIN.test(text)),
-  );
+  const notices = shown.filter((node) => node !== stage && isCookieNotice(node));
+  const texts = own
+    .filter(({ text }) => text && !(text.length < MAX_GREETING_CHARS && SAYS.AROUND_LOGIN.test(text)))
+    .filter((node) => !closest(node, (one) => notices.includes(one)));
   const lengthOf = (some: Drawn[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
 
   const isBare = lengthOf(texts) < BESIDE_A_DEMAND;
   const main = own.find((node) => /^(main|article)$/.test(node.tag) && textOf(node) !== '');
   const isAside = (form: Drawn): boolean =>
     inMenu(form) ||
-    (!stage.parent && inMargin(form, screen)) ||
+    (!stage.parent && inMargin(form, screen) && texts.some((node) => !inColumnOf(form, node))) ||
     (main !== undefined && !closest(form, (one) => one === main) && !coversMiddle(form, screen));
 
-  const prompts = shown.filter(
+  const prompts = [...shown.filter(isControl), ...shown.filter(isField).slice(0, MAX_FIELDS)].filter(
     (node) =>
       isPrompt(node) ||
       (isTitled && (isSecret(node) || isIdentity(node))) ||
@@ -72,7 +81,10 @@ function asksForLogin(stage: Drawn, title: string, screen: Size): boolean {
     prompts.map(formOf).some((form) => {
       const others = lengthOf(texts.filter((node) => !closest(node, (one) => one === form)));
       if (isTitled) return others < BESIDE_A_TITLED_LOGIN;
-      return others < (isAside(form) ? BESIDE_A_SIDEBAR : BESIDE_A_LOGIN);
+      if (isAside(form)) return others < BESIDE_A_SIDEBAR;
+      // On a split screen, the page's first heading is that of the other half.
+      const above = headings.find((node) => inColumnOf(form, node));
+      return others < (above && namesLogin(textOf(above)) ? BESIDE_A_TITLED_LOGIN : BESIDE_A_LOGIN);
     });
   if (hasForm) return true;
 
@@ -83,7 +95,13 @@ function asksForLogin(stage: Drawn, title: string, screen: Size): boolean {
   );
   if (demands.length > 0) return lengthOf(rest) < BESIDE_A_DEMAND;
   if (isLoggedIn || !own.some(logsIn)) return false;
-  return isTitled ? lengthOf(rest) < BESIDE_A_LOGIN : rest.length === 0 && !own.some(isContent);
+  if (isTitled) return lengthOf(rest) < BESIDE_A_LOGIN;
+  // A link above the heading is a menu's, and a picture under it is no logo.
+  const isAbove = heading !== undefined && own.findLastIndex(logsIn) < own.indexOf(heading);
+  if (own.some(isContent) || (isAbove && own.slice(own.indexOf(heading)).some(({ tag }) => tag === 'img')))
+    return false;
+  const isOnlyWayOn = heading !== undefined && !isAbove && own.filter(isControl).every(logsIn);
+  return rest.length === 0 || (isOnlyWayOn && lengthOf(rest) < BESIDE_A_DEMAND);
 }
 
 /** A field or button with which a login begins. */
@@ -95,6 +113,8 @@ function isPrompt(node: Drawn): boolean {
   const saysSo = parts.some((part) => (isHeading(part) || isButton(part)) && namesLogin(labelOf(part)));
   if (saysSo) return true;
   if (parts.filter(isField).length > 3) return false;
+  const buttons = parts.filter(isButton);
+  if (buttons.length > 0 && buttons.every((button) => SAYS.SAVE.test(labelOf(button)))) return false;
   // A form that sets a password asks for it twice, or says that it is new.
   const secrets = parts.filter(isSecret);
   if (secrets.length > 0)
@@ -120,10 +140,22 @@ function formOf(prompt: Drawn): Drawn {
   return group && textOf(group).length < BESIDE_A_LOGIN && group.tag !== 'body' ? group : prompt;
 }
 
+/** A lone field or button is narrow wherever it stands. */
+function columnOf(form: Drawn): Drawn['box'] {
+  return closest(form, (node) => Boolean(node.box) && !isField(node) && !isControl(node))?.box;
+}
+
 function inMargin(form: Drawn, { width }: Size): boolean {
-  // A lone field or button is narrow wherever it stands.
-  const { box } = closest(form, (node) => Boolean(node.box) && !isField(node) && !isControl(node)) ?? {};
-  return box !== undefined && Math.abs((box.x + box.width / 2) / width - 0.5) > 0.5 - MARGIN;
+  const box = columnOf(form);
+  if (!box || box.width > MAX_SIDEBAR_SHARE * width) return false;
+  return Math.abs((box.x + box.width / 2) / width - 0.5) > 0.5 - MARGIN;
+}
+
+function inColumnOf(form: Drawn, { box }: Drawn): boolean {
+  const column = columnOf(form);
+  if (!box || !column) return false;
+  const middle = box.x + box.width / 2;
+  return middle > column.x && middle < column.x + column.width;
 }
 
 function coversMiddle({ box }: Drawn, { width, height }: Size): boolean {
@@ -189,6 +221,10 @@ function isContent({ tag }: Drawn): boolean {
 
 function isHeading({ tag, attributes }: Drawn): boolean {
   return /^(h[1-6]|legend)$/.test(tag) || attributes.role === 'heading';
+}
+
+function isCookieNotice(node: Drawn): boolean {
+  return (node.isFixed || isDialog(node)) && /cookie/i.test(textOf(node)) && !within(node).some(isField);
 }
 
 function isDialog({ tag, attributes }: Drawn): boolean {

@@ -6,7 +6,7 @@ const anyOf = (...phrases: string[]): RegExp =>
   new RegExp(`(?<!${LETTER}(?=${LETTER}))(?:${phrases.join('|')})(?!(?<=${LETTER})${LETTER})`, 'iu');
 
 export const LOG_IN = anyOf(
-  'log[ -]?[io]n|sign[ -]?[io]n|authenticate|magic link',
+  '(?:log|sign)[ -]?[io]n(?! (?:history|attempts|activity|events|settings))|authenticate|magic link',
   'anmelden|anmeldung|einloggen|melden sie sich|melde dich',
   '(?:se|vous|me) connecter|connexion|connectez-vous|identifiez-vous|s.identifier',
   'inici(?:ar?|e|o de) sesi[oó]n|acceder|ingresar|entrar|iniciar sess[aã]o',
@@ -24,6 +24,9 @@ export const LOG_OUT = anyOf(
 export const GO_ON = anyOf(
   'continu(?:e|er|ar|a)|next|weiter|fortfahren|suivant|siguiente|doorgaan|kontynuuj|продолжить|далее|続行|続ける|次へ|继续|下一步|계속',
 );
+
+/** A button that stores a secret, where a login's would check one. */
+export const SAVE = anyOf('save|update|change|set|reset|speichern|enregistrer|guardar|salvar|сохранить|保存');
 
 /** A button that hands the login to another service. */
 export const WITH_PROVIDER = new RegExp(
