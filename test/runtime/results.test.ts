@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { MARKER, outcomeOf } from '../../src/runtime/proof/outcome';
+import { conclude, MARKER, otherwise, outcomeOf } from '../../src/runtime/proof/outcome';
 import { cargo } from '../../src/runtime/proof/runners/cargo';
 import { go } from '../../src/runtime/proof/runners/go';
 import { jest } from '../../src/runtime/proof/runners/jest';
@@ -109,7 +109,8 @@ const OPTIONS = { seed: 18, numRuns: 60 };
 
 describe("reading a runner's result", () => {
   it("tells a caught crash of the draft's own from one in the code under test", () => {
-    const content = "it('takes off a discount', () => cart.total(apply_fee(1))); import tax";
+    const content =
+      "it('takes off a discount', () => cart.total(apply_fee(json.loads(a))));\nimport tax, json";
     const detailOf = (error) =>
       outcomeOf([{ status: 'asserted', message: `${MARKER}: ${error}` }], content, {
         exit_code: 1,
@@ -120,14 +121,48 @@ describe("reading a runner's result", () => {
       "name 'apply_fee' is not defined",
       "No module named 'tax'",
       "module 'cart' has no attribute 'total'",
+      "'Cart' object has no attribute 'total'",
+      "Cart.total() missing 1 required positional argument: 'b'",
     ])
       assert.equal(detailOf(own), 'not_loaded', own);
     for (const bug of [
       'discount is not defined',
       'items.map is not a function',
+      "name 'json' is not defined",
+      "'NoneType' object has no attribute 'total'",
+      "round() got an unexpected keyword argument 'b'",
       "Cannot find module './utils'",
     ])
       assert.equal(detailOf(bug), undefined, bug);
+  });
+
+  it("needs a pass on the base where a caught crash may be the draft's own", () => {
+    for (const [error, inNewCode] of [
+      ["to not throw an error but 'TypeError: tax.…' was thrown", 'inconclusive'],
+      ["Cannot read properties of undefined (reading 'get')", 'inconclusive'],
+      ["Cannot read properties of undefined (reading 'price')", 'reproduced'],
+    ]) {
+      const cases = [{ status: 'asserted' as const, message: `${MARKER}: ${error}` }];
+      const change = outcomeOf(cases, 'tax.rates.get(1)', { exit_code: 1, output: '' });
+      assert.equal(conclude(change, otherwise('not_loaded')).result, inNewCode, error);
+      assert.equal(conclude(change, { outcome: 'passed' }).result, 'reproduced', error);
+    }
+  });
+
+  it("reads jest's coloured failures, and takes no misused matcher for one", async () => {
+    for (const [failure, status] of [
+      ['Error: \u001b[2mexpect(\u001b[22mreceived).toBe(expected)', 'asserted'],
+      [
+        'Error: expect(received).toHaveBeenCalled()\n\nMatcher error: received value must be a mock',
+        'crashed',
+      ],
+    ]) {
+      const assertionResults = [{ status: 'failed', failureMessages: [failure] }];
+      const report = JSON.stringify({
+        testResults: [{ name: draft.path, status: 'failed', assertionResults }],
+      });
+      assert.equal((await jest.read({ reports: [report], stdout: '', stderr: '', draft }))[0].status, status);
+    }
   });
 
   for (const [name, runner, write] of [

@@ -97,6 +97,11 @@ describe('what counts as the failure of a drafted test', () => {
   ])
     it(`judges ${name}`, async () => shows(await run(module, imported, body), expected));
 
+  it("does not take a path that only holds the project's for the live tree", async () => {
+    const body = `console.log(${JSON.stringify(`src${repository.root}/a.js`)})`;
+    shows(await run('cart', 'total', body), /^not_reproduced/);
+  });
+
   it('takes neither a skip nor an empty file for a pass', async () => {
     for (const content of ["require('node:test').skip('sum', () => {});", ''])
       shows(await ran(repository, { path: 'a.test.js', content }), /^inconclusive not_run/);

@@ -21,7 +21,7 @@ export function runOnBothSides(
     const job = { snapshot, draft, command, scratch, signal };
     const change = await onChange(job);
     const base = change.outcome === 'failed_assertion' ? await onBase(job, change) : NOT_TRIED;
-    const stored = ({ line, ...run }: Run): TestRun => run;
+    const stored = ({ line, isInDoubt, ...run }: Run): TestRun => run;
     return {
       ...conclude(change, base),
       test_path: draft.path,

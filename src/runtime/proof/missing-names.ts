@@ -4,20 +4,39 @@ import type { Match, Tree } from '../../change/tree';
 
 // A draft may catch a crash and assert on it. Where the crash is its own use of a name that is not there, the assertion shows nothing.
 
-const MISSING_VALUE = /([\w$]+)[)']? is not (?:a function|a constructor|defined)/g;
+const MISSING_VALUE = /([\w$]+)[)']? is not (?:a function|a constructor)/g;
+const UNDEFINED = /([\w$]+)'? is not defined/g;
+const MISSING_MEMBER = /'(?!NoneType)[A-Z]\w*\\?' object has no attribute \\?'(\w+)/g;
+const WRONG_ARGUMENTS =
+  /(\w+)(?:\.__init__)?\(\) (?:missing \d|takes (?:\d|no|from)|got (?:an unexp|multiple))/g;
 const MISSING_IMPORT =
   /(?:module '[\w.]+' has no attribute|cannot import name|No module named|Cannot find (?:module|package)) \\?'(?:[^']*\/)?([\w.-]+)/g;
 
 const wordsOf = (text: string): string[] => text.match(/[\w$]+/g) ?? [];
+const membersOf = (text: string): string[] => text.match(/(?<=\.)[\w$]+/g) ?? [];
 
 /** Whether a failure's message says that a name which the draft itself uses is missing. */
 export function tellsOfMissingName(message: string, content: string): boolean {
   const namesOf = (pattern: RegExp): string[] => [...message.matchAll(pattern)].map(([, name = '']) => name);
   // A name that is only in the test's title, or is an argument's, may be missing in the code under test.
   const [called, written] = [new Set(content.match(/[\w$]+(?=\(|\.\w)/g)), new Set(wordsOf(content))];
+  // What the draft imports is defined there, so it is the code under test that forgot to.
+  const imports = content.match(/^\s*(?:from \S+ )?import .*|^.*(?==\s*require\()/gm) ?? [];
+  const imported = new Set(wordsOf(imports.join(' ').replace(/from \S+/g, '')));
   return (
-    namesOf(MISSING_VALUE).some((name) => called.has(name)) ||
+    [MISSING_VALUE, WRONG_ARGUMENTS].flatMap(namesOf).some((name) => called.has(name)) ||
+    namesOf(UNDEFINED).some((name) => called.has(name) && !imported.has(name)) ||
+    namesOf(MISSING_MEMBER).some((name) => membersOf(content).includes(name)) ||
     namesOf(MISSING_IMPORT).some((name) => wordsOf(name).every((word) => written.has(word)))
+  );
+}
+
+/** Whether a caught crash may as well be the draft's own: vitest has cut it short, or the draft reads that property too. */
+export function mayBeOwnCrash(message: string, content: string): boolean {
+  const [, property = ''] = /of undefined \(reading \\?'([\w$]+)/.exec(message) ?? [];
+  return (
+    /'(?:TypeError: (?!Cann)|Reference)[^']*…' was thrown/.test(message) ||
+    membersOf(content).includes(property)
   );
 }
 

@@ -1,12 +1,16 @@
 import type { Proof, TestRun } from '../../findings/finding';
-import { tellsOfMissingName } from './missing-names';
+import { mayBeOwnCrash, tellsOfMissingName } from './missing-names';
 import type { Case } from './runners/runner';
 
 /** In the assertion's message, it tells the test's own assertion from one in its set-up or in the code under test. */
 export const MARKER = 'review-deep finding';
 
 /** What one side showed. */
-export type Outcome = Pick<TestRun, 'outcome' | 'detail'> & Pick<Case, 'line'>;
+export type Outcome = Pick<TestRun, 'outcome' | 'detail'> &
+  Pick<Case, 'line'> & {
+    /** The failure counts only if the test passes on the base. */
+    isInDoubt?: boolean;
+  };
 
 /** Only decides whether another draft may help, where a runner ends before it writes a result. */
 const DOES_NOT_LOAD =
@@ -30,7 +34,12 @@ export function outcomeOf(
   const own = cases.find(
     ({ status, message, line }) => status === 'asserted' && (message?.includes(MARKER) || line),
   );
-  if (own) return { outcome: 'failed_assertion', line: own.line };
+  if (own)
+    return {
+      outcome: 'failed_assertion',
+      line: own.line,
+      isInDoubt: mayBeOwnCrash(own.message ?? '', content),
+    };
   if (has('asserted')) return otherwise('other_assertion');
   return has('skipped') ? otherwise('not_run') : { outcome: 'passed' };
 }
@@ -72,6 +81,12 @@ export function conclude(change: Outcome, base: Outcome): Pick<Proof, 'result' |
   // On the base, any other failure is fine: the code under test may not exist there yet.
   const failed = ['not_loaded', 'crashed', 'other_assertion', 'new_code'].includes(base.detail ?? '');
   if (base.outcome !== 'passed' && !failed) return inconclusive('base', base);
+  if (failed && change.isInDoubt)
+    return {
+      result: 'inconclusive',
+      explanation:
+        'The test caught a crash that may be its own mistake, and does not pass before the change. That proves nothing.',
+    };
   return {
     result: 'reproduced',
     explanation: `The test fails by its assertion on the change, and ${failed ? 'does not fail that way' : 'passes'} before it.`,

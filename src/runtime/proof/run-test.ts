@@ -102,6 +102,9 @@ function spellingsOf(folder: string): string[] {
 }
 
 function namesLiveTree(output: string, root: string): boolean {
-  const livePaths = spellingsOf(root).flatMap((spelling) => output.split(spelling).slice(1));
+  // With the project at /app, `src/app/` is no path into it.
+  const livePaths = spellingsOf(root).flatMap((spelling) =>
+    output.split(spelling).filter((_, i, parts) => i > 0 && !/\w/.test(parts[i - 1]?.at(-1) ?? '')),
+  );
   return livePaths.some((rest) => !/^\S*(node_modules|venv|vendor|\.yarn)[\\/]/.test(rest));
 }

@@ -1,4 +1,5 @@
 import '../../../base/zod';
+import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { isDraftFile, parsed, programNamed, type Case, type Results, type Runner } from './runner';
 
@@ -44,7 +45,8 @@ export function readJestFormat(
     if (tests.length === 0 && status === 'failed') return [{ status: 'unloaded', message }];
     return tests.flatMap(({ status, failureMessages }): Case[] => {
       if (status !== 'failed') return [{ status: status === 'passed' ? 'passed' : 'skipped' }];
-      const stacks = failureMessages?.length ? failureMessages : [''];
+      // With --colors, the messages are coloured inside the JSON too.
+      const stacks = failureMessages?.length ? failureMessages.map(stripVTControlCharacters) : [''];
       return stacks.map((stack) => judge(stack.split(/^\s+at |^\s*>? *\d+ \|/m)[0] ?? '', stack));
     });
   });
