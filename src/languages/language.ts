@@ -159,7 +159,7 @@ export interface ErrorRules {
   assignmentDeclares?: true;
 }
 
-export interface PackageRules {
+interface PackageRules {
   /** The files that declare dependencies. */
   manifests: RegExp;
   /** A line of one that states the language's version. */

@@ -31,18 +31,19 @@ describe('The packaged extension, as a user', function () {
   });
 
   it('runs the local checks and offers a key when there is none', async () => {
-    repository.stage({ 'token.js': `export const token = '${TOKEN}';\n` });
+    repository.stage({ 'token.js': `export const token = '${TOKEN}';\n`, 'lib.rs': 'mod rates;\n' });
     await editor.openFile('token.js');
     await editor.review();
     await editor.notification('No API key is set').getByRole('button', { name: 'Set API key' }).waitFor();
     await editor.markers('error').waitFor();
     await editor.inPanel('token.js:1').waitFor();
+    await editor.inPanel('leads to no file').waitFor();
     assert.equal(editor.api.requests.length, 0);
     await editor.screenshot('no-key');
   });
 
   it('reviews the staged change from the palette, and shows markers and the report', async () => {
-    repository.stage({ ...AFTER, 'token.js': null });
+    repository.stage({ ...AFTER, 'token.js': null, 'lib.rs': null });
     editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN], deferrals: [DEFERRAL] };
     editor.api.answers['lens:style'] = { findings: [NIT] };
     await editor.setKey(FAKE_KEY);

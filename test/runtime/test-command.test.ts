@@ -51,6 +51,13 @@ describe('the command of a proof', () => {
       'api/test_a.py',
       `cd api && ../venv/bin/python -m pytest test_a.py ${PYTEST}`,
     ],
+    [
+      'a script that loads something first',
+      { 'package.json': { scripts: { test: 'jest --config a.js' } } },
+      [],
+      'a.test.js',
+      `npm test -- a.test.js ${JEST}`,
+    ],
     ['a Go module in a folder', { 'api/go.mod': '' }, [], 'api/x/a_test.go', 'cd api && go test -json ./x'],
     [
       'the top of a Maven build',

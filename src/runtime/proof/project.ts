@@ -17,6 +17,9 @@ export interface Project {
 }
 
 const WINDOWS = process.platform === 'win32';
+/** A script that loads or configures something, without which the project's tests would not run. */
+const SETS_UP =
+  /\b(tsx|react-scripts|craco)\s|\s(-r|-c|--require|--import|--loader|--config|--experimental-[\w-]+)[\s=]|\bNODE_OPTIONS=/;
 const withScripts = z.object({ scripts: z.record(z.string(), z.string()) });
 
 /** Nearest first, down to `.`. */
@@ -34,9 +37,13 @@ export async function findCommand(project: Project, file: string): Promise<strin
   if (!found) return undefined;
   const { runner } = found;
   const folder = await packageOf(project, file, runner);
-  const command = runner.offer({
-    reaches: (name) => foldersAbove(file).some((above) => existsSync(join(project.root, above, name))),
-  });
+  const script = (await scriptOf(project, folder, 'test'))?.split(/&&|;/).at(-1) ?? '';
+  const command =
+    runner.program.test(script) && SETS_UP.test(script)
+      ? 'npm test'
+      : runner.offer({
+          reaches: (name) => foldersAbove(file).some((above) => existsSync(join(project.root, above, name))),
+        });
   return folder === '.' ? command : `cd {package} && ${command}`;
 }
 
