@@ -5,7 +5,7 @@ import * as z from 'zod';
 import manifest from '../package.json';
 import { commandLine } from '../src/cli/options';
 import { auditSchema } from '../src/report/audit';
-import type { Setting } from '../src/settings/setting';
+import { commonFirst, type Setting } from '../src/settings/setting';
 import { BUDGETS, SETTINGS } from '../src/settings/table';
 import { teamConfigSchema } from '../src/settings/team';
 
@@ -36,7 +36,7 @@ function editorSetting({ schema, description, default: usual = '', editor, team 
   };
 }
 
-const rows: [string, Setting][] = Object.entries(SETTINGS);
+const rows = commonFirst(SETTINGS);
 const properties = Object.fromEntries(
   rows
     .filter(([, { editor }]) => editor)

@@ -9,7 +9,7 @@ const { bundle } = await import('./lib/bundle.mjs');
 const { createVSIX, listFiles, PackageManager } = await import('@vscode/vsce');
 
 const folder = process.argv[2] && resolve(process.argv[2]);
-const { name, version } = readJson(root, 'package.json');
+const { name, version, repository } = readJson(root, 'package.json');
 const packagePath = folder ? join(folder, `${name}.vsix`) : join(root, `${name}-${version}.vsix`);
 
 // Building in a copy keeps leftovers in dist/ out of the package, and lets other builds run meanwhile.
@@ -25,7 +25,8 @@ try {
     packagePath,
     dependencies: false,
     allowMissingRepository: true,
-    rewriteRelativeLinks: false,
+    // The Marketplace needs whole addresses for the README's image and links.
+    rewriteRelativeLinks: Boolean(repository),
   });
 } finally {
   if (!folder) rmSync(copy, { recursive: true, force: true });

@@ -11,6 +11,7 @@ import { runInExtensionHost } from '../../test/support/extension-host';
 import { FAKE_KEY, startFakeApi } from '../../test/support/fake-api';
 import { packagedExtension, projectRoot } from '../../test/support/packaged';
 import { scratchFolder } from '../../test/support/repository';
+import { median } from '../eval/score';
 import { growth } from './growth';
 import { largeRepository, realChange, stageChange } from './repository';
 import { answers, LATENCY, runPackaged } from './simulation';
@@ -28,7 +29,6 @@ const { values: options } = parseArgs({
 const RUNS = 5;
 const repository = largeRepository();
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 const tokensOf = (requests): number => sum(requests.map(({ usage }) => sum(Object.values(usage))));
 const inputCostOf = ({ body, usage }): number =>
   costOf(body.model, {

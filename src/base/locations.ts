@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 
 /** A file that ships with the package, whether this code runs bundled or from source. */
 export function packagePath(...parts: string[]): string {
@@ -38,4 +38,10 @@ export async function isWithin(folders: string[], path: string): Promise<boolean
 /** The path itself, or the nearest folder above it that exists. */
 export function existingAncestor(path: string): string {
   return existsSync(path) || dirname(path) === path ? path : existingAncestor(dirname(path));
+}
+
+/** Of a path in a repository: nearest first, down to `.`. */
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === '.' ? [folder] : [folder, ...foldersAbove(folder)];
 }

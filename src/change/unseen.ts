@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { globMatcher, globUnder } from '../base/globs';
+import { foldersAbove } from '../base/locations';
 import { splitLines } from '../base/text';
 import type { Snapshot } from './snapshot';
 
@@ -14,8 +15,7 @@ export async function mayBeUnseen(
 
   const globs: string[] = [];
   const [first = ''] = paths;
-  const folders = first.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/') || '.');
-  for (const folder of folders)
+  for (const folder of foldersAbove(first).reverse())
     for (const line of splitLines((await head.read(posix.join(folder, '.gitignore'))) ?? ''))
       // A project that ignores all of its compiled `*.js` says nothing of the sources.
       if (/^[^#\s]/.test(line) && !/^(\*\*\/)?\*(\.d)?\.([cm]?js|ts)\s*$/.test(line))

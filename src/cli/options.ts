@@ -7,7 +7,7 @@ import { defaultCacheDir, packagePath } from '../base/locations';
 import { providersIn } from '../model/providers/list';
 import { TIERS } from '../model/tiers';
 import { requestFrom, type ReviewRequest } from '../review';
-import { setting, valuesOf, type Filled, type Given, type Setting } from '../settings/setting';
+import { commonFirst, setting, valuesOf, type Filled, type Given, type Setting } from '../settings/setting';
 import { RUNTIME, SETTINGS } from '../settings/table';
 import { SCOPE_FORMS, scopeOf } from './scope-argument';
 
@@ -18,9 +18,14 @@ export type Format = (typeof FORMATS)[number];
 
 /** What only the command line offers. */
 const COMMAND = {
-  diff: setting(z.string(), `What to review: ${SCOPE_FORMS}.`, { default: 'staged', flag: '--diff <scope>' }),
+  diff: setting(z.string(), `What to review: ${SCOPE_FORMS}.`, {
+    default: 'staged',
+    flag: '--diff <scope>',
+    isCommon: true,
+  }),
   format: setting(z.enum(FORMATS), 'What to print. By default, text on a terminal and markdown elsewhere.', {
     flag: '--format <format>',
+    isCommon: true,
   }),
   post: setting(
     z.union([z.literal(true), z.int().positive()]),
@@ -35,6 +40,7 @@ const COMMAND = {
   }),
   dryRun: setting(z.boolean(), 'List the files, lenses and estimated cost; make no request.', {
     flag: '--dry-run',
+    isCommon: true,
   }),
   fix: setting(z.boolean(), 'Fix what is verified and safe to fix, in the working tree.', { flag: '--fix' }),
   prove: setting(z.string(), 'Draft a test for a finding of the last review and, if you agree, run it.', {
@@ -49,9 +55,10 @@ const COMMAND = {
   ),
   provider: setting(
     z.enum([...providersIn('terminal'), 'none']),
-    'By default, anthropic when its key is set, else none.',
+    'Where the model comes from. By default, anthropic when its key is set, else none.',
     {
       flag: '--provider <name>',
+      isCommon: true,
       variable: 'REVIEW_DEEP_PROVIDER',
     },
   ),
@@ -72,18 +79,22 @@ const COMMAND = {
 
 export type Options = Filled<typeof COMMAND> & Omit<Given<typeof SETTINGS>, keyof typeof COMMAND>;
 
-const EXIT_CODES = `
-Commands:
-  ask <id> <q>  ask about a finding, or dispute it
-  dismiss <id>  set a finding aside, or undo that
-  doctor        check git, the config and the model
-  hook install  review each commit or push, from a git hook
-  mcp           serve reviews to a coding agent, over MCP
-  skill         print the skill that teaches a coding agent to use this
+const ABOUT = `Reviews a change through several lenses, each a model that looks for one kind
+of problem, and checks each finding against the code.
 
+  review-deep                 review the staged changes
+  review-deep --diff branch   review this branch
+  review-deep ask <id> <q>    ask about a finding, or dispute it
+  review-deep dismiss <id>    set a finding aside, or undo that
+  review-deep doctor          check git, the config and the model
+  review-deep hook install    review each commit or push, from a git hook
+  review-deep mcp             serve reviews to a coding agent, over MCP
+  review-deep skill           print the skill that teaches an agent to use this`;
+
+const EXIT_CODES = `
 Exit codes:
   0    a pass, perhaps with checks for a person; or nothing to review
-  1    findings fail the gate
+  1    a Block, or too many Nits
   2    wrong use or bad input
   3    the review is incomplete, with no failing findings
   4    with --provider agent: tasks are waiting for their answers
@@ -102,9 +113,7 @@ export function versionOf(): string {
 
 export function commandLine(): Command {
   return commandWith('review-deep')
-    .description(
-      'Reviews a change through several lenses, each a model that looks for one kind of problem, and checks each finding against the code.',
-    )
+    .description(ABOUT)
     .version(versionOf())
     .action(refuseClashes)
     .addHelpText('after', EXIT_CODES);
@@ -124,10 +133,20 @@ export const MODEL_FLAGS = [
 /** A command with the flags of these settings, or of all. */
 export function commandWith(name: string, settings?: string[]): Command {
   const command = new Command(name).showHelpAfterError(`Run ${name} --help for the options.`).exitOverride();
-  for (const [setting, row] of [...Object.entries(COMMAND), ...Object.entries(SETTINGS)])
+  for (const [setting, row] of commonFirst(COMMAND, SETTINGS))
     if (row.flag && (settings?.includes(setting) ?? true))
-      command.addOption(optionOf(setting, row.flag, row));
-  return command;
+      command.addOption(
+        optionOf(setting, row.flag, row).helpGroup(settings ? 'Options:' : groupOf(setting, row)),
+      );
+  return settings ? command : command.optionsGroup('More options:');
+}
+
+function groupOf(name: string, { isCommon }: Setting): string {
+  if (isCommon) return 'Common options:';
+  if (name in RUNTIME || name === 'reviewers') return 'Reviewing the running app:';
+  return MODEL_FLAGS.includes(name) || /^(localStyle|modelOverrides|retryDelay)/.test(name)
+    ? 'Models:'
+    : 'More options:';
 }
 
 function optionOf(

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy, memoized, unique } from '../base/collections';
 import { globMatcher, globUnder } from '../base/globs';
+import { foldersAbove } from '../base/locations';
 import { CHARS_PER_TOKEN } from '../base/text';
 import type { Tree } from '../change/tree';
 import { AGENT_FILES, itemsInScope, ownerOfRule, POLICY_FILES, referencesIn, scopedRule } from './rule-files';
@@ -114,9 +115,4 @@ function globsOfOwner(path: string): string[] | undefined {
   const folder =
     ownerOfRule(path) ?? (name && !AGENT_FILES.includes(path) ? path.slice(0, -name.length - 1) : '.');
   return folder === '.' ? undefined : [globUnder(folder, '/**')];
-}
-
-function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === '.' ? [folder] : [folder, ...foldersAbove(folder)];
 }

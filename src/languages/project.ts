@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy, memoized } from '../base/collections';
+import { foldersAbove } from '../base/locations';
 import { escaped } from '../base/text';
 import { isTest } from '../change/file-kinds';
 import type { Match, Tree } from '../change/tree';
@@ -44,9 +45,9 @@ export class Project {
 
   /** The closest file with such a name, in the path's folder or above. */
   nearest(path: string, name: RegExp): string | undefined {
-    const folder = posix.dirname(path);
-    const found = this.filesIn(folder).find((one) => name.test(posix.basename(one)));
-    return found ?? (folder === '.' ? undefined : this.nearest(folder, name));
+    return foldersAbove(path)
+      .flatMap((folder) => this.filesIn(folder))
+      .find((one) => name.test(posix.basename(one)));
   }
 
   /** Whether it has a program with such an entry point, examples and tests aside. */

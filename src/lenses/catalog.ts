@@ -69,7 +69,8 @@ const patternSchema = z.strictObject({
   id,
   area: id,
   owner: id.default('bugs'),
-  languages: names.default([]),
+  // Nothing reads it, but a team's file may still have it.
+  languages: names.optional(),
 });
 export type Pattern = z.infer<typeof patternSchema> & { body: string };
 

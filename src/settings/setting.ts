@@ -9,6 +9,8 @@ export interface Setting<T = unknown> {
   /** Offers it as `reviewDeep.<name>`. A repository's `.vscode/settings.json` cannot set a `machine` one. */
   editor?: 'resource' | 'machine';
   flag?: string;
+  /** Most people need it, so it is listed first. */
+  isCommon?: true;
   /** The command line reads this where the flag is not given. */
   variable?: string;
   /** Offers it in `.review/config.json`; `path` offers it in the overrides too. */
@@ -53,4 +55,11 @@ export function schemaOf<Rows extends Table>(
     isOffered(row) ? row.schema.optional().describe(row.description) : undefined,
   );
   return z.strictObject(shape as z.ZodRawShape) as z.ZodObject & z.ZodType<Given<Rows>>;
+}
+
+/** The rows with their names, the common ones first. */
+export function commonFirst(...tables: Table[]): [string, Setting][] {
+  return tables
+    .flatMap((rows) => Object.entries(rows))
+    .sort(([, a], [, b]) => Number(b.isCommon ?? false) - Number(a.isCommon ?? false));
 }

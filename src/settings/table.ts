@@ -55,29 +55,31 @@ export const POLICY = {
     default: 'standard',
     editor: 'resource',
     flag: '--mode <mode>',
+    isCommon: true,
     team: 'path',
     strictest: (modes) => MODES.findLast((mode) => modes.includes(mode)) ?? 'standard',
   }),
   specialists: setting(
     onOff,
-    'Run every specialist lens that applies to the changed files, triggered or not.',
+    'Also run the optional lenses, such as performance, that the change would not call for.',
     {
       default: false,
       editor: 'resource',
       flag: '--specialists',
     },
   ),
-  thorough: setting(onOff, 'Add the adversarial lens.', {
+  thorough: setting(onOff, 'Add a lens that tries to break the change.', {
     default: false,
     editor: 'resource',
     flag: '--thorough',
   }),
   exclude: setting(z.array(text), 'Globs of files to leave out, as in `.gitignore`, such as `vendor/**`.', {
+    isCommon: true,
     default: [],
     editor: 'resource',
     team: 'path',
   }),
-  nitThreshold: setting(count(1), 'How many confirmed Nits make the verdict NEEDS-WORK.', {
+  nitThreshold: setting(count(1), 'How many confirmed Nits (smaller problems) fail a review.', {
     default: 3,
     editor: 'resource',
     flag: '--nit-threshold <n>',
@@ -88,6 +90,7 @@ export const POLICY = {
     default: BUDGETS.costUsd.default,
     editor: 'resource',
     flag: '--max-cost <usd>',
+    isCommon: true,
   }),
   prices: setting(
     z.record(
@@ -143,7 +146,7 @@ export const RUNTIME = {
     'The Chrome, Edge or Chromium program for a runtime review. Without it, an installed one is found. None is ever downloaded.',
     { editor: 'machine', flag: '--browser <path>' },
   ),
-  exerciseScript: setting(text, 'A module of yours whose default export is given the page.', {
+  exerciseScript: setting(text, 'A script of yours that uses the page, such as to log in.', {
     flag: '--exercise <file>',
   }),
 };
@@ -151,7 +154,7 @@ export type RuntimeOptions = Given<typeof RUNTIME> & { url: string; startCommand
 
 /** What a review looks at, and holds it against. */
 export const TARGET = {
-  intent: setting(text, 'What the change is meant to do.', { flag: '--prompt <text>' }),
+  intent: setting(text, 'What the change is meant to do.', { flag: '--prompt <text>', isCommon: true }),
   planStep: setting(text, 'Check against a step of a plan: `<path>:<id>`, such as `docs/plan.md:3`.', {
     editor: 'resource',
     flag: '--plan-step <path:id>',
@@ -219,6 +222,7 @@ const openings = z.enum(['unlessPass', 'always', 'never']).meta({
 const SHELL = {
   provider: setting(providers, 'Where reviews get their model. **Review Deep: Choose a model** sets this.', {
     default: 'anthropic',
+    isCommon: true,
     editor: 'machine',
   }),
   model: setting(text, 'One model id for every tier. It wins over the three under `reviewDeep.models`.', {
@@ -256,6 +260,7 @@ const SHELL = {
   ),
   openReport: setting(openings, 'When the report opens by itself. It never takes focus.', {
     default: 'unlessPass',
+    isCommon: true,
     editor: 'resource',
   }),
 };

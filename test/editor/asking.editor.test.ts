@@ -47,7 +47,7 @@ describe('Answering and teaching, as a user', function () {
       'lens:style': { findings: [NIT] },
     };
     await editor.answer('Anthropic API key', FAKE_KEY);
-    await editor.notification('The API key is saved').getByRole('button', { name: 'Review again' }).click();
+    await editor.told('The API key is saved', 'Review again');
     await editor.status('Review: 2 Block, 1 Nit').waitFor();
     await editor.inPanel('What it does').waitFor();
     await editor.screenshot('asking-report');
@@ -89,7 +89,7 @@ describe('Answering and teaching, as a user', function () {
   it('turns a dismissal into a rule, which a review follows once it is committed', async () => {
     await editor.button(`Dismiss: ${NIT.title}`).click();
     await editor.answer('Dismiss finding', REASON);
-    await editor.notification('Dismissed').getByRole('button', { name: 'Make this a rule' }).click();
+    await editor.told('Dismissed', 'Make this a rule');
     await editor.code('REVIEW.md').getByText('Rules for reviews').waitFor();
     assert.ok(!existsSync(repository.path('REVIEW.md')));
     await editor.screenshot('asking-rule');

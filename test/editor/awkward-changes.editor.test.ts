@@ -28,7 +28,7 @@ describe('Awkward changes, as a user', function () {
     await editor.button(`Apply fix: ${WRONG_SIGN.title}`).dblclick({ delay: 200 });
     await editor.inPanel('Fix applied').waitFor();
     assert.equal(cart(), mixed(CART.replace('+', '-')));
-    await editor.notification('The fix is saved, but not staged yet').waitFor();
+    await editor.told('The fix is saved, but not staged yet');
 
     repository.stage();
     editor.api.answers['lens:bugs'] = { findings: [NO_GUARD] };
@@ -82,7 +82,7 @@ describe('Awkward changes, as a user', function () {
     editor.api.answers.lens = { outputTokens: 2500 };
     const read = () => editor.api.asked('lens:bugs').map(({ material }) => /^=== (\w+)/m.exec(material)[1]);
     await editor.review();
-    await editor.notification('The spend limit will probably leave').waitFor();
+    await editor.told('The spend limit will probably leave');
     const gaps = editor.panel.getByRole('region', { name: 'Why the review is incomplete' });
     await gaps.getByText('Retry to go on from here').waitFor();
     await editor.screenshot('spend-limit');
@@ -97,11 +97,10 @@ describe('Awkward changes, as a user', function () {
     repository.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'library');
     repository.commit().write({ 'library/cart.js': CART });
     await editor.command('Review Deep: Review staged changes');
-    const toast = editor.notification('inside library belong to a submodule: start a review from its folder');
-    // A toast that is not expanded shows only its first words.
-    await toast.locator('.notification-list-item.expanded').waitFor();
-    await editor.screenshot('submodule');
-    await toast.getByRole('button', { name: 'Review another change…' }).click();
+    await editor.told(
+      'inside library belong to a submodule: start a review from its folder',
+      'Review another change…',
+    );
     await editor.row('A commit…').waitFor();
     await editor.page.keyboard.press('Escape');
   });

@@ -27,14 +27,14 @@ describe('The packaged extension, as a user', function () {
 
   it('says so when nothing is staged', async () => {
     await editor.command('Review Deep: Review staged changes');
-    await editor.notification('Nothing to review').locator('.codicon-info').waitFor();
+    await editor.told('Nothing to review');
   });
 
   it('runs the local checks and offers a key when there is none', async () => {
     repository.stage({ 'token.js': `export const token = '${TOKEN}';\n`, 'lib.rs': 'mod rates;\n' });
     await editor.openFile('token.js');
     await editor.review();
-    await editor.notification('No API key is set').getByRole('button', { name: 'Set API key' }).waitFor();
+    await editor.told('No API key is set');
     await editor.markers('error').waitFor();
     await editor.inPanel('token.js:1').waitFor();
     await editor.inPanel('leads to no file').waitFor();
@@ -104,19 +104,16 @@ describe('The packaged extension, as a user', function () {
     await editor.showSourceControl();
     await editor.page.locator('.scm-view').first().hover();
     await editor.page.getByRole('button', { name: 'Review staged changes' }).first().click();
-    const progress = editor.notification('waiting for bugs');
-    await progress.waitFor();
-    await editor.screenshot('running');
-    await progress.getByRole('button', { name: 'Cancel' }).click();
+    await editor.told('waiting for bugs', 'Cancel');
     await eventually(() => assert.equal(editor.api.open, 0));
     await editor.verdict('Cancelled').waitFor();
   });
 
   it('forgets the key when asked', async () => {
     await editor.command('Review Deep: Clear API key');
-    await editor.notification('The saved API key is cleared').waitFor();
+    await editor.told('The saved API key is cleared');
     await editor.review();
-    await editor.notification('No API key is set').waitFor();
+    await editor.told('No API key is set');
     assert.equal(editor.api.requests.length, 0);
   });
 });

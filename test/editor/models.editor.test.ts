@@ -52,14 +52,13 @@ describe('Other models and other programs, as the user of a fork that takes no t
     );
     await editor.screenshot('choose-model');
     await chooseServer('wrong-key');
-    const refusal = editor.notification('The API refused the key');
-    await refusal.waitFor();
+    await editor.told('The API refused the key');
     await editor.screenshot('model-refused');
-    assert.doesNotMatch(await refusal.innerText(), /wrong-key/);
+    assert.doesNotMatch(await editor.page.locator('body').innerText(), /wrong-key/);
 
-    await refusal.getByRole('button', { name: 'Choose a model' }).click();
+    await editor.told('The API refused the key', 'Choose a model');
     await chooseServer(FAKE_KEY);
-    await editor.notification('The model works').waitFor();
+    await editor.told('The model works');
     await editor.screenshot('model-works');
     assert.deepEqual(
       local.requests.map(({ task }) => task),
@@ -79,8 +78,8 @@ describe('Other models and other programs, as the user of a fork that takes no t
       isLimited ? { status: 429, headers: { 'retry-after': '4' } } : { findings: [WRONG_SIGN] };
     await editor.openFile('cart.js');
     await editor.review();
-    await editor.notification('waiting 4 s for the rate limit').waitFor();
-    await editor.notification('No price is known for custom-gpt').waitFor();
+    await editor.told('waiting 4 s for the rate limit');
+    await editor.told('No price is known for custom-gpt');
     await editor.screenshot('rate-limit');
     isLimited = false;
     await editor.markers('error').waitFor();
@@ -119,7 +118,7 @@ describe('Other models and other programs, as the user of a fork that takes no t
   it('asks before a review with Copilot, with both counts, until told not to', async () => {
     await editor.command('Review Deep: Choose a model');
     await editor.choose('Stand-in');
-    await editor.notification('The model works').waitFor();
+    await editor.told('The model works');
     await editor.review();
     await editor.page.getByText(/may take about \d+ requests and [\d,]+ tokens/).waitFor();
     await editor.screenshot('copilot');

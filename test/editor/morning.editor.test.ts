@@ -68,7 +68,7 @@ describe('A morning with the packaged extension', function () {
   it('applies a fix from its thread, and undoes it', async () => {
     await editor.thread(WRONG_SIGN.title).getByRole('button', { name: 'Apply fix' }).click();
     await code('amount - discount').waitFor();
-    await editor.notification('not staged yet').waitFor();
+    await editor.told('not staged yet');
     await editor.inPanel('Fix applied').waitFor();
     await eventually(async () =>
       assert.equal(await editor.page.locator('.comment-range-glyph.comment-thread').count(), 1),
@@ -83,7 +83,7 @@ describe('A morning with the packaged extension', function () {
   it('dismisses a finding with a reason, and ticks a UAT item', async () => {
     await editor.button(`Dismiss: ${NIT.title}`).click();
     await editor.answer('Dismiss finding', REASON);
-    await editor.notification('Dismissed').getByRole('button', { name: 'Undo' }).waitFor();
+    await editor.told('Dismissed');
     await editor.markers('warning').waitFor({ state: 'detached' });
     await editor.command('Notifications: Clear All Notifications');
     await editor.button('Passed: M1').click();
@@ -151,7 +151,7 @@ describe('A morning with the packaged extension', function () {
   it('exports SARIF', async () => {
     await editor.button('Export SARIF').click();
     await editor.chooseFile('Export SARIF', repository.path('out.sarif'));
-    await editor.notification('Exported the report').waitFor();
+    await editor.told('Exported the report');
     assert.ok(
       JSON.stringify(JSON.parse(readFileSync(repository.path('out.sarif'), 'utf8')).runs).includes(
         NO_LIMIT.title,

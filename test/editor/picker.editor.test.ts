@@ -52,10 +52,7 @@ describe('"Review…", as a user', function () {
     await editor.screenshot('plan');
     assert.match(editor.api.asked('lens:bugs')[0].material, /^<intent id="\w+">\nApply the discount\n/);
 
-    await editor
-      .notification('Their configs can run code')
-      .getByRole('button', { name: 'Run linters' })
-      .click();
+    await editor.told('Their configs can run code', 'Run linters');
     repository.stage({ 'rate.js': 'export const rate = 2 * 3;\n' });
     await editor.review();
     await editor.panel

@@ -70,7 +70,7 @@ describe('Evidence from running code, as a user', function () {
     await editor.button(`Change test command: ${WRONG_SIGN.title}`).click();
     await editor.answer(ASKS_FOR_COMMAND, TEST_COMMAND);
     const command = '--test test/discount.test.js';
-    await editor.notification(command).waitFor();
+    await editor.told(command);
     await editor.panel.getByText(command).waitFor();
     await editor.page.getByText('Run this test').waitFor();
     await editor.screenshots('proof-draft');
@@ -95,7 +95,7 @@ describe('Evidence from running code, as a user', function () {
 
     repository.write({ 'test/discount.test.js': '// Mine.\n' });
     await add.click();
-    await editor.notification('another file has this name').waitFor();
+    await editor.told('another file has this name');
     assert.equal(readFileSync(test, 'utf8'), '// Mine.\n');
     await editor.command('Notifications: Clear All Notifications');
   });

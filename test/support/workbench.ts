@@ -178,7 +178,21 @@ class Workbench {
   }
 
   notification(text) {
-    return this.page.locator('.notification-toast', { hasText: text });
+    return this.page.locator('.notification-list-item:visible', { hasText: text }).first();
+  }
+
+  /** Waits until a notification exists, and takes its button. A toast may fade or never show, so the list is opened then. */
+  async told(text, button) {
+    const [item, list] = [this.notification(text), this.page.locator('.notifications-center')];
+    const toggle = () => this.page.locator('#status\\.notifications').click();
+    await eventually(async () => {
+      await item.waitFor({ timeout: 5000 }).catch(async (error) => {
+        if (!(await list.isVisible())) await toggle();
+        throw error;
+      });
+      if (button) await item.getByRole('button', { name: button }).click({ timeout: 5000 });
+    }, 60_000);
+    if (await list.isVisible()) await toggle();
   }
 
   /** `error`, `warning` or `info`. */
@@ -242,7 +256,10 @@ export function useWorkbench(receive) {
   afterEach(async function () {
     const { state, title } = this.currentTest;
     if (state !== 'failed') return;
-    await shared.page.locator('#status\\.notifications').click({ timeout: 3000 }).catch(() => undefined);
+    await shared.page
+      .locator('#status\\.notifications')
+      .click({ timeout: 3000 })
+      .catch(() => undefined);
     await shared.screenshot(`failed-${title.replace(/\W+/g, '-')}`);
   });
 }

@@ -1,3 +1,4 @@
+import { indentOf } from '../../base/text';
 import { isProse, isSource } from '../../change/file-kinds';
 import { MAX_DEPTH, type Definition } from './definition';
 
@@ -21,9 +22,7 @@ const NOT_A_NAME = /^(if|for|while|switch|catch|return|with|when|foreach|using|l
 
 const MAX_LINE_LENGTH = 300;
 
-function indentOf(line: string): number {
-  return line.length - line.trimStart().length;
-}
+const depthOf = (line: string): number => indentOf(line).length;
 
 /** The function or type that a line opens. A bare `name(` may as well be a call, so it needs more to count. */
 export function headerOn(line: string): Pick<Definition, 'name' | 'kind'> | undefined {
@@ -42,12 +41,12 @@ export function headerOn(line: string): Pick<Definition, 'name' | 'kind'> | unde
 
 /** The last line of the block that a line opens. */
 export function blockEnd(lines: string[], start: number): number {
-  const indent = indentOf(lines[start - 1] ?? '');
+  const indent = depthOf(lines[start - 1] ?? '');
   let end = start;
   for (let line = start + 1; line <= lines.length; line++) {
     const text = lines[line - 1] ?? '';
     if (!text.trim()) continue;
-    if (indentOf(text) <= indent && !(indentOf(text) === indent && /^\s*([{})\]]|end\b)/.test(text))) break;
+    if (depthOf(text) <= indent && !(depthOf(text) === indent && /^\s*([{})\]]|end\b)/.test(text))) break;
     end = line;
   }
   return end;
@@ -56,12 +55,12 @@ export function blockEnd(lines: string[], start: number): number {
 /** The first lines of the blocks that hold a line, innermost first. */
 export function blocksAround(lines: string[], line: number): number[] {
   const starts = [];
-  let indent = indentOf(lines[line - 1] ?? '');
+  let indent = depthOf(lines[line - 1] ?? '');
   for (let above = line - 1; above >= 1 && indent > 0; above--) {
     const text = lines[above - 1] ?? '';
-    if (!/^\s*[\w"'@<[(]/.test(text) || indentOf(text) >= indent) continue;
+    if (!/^\s*[\w"'@<[(]/.test(text) || depthOf(text) >= indent) continue;
     starts.push(above);
-    indent = indentOf(text);
+    indent = depthOf(text);
   }
   return starts;
 }

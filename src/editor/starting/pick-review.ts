@@ -11,10 +11,10 @@ const MODES: (vscode.QuickPickItem & { mode: Mode })[] = [
   {
     mode: 'standard',
     label: 'Standard',
-    description: 'six lenses and the specialists that the change calls for',
+    description: 'the usual review',
   },
-  { mode: 'quick', label: 'Quick', description: 'correctness, bugs and security; only Blocks are verified' },
-  { mode: 'deep', label: 'Deep', description: 'every specialist, history, and two verifiers per Block' },
+  { mode: 'quick', label: 'Quick', description: 'bugs and security alone; faster and cheaper' },
+  { mode: 'deep', label: 'Deep', description: 'every lens, and each Block checked twice; slower and dearer' },
 ];
 
 const LANES: (vscode.QuickPickItem & { reviewers: Reviewers })[] = [

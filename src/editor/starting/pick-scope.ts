@@ -19,11 +19,6 @@ const SCOPES: ScopeItem[] = [
     ask: () => ({ kind: 'uncommitted' }),
   },
   {
-    label: 'Unstaged changes',
-    description: 'edits and new files that are not staged',
-    ask: () => ({ kind: 'working' }),
-  },
-  {
     label: 'Since the last review',
     description: 'only what changed; open Blocks are kept',
     ask: () => ({ kind: 'since-last' }),
@@ -32,6 +27,11 @@ const SCOPES: ScopeItem[] = [
     label: 'This branch…',
     description: 'its commits, against a base',
     ask: (root) => askBase('branch', root),
+  },
+  {
+    label: 'Unstaged changes',
+    description: 'edits and new files that are not staged',
+    ask: () => ({ kind: 'working' }),
   },
   {
     label: 'This branch, with uncommitted work…',
@@ -55,10 +55,14 @@ const SCOPES: ScopeItem[] = [
   },
 ];
 
+/** The first ones are all that most people need. */
+const COMMON_SCOPES = 4;
 const RECENT_COMMITS = 100;
 
 export async function pickScope(root: vscode.Uri, toFix = false): Promise<Scope | undefined> {
-  const items = SCOPES.filter(({ isElsewhere }) => !(toFix && isElsewhere));
+  const offered = SCOPES.filter(({ isElsewhere }) => !(toFix && isElsewhere));
+  const more = { label: 'More', kind: vscode.QuickPickItemKind.Separator } as ScopeItem;
+  const items = offered.toSpliced(COMMON_SCOPES, 0, more);
   const title = `What to review${toFix ? ' and fix' : ''} in ${repositoryName(root)}`;
   return (await vscode.window.showQuickPick(items, { title, matchOnDescription: true }))?.ask(root);
 }

@@ -3,10 +3,9 @@ import { copyFile, mkdir, readdir, realpath, stat, symlink, writeFile } from 'no
 import { dirname, join, posix, relative, sep } from 'node:path';
 import { unique } from '../../base/collections';
 import { reviewError } from '../../base/errors';
-import { existingAncestor, isWithin } from '../../base/locations';
+import { existingAncestor, foldersAbove, isWithin } from '../../base/locations';
 import type { Snapshot } from '../../change/snapshot';
 import type { GitTree } from '../../change/tree';
-import { foldersAbove } from './project';
 
 /** Shared as they are. A test does not write to them. */
 const ENVIRONMENTS = ['.venv', 'venv', 'vendor', '.yarn/cache', '.yarn/unplugged'];

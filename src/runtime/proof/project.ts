@@ -2,6 +2,7 @@ import '../../base/zod';
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import * as z from 'zod';
+import { foldersAbove } from '../../base/locations';
 import { findProgram } from '../../base/process';
 import type { Tree } from '../../change/tree';
 import { RUNNERS } from './runners/list';
@@ -21,12 +22,6 @@ const WINDOWS = process.platform === 'win32';
 const SETS_UP =
   /\b(tsx|react-scripts|craco)\s|\s(-r|-c|--require|--import|--loader|--config|--experimental-[\w-]+)[\s=]|\bNODE_OPTIONS=/;
 const withScripts = z.object({ scripts: z.record(z.string(), z.string()) });
-
-/** Nearest first, down to `.`. */
-export function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === '.' ? [folder] : [folder, ...foldersAbove(folder)];
-}
 
 /** The command for a test of this file, by the nearest package that names a runner. */
 export async function findCommand(project: Project, file: string): Promise<string | undefined> {

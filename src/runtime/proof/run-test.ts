@@ -10,7 +10,6 @@ import type { Command } from './command';
 import { copyTree, writeNewFile } from './copy';
 import type { Draft } from './draft';
 import { outcomeOf, type Outcome } from './outcome';
-import { foldersAbove } from './project';
 
 const TIMEOUT_MS = 5 * 60_000;
 const MAX_KEPT_CHARS = 40_000;
