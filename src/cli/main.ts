@@ -38,9 +38,25 @@ const COMMANDS: Record<string, Job> = {
   ],
 };
 
-async function main(args: string[]): Promise<number> {
+/** The command that reviews, which has no name and takes no words. */
+function bareCommand(): Command {
+  return commandLine()
+    .allowExcessArguments()
+    .hook('preAction', (command) => {
+      const [word] = command.args;
+      if (word === undefined) return;
+      command.error(
+        Object.hasOwn(COMMANDS, word)
+          ? `error: a command comes before its flags: review-deep ${word} …`
+          : `error: "${word}" is not a command. A review needs none: name what to review with --diff, and put a flag's value in quotes if it has spaces.`,
+      );
+    });
+}
+
+async function main(typed: string[]): Promise<number> {
+  const args = typed[0] === 'help' ? [...typed.slice(1), '--help'] : typed;
   const named = Object.hasOwn(COMMANDS, args[0] ?? '') ? COMMANDS[args.shift() ?? ''] : undefined;
-  const [describe, run] = named ?? [commandLine, (options: Options) => reviewCommand(options)];
+  const [describe, run] = named ?? [bareCommand, (options: Options) => reviewCommand(options)];
   const command = describe().configureOutput({ writeOut: print, writeErr: (text) => progress.write(text) });
   try {
     command.parse(args, { from: 'user' });

@@ -17,7 +17,7 @@ import { makeFixes } from './fix-command';
 import { renderForecast } from './forecast';
 import { WRITERS } from './formats';
 import { modelsFor, plannedModel, providerOf } from './models';
-import { nextSteps } from './next-steps';
+import { nextSteps, reviewStep } from './next-steps';
 import { requestOf, type Options } from './options';
 import { jobFor } from './post';
 import { proveFinding } from './prove-command';
@@ -54,7 +54,7 @@ export async function reviewCommand(
     if (error instanceof EmptyChange) {
       if (empty) print(empty(error.message));
       progress.say(
-        `${error.message}${error.instead ? `\nTo review that: review-deep --diff ${error.instead}` : ''}`,
+        `${error.message}${error.instead ? `\nTo review that: ${reviewStep(error.instead, options)}` : ''}`,
       );
       return EXIT.pass;
     }

@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import picocolors from 'picocolors';
 import { formatPlace, type Place } from '../base/place';
-import { inert, showControls, truncate } from '../base/text';
+import { inert, plural, showControls, truncate } from '../base/text';
 import type { Finding } from '../findings/finding';
 import { checkedInWords, comparisonInWords, rulesInWords, verdictInWords } from '../report/in-words';
 import { formatCost, formatDuration, noveltyOf, openFindings, type Review } from '../report/review';
@@ -46,6 +46,9 @@ export function renderText(
     ...review,
     rules: review.rules?.filter(({ status }) => status === 'not_yet'),
   });
+  const { length: dismissed } = review.findings.filter(({ status }) => status.is === 'dismissed');
+  const setAside =
+    dismissed > 0 ? `${plural(dismissed, 'finding')} ${dismissed > 1 ? 'are' : 'is'} dismissed.` : '';
   const sections = [
     ...inFull.map((finding) => findingLines(finding, review, pen)),
     open.filter((one) => !inFull.includes(one)).map((finding) => oneLine(finding, pen)),
@@ -59,7 +62,7 @@ export function renderText(
     [
       ...labelled(
         `${name}:`,
-        `${checkedInWords(review)} ${verdict.rationale} ${comparisonInWords(review).replace(/.$/, '$&.')}`,
+        `${checkedInWords(review)} ${verdict.rationale} ${comparisonInWords(review).replace(/.$/, '$&.')} ${setAside}`,
         tone,
         pen,
       ),

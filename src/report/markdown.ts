@@ -47,7 +47,7 @@ export function renderMarkdown(review: Review, jsonPath?: string, notice?: strin
     `**${verdictInWords(review)}.** ${inline(`${checkedInWords(review)} ${review.verdict.rationale}`.trim())}`,
     notice,
     bullets(review.gaps.map(({ message }) => inline(message))),
-    `Reviewed ${inline(review.scope.label)} in ${review.mode} mode.${stated && ` Intent: ${inline(stated)}`}`,
+    `Reviewed ${inline(review.scope.label)} in ${review.mode} mode.${stated && ` Intent: ${inline(stated.split(/\n{2,}/).join(' · '))}`}`,
     purpose && `What it does: ${purpose}`,
     bullets(effects),
     order.length > 1 && `Read in this order: ${inline(listNames(order, 12))}.`,
@@ -121,7 +121,7 @@ function lensVerdicts(review: Review): string {
     review.lenses.map((lens) => {
       const { id, tier } = lens;
       const { length } = listed.filter(({ finder }) => finder.lens === id);
-      return `${inline(id)}: ${shownResult(lens, review)} (${length} findings, model: ${inline(tier)})`;
+      return `${inline(id)}: ${shownResult(lens, review)} (${length} findings, model: ${inline(review.answered_by ?? tier)})`;
     }),
   );
 }

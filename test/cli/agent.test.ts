@@ -59,6 +59,7 @@ describe('an agent as the model', () => {
     assert.match(first.summary, /A coding agent answered/);
     assert.match(first.limitations.join(), /cannot know how independently/);
     assert.deepEqual(readdirSync(repository.path('.review-deep/tasks')), ['.gitignore']);
+    assert.match((await run('--format=markdown')).stdout, /bugs: NEEDS-WORK \(1 findings, model: agent\)/);
     assert.equal((await run()).code, 1);
 
     repository.write({ 'cart.js': CART.replace('+ discount', '- discount') });

@@ -58,6 +58,44 @@ describe('the report for a person', () => {
     assert.deepEqual([scope.mode, scope.changed_files], ['all', ['cart.js', 'new.js']]);
   });
 
+  it('keeps in each next command the flags that it needs', async () => {
+    const repository = cartChange();
+    const flags = [
+      '--max-cost=2',
+      '--price=m=1/2',
+      '--mode=quick',
+      '--output-dir=my out',
+      '--prompt=Add fees',
+    ];
+    const { stdout } = await text(repository.root, ...flags);
+    const model = '--max-cost 2 --price m=1/2';
+    const again = `--mode quick ${model} --output-dir 'my out' --prompt "…"`;
+    assert.ok(stdout.includes(`After staging a fix: review-deep ${again}\n`), stdout);
+    assert.ok(stdout.includes(`"…" ${model} --output-dir 'my out'\n`), stdout);
+    assert.ok(stdout.includes(`--reason "…" --output-dir 'my out'\n`), stdout);
+
+    repository.git('reset', '-q');
+    const { stderr } = await text(repository.root, ...flags);
+    assert.ok(stderr.includes(`To review that: review-deep --diff uncommitted ${again}\n`), stderr);
+  });
+
+  it('says that a finding was dismissed, so that a pass is not taken for clean code', async () => {
+    api.answers = modelThatFinds(DISCOUNT);
+    const { root } = cartChange();
+    const [, id] = /dismiss (\w{12})/.exec((await text(root)).stdout);
+    await runCli(root, ['dismiss', id]);
+    assert.match((await text(root)).stdout.replaceAll('\n', ' '), /^Pass:.* 1 finding is dismissed\./);
+  });
+
+  it('keeps the commit messages of a branch apart in Markdown', async () => {
+    const repository = cartChange();
+    repository.git('switch', '-q', '-c', 'feature');
+    for (const message of ['Add fees', 'Round them'])
+      repository.git('commit', '--allow-empty', '-qm', message);
+    const { stdout } = await text(repository.root, '--diff=branch', '--format=markdown');
+    assert.match(stdout, /Intent: Add fees · Round them\n/);
+  });
+
   describe('on a terminal', () => {
     needs('script');
     const onTerminal = async ({ root }, env) =>

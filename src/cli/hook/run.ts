@@ -22,7 +22,7 @@ export async function runHook(hook: Hook, options: Options): Promise<number> {
   const stepsAfter = (review: Review): string[] => {
     const [worst] = openFindings(review);
     if (exitCodeOf(review, options.failOn) !== EXIT.pass)
-      return [...(worst ? [dismissStep(worst.id)] : []), skip];
+      return [...(worst ? [dismissStep(worst.id, options)] : []), skip];
     if (review.verdict.complete) return [];
     const notice = `The ${verb} goes ahead without a whole review. To see why: review-deep doctor`;
     tellTerminal(notice);
