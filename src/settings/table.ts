@@ -51,14 +51,18 @@ export type Budgets = Filled<typeof BUDGETS>;
 
 /** How a review judges. */
 export const POLICY = {
-  mode: setting(z.enum(MODES), 'How deep a review goes. Deeper takes longer and costs more.', {
-    default: 'standard',
-    editor: 'resource',
-    flag: '--mode <mode>',
-    isCommon: true,
-    team: 'path',
-    strictest: (modes) => MODES.findLast((mode) => modes.includes(mode)) ?? 'standard',
-  }),
+  mode: setting(
+    z.enum(MODES),
+    'How deep a review goes. Deeper takes longer and costs more. An agent as the model starts at quick.',
+    {
+      default: 'standard',
+      editor: 'resource',
+      flag: '--mode <mode>',
+      isCommon: true,
+      team: 'path',
+      strictest: (modes) => MODES.findLast((mode) => modes.includes(mode)) ?? 'standard',
+    },
+  ),
   specialists: setting(
     onOff,
     'Also run the optional lenses, such as performance, that the change would not call for.',
