@@ -65,8 +65,13 @@ export function applyVerification(
     impact: answer.impact || finding.impact,
     confidence: 'verified',
   };
-  if (severity !== before)
-    confirmed = noted(confirmed, `The verifier changed it from ${before} to ${severity}.`);
+  if (severity !== before) {
+    const note =
+      isNarrow && answer.severity === 'Block' && before === 'Block'
+        ? `Lowered to ${severity}: the verifier rated its impact ${answer.impact}, and a Block takes a high one.`
+        : `The verifier changed it from ${before} to ${severity}.`;
+    confirmed = noted(confirmed, note);
+  }
   if (anchor && awaited(finding) === 'quote') confirmed = placeAt(confirmed, anchor, sources);
   return atBreakage(confirmed, sources);
 }

@@ -103,6 +103,12 @@ describe('verification', () => {
     assert.equal(await severityOf({}, { impact: 'medium' }, { outputDir: undefined }), 'Block', 'it stood');
   });
 
+  it('says so when the impact, and not the verifier, lowered a Block', async () => {
+    const verify = (asked) => verdict(asked, { evidence: REAL, impact: 'medium' });
+    const { open } = await reviewed(repository, { ...BLOCK, verify });
+    assert.match(JSON.stringify(open[0]), /Lowered to Nit: the verifier rated its impact medium/);
+  });
+
   it("verifies on sonnet, or on the finder's tier if that is higher", async () => {
     const style = { 'lens:style': { findings: [atLine(9, { severity: 'Nit', title: 'A fee' })] } };
     const modelsFor = async (answers) =>
