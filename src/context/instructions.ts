@@ -91,7 +91,10 @@ export async function readInstructions(committed: Tree, changedPaths: string[]):
   for (let [hop, latest] = [0, rules]; hop < MOST_IMPORT_HOPS; hop++)
     rules.push(...(latest = await referenced(latest, true)));
   const policies = await readAll(existing(POLICY_FILES, folders));
-  const background = await readAll(existing(BACKGROUND_FILES, ['.']));
+  const background = (await readAll(existing(BACKGROUND_FILES, ['.']))).map((file) => ({
+    ...file,
+    text: withoutBanner(file.text),
+  }));
   const all = [...rules, ...policies, ...(await referenced(rules, false)), ...background];
 
   let room = TOTAL_CHARS;
@@ -107,6 +110,17 @@ export async function readInstructions(committed: Tree, changedPaths: string[]):
     room -= text.length;
     return [{ ...file, text, globs, background: isBackground, cut: text.length < file.text.length }];
   });
+}
+
+/** Logos and badges would use up a README's small share. Further down, a tag may be code. */
+function withoutBanner(text: string): string {
+  const end = text.search(/^(##|```|~~~)|$(?![^])/m);
+  const words = text
+    .slice(0, end)
+    .replace(/<\/?(a|b|br|div|h\d|img|p|picture|source|sub|sup)(\s[^<>]*)?\/?>/g, '')
+    .replace(/\[?!\[[^[\]]*\]\([^()]*\)(\]\([^()]*\))?/g, '')
+    .replace(/\n\s*\n[\t ]*/g, '\n\n');
+  return (words + text.slice(end)).trim();
 }
 
 /** What a folder's rule file brings in is for that folder too. A file that was itself brought in has no folder of its own. */

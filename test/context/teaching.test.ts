@@ -10,6 +10,17 @@ import { atLine, cartChange, dismissIn, requestIn, reviewed } from '../support/r
 const rule = (front, body) => `---\n${front}\n---\n${body}\n`;
 const code = (name) => `export const ${name} = 1;\n`;
 
+describe('a README', () => {
+  it('spends its share on words and examples, not on logos and badges', async () => {
+    const logos = '\t<a href="https://example.com">\n\t\t<img src="logo.svg">\n\t</a>\n'.repeat(100);
+    const usage = '## Usage\n\n```jsx\n<div><Cart /></div>\n```';
+    const readme = `<div>\n${logos}\t<p>A small shop</p>\n</div>\n\n[![Build](b.svg)](ci)\n\n${usage}\n`;
+    const tree = { paths: async () => ['README.md'], read: async () => readme };
+    const [{ text, cut }] = await readInstructions(tree, ['a.js']);
+    assert.deepEqual([text, cut], [`A small shop\n\n${usage}`, false]);
+  });
+});
+
 describe("other tools' rule files", () => {
   const sent = async (files, changed = ['src/api/a.ts']) => {
     const tree = { paths: async () => Object.keys(files), read: async (path) => files[path] };
