@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 export interface GitRepository {
   rootUri: vscode.Uri;
   inputBox: { value: string };
-  state: { onDidChange: vscode.Event<void> };
+  state: { HEAD?: { name?: string }; onDidChange: vscode.Event<void> };
   getBranches(query: { remote: boolean; sort: 'committerdate' }): Promise<{ name?: string }[]>;
   log(options: { maxEntries: number }): Promise<{ hash: string; message: string }[]>;
 }

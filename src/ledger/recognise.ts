@@ -45,7 +45,18 @@ export function withEarlier(
     // A lens that now thinks less of a Block does not lower it. Only a verifier can.
     const staysBlock = isStandingBlock(one) && !finding.finder.certain && !isVerified(finding);
     const finder = { ...finding.finder, ...(isStandingBlock(one) && { ceiling: undefined, stands: true }) };
-    return asRepeat({ ...finding, finder, ...(staysBlock && { severity: 'Block' }) }, one);
+    // A review that checks no Nits does not undo an earlier check of the same code.
+    const { confidence, grade, ruling, severity } = one.finding;
+    const staysChecked =
+      one.isIntact &&
+      severity === 'Nit' &&
+      finding.severity === 'Nit' &&
+      !finding.finder.certain &&
+      !isVerified(finding);
+    const kept = staysBlock
+      ? ({ severity: 'Block' } as const)
+      : staysChecked && { confidence, grade, ruling };
+    return asRepeat({ ...finding, finder, ...kept }, one);
   });
   const carried = earlier
     .filter(

@@ -13,7 +13,7 @@ export function StartHere({ review }: { review: Review }): JSX.Element | null {
   return (
     <Section title="Start here" hint="The worst first" look={{ icon: 'list-ordered' }}>
       <Lines findings={first} />
-      <Fold summary={`The other ${rest.length}`}>
+      <Fold summary={`${rest.length} more`}>
         <Lines findings={rest} />
       </Fold>
     </Section>

@@ -174,3 +174,18 @@ describe("whatever a verifier's same_as says", () => {
     assert.equal(second.open.length, 1, shown(second).join());
   });
 });
+
+describe('a confirmed Nit', () => {
+  it('stays confirmed in a quick review of the same code', async () => {
+    const [repository, answers] = [
+      cartChange(),
+      { 'lens:bugs': { findings: [atLine(6, { severity: 'Nit' })] } },
+    ];
+    await reviewed(repository, answers, { outputDir: undefined });
+    const { open } = await reviewed(repository, answers, { outputDir: undefined, mode: 'quick' });
+    assert.deepEqual(
+      open.map(({ confidence }) => confidence),
+      ['verified'],
+    );
+  });
+});

@@ -68,11 +68,12 @@ export async function pickScope(root: vscode.Uri, toFix = false): Promise<Scope 
 }
 
 async function askBase(kind: 'branch' | 'all', root: vscode.Uri): Promise<Scope | undefined> {
-  const branches =
-    (await (await gitRepositoryAt(root))?.getBranches({ remote: true, sort: 'committerdate' })) ?? [];
+  const repository = await gitRepositoryAt(root);
+  const branches = (await repository?.getBranches({ remote: true, sort: 'committerdate' })) ?? [];
+  const isOther = (name: string): boolean => name !== repository?.state.HEAD?.name && !name.endsWith('/HEAD');
   const items = [
     { label: "The remote's default branch", base: undefined },
-    ...branches.flatMap(({ name }) => (name && !name.endsWith('/HEAD') ? [{ label: name, base: name }] : [])),
+    ...branches.flatMap(({ name }) => (name && isOther(name) ? [{ label: name, base: name }] : [])),
   ];
   const item = await vscode.window.showQuickPick(items, { title: 'Compare with' });
   return item && { kind, base: item.base };

@@ -113,7 +113,7 @@ export class FindingsView implements vscode.Disposable {
         : novelty;
     return {
       ...target,
-      label: plain(finding.title),
+      label: plain(finding.title.replaceAll('`', '')),
       description: plain(
         [state, finding.proof?.result === 'reproduced' && 'reproduced', shortPlace(finding)]
           .filter(Boolean)
