@@ -3,6 +3,7 @@ import { delimiter, join, posix, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { unique } from '../../base/collections';
+import { foldersAbove } from '../../base/locations';
 import { runProgram } from '../../base/process';
 import type { Snapshot } from '../../change/snapshot';
 import type { TestRun } from '../../findings/finding';
