@@ -1,23 +1,35 @@
 // npm test [-- engine|editor] [mocha options]. CODE_SERVER_VERSION picks the editor, such as 4.99.4.
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fail, installDependencies, readJson, root } from './lib/project.mjs';
+import { findChromium, installCodeServer } from './lib/tools.mjs';
 
 /** The longest files start first, so that none is left to run alone at the end. */
-const LONGEST = /providers|sequences|rows|runtime/;
+const LONGEST = /providers|sequences|rows|runtime\//;
 
-const engineFiles = readdirSync(join(root, 'test'), { recursive: true })
-  .filter((file) => file.endsWith('.test.ts') && !file.endsWith('.editor.test.ts'))
+/** These take half of the editor's time. One editor keeps one core busy, so a second takes the rest. */
+const FIRST_EDITOR = /in-host|asking|running-code/;
+
+const files = readdirSync(join(root, 'test'), { recursive: true })
+  .filter((file) => file.endsWith('.test.ts'))
   .sort((a, b) => LONGEST.test(b) - LONGEST.test(a) || a.localeCompare(b))
   .map((file) => join('test', file));
+const inEditor = files.filter((file) => file.endsWith('.editor.test.ts'));
 
-/** `editor` is all that needs a real VS Code; `engine` is the rest. */
+/** `editor` is all that needs a real VS Code; `engine` is the rest. A part's runs of mocha go side by side. */
 const PARTS = {
   // One job more than cores, because many tests wait for a timer or an app.
-  engine: [...engineFiles, '--parallel', `--jobs=${Math.min(4, availableParallelism() + 1)}`],
-  editor: ['test/editor/**/*.editor.test.ts'],
+  engine: [
+    [
+      ...files.filter((file) => !inEditor.includes(file)),
+      '--parallel',
+      `--jobs=${Math.min(4, availableParallelism() + 1)}`,
+    ],
+  ],
+  editor: [true, false].map((isFirst) => inEditor.filter((file) => FIRST_EDITOR.test(file) === isFirst)),
 };
 
 const options = process.argv.slice(2);
@@ -31,24 +43,32 @@ await bundle();
 
 const scratch = mkdtempSync(join(tmpdir(), 'review-deep-tally-'));
 const total = { passes: 0, failures: 0, pending: 0 };
-for (const part of asked ? [asked] : Object.keys(PARTS)) {
-  console.log(`\nTesting the ${part}`);
-  const tally = join(scratch, part);
+
+async function runMocha(part, args, index) {
+  const tally = join(scratch, `${part}-${index}`);
   const reporter = ['--reporter', 'scripts/lib/tally-reporter.cjs', '--reporter-option', `tally=${tally}`];
   const mocha = [join(root, 'node_modules', 'mocha', 'bin', 'mocha.js'), '--exit', ...reporter];
   const env = { ...process.env, TEST_BUNDLED_CLI: join(root, 'dist', 'cli.js') };
   // With this, every Node that a test starts first parses all root certificates. Only the editor may be downloaded.
   if (part === 'engine') delete env.NODE_EXTRA_CA_CERTS;
-  const { status } = spawnSync(process.execPath, [...mocha, ...PARTS[part], ...options], {
+  const child = spawn(process.execPath, [...mocha, ...args, ...options], {
     cwd: root,
     stdio: 'inherit',
     env,
   });
+  const [status] = await once(child, 'exit');
   const { passes = 0, failures = 0, pending = 0 } = existsSync(tally) ? readJson(tally) : {};
   total.passes += passes;
   total.pending += pending;
   // A run that crashed has failed, whatever it counted.
   total.failures += Math.max(failures, status === 0 && existsSync(tally) ? 0 : 1);
+}
+
+for (const part of asked ? [asked] : Object.keys(PARTS)) {
+  console.log(`\nTesting the ${part}`);
+  // Installed first, so that two runs do not both begin to.
+  if (part === 'editor' && findChromium()) installCodeServer();
+  await Promise.all(PARTS[part].map((args, index) => runMocha(part, args, index)));
 }
 rmSync(scratch, { recursive: true });
 

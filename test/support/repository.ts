@@ -26,7 +26,9 @@ export function cleanEnv(extra = {}) {
 export class Repository {
   constructor(root = scratchFolder()) {
     this.root = root;
-    this.git('init', '-q', '-b', 'main');
+    // Copying git's sample hooks, and deleting them again, is a good part of a small test.
+    this.git('init', '-q', '-b', 'main', '--template=');
+    for (const folder of ['hooks', 'info']) mkdirSync(this.path(`.git/${folder}`), { recursive: true });
   }
 
   git(...args) {
