@@ -1,5 +1,5 @@
 // npm test [-- engine|editor] [mocha options]. CODE_SERVER_VERSION picks the editor, such as 4.99.4.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
@@ -10,7 +10,7 @@ import { findChromium, installCodeServer } from './lib/tools.mjs';
 /** The longest files start first, so that none is left to run alone at the end. */
 const LONGEST = /providers|sequences|rows|runtime\//;
 
-/** These take half of the editor's time. One editor keeps one core busy, so a second takes the rest. */
+/** These take half of the editor's time. A second editor takes the rest meanwhile. */
 const FIRST_EDITOR = /in-host|asking|running-code/;
 
 const files = readdirSync(join(root, 'test'), { recursive: true })
@@ -44,6 +44,13 @@ await bundle();
 const scratch = mkdtempSync(join(tmpdir(), 'review-deep-tally-'));
 const total = { passes: 0, failures: 0, pending: 0 };
 
+/** Once, for both runs. */
+function prepareEditor() {
+  if (findChromium()) installCodeServer();
+  process.env.TEST_PACKAGED = join(scratch, 'packaged');
+  execFileSync(process.execPath, [join(root, 'scripts', 'package.mjs'), process.env.TEST_PACKAGED]);
+}
+
 async function runMocha(part, args, index) {
   const tally = join(scratch, `${part}-${index}`);
   const reporter = ['--reporter', 'scripts/lib/tally-reporter.cjs', '--reporter-option', `tally=${tally}`];
@@ -66,8 +73,7 @@ async function runMocha(part, args, index) {
 
 for (const part of asked ? [asked] : Object.keys(PARTS)) {
   console.log(`\nTesting the ${part}`);
-  // Installed first, so that two runs do not both begin to.
-  if (part === 'editor' && findChromium()) installCodeServer();
+  if (part === 'editor') prepareEditor();
   await Promise.all(PARTS[part].map((args, index) => runMocha(part, args, index)));
 }
 rmSync(scratch, { recursive: true });

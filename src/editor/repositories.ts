@@ -12,7 +12,7 @@ export function repositoryName(root: vscode.Uri): string {
 
 /** The file in the active editor. The staged side of a diff has the `git` scheme and the file's path. */
 function activePath(): string | undefined {
-  const uri = vscode.window.activeTextEditor?.document.uri;
+  const uri = editorInUse()?.document.uri;
   return uri && ['file', 'git'].includes(uri.scheme) ? uri.fsPath : undefined;
 }
 
@@ -75,4 +75,10 @@ async function askGitForRoots(): Promise<vscode.Uri[]> {
   );
   if (roots.size === 0 && results[0]?.status === 'rejected') throw results[0].reason;
   return [...roots].map((root) => vscode.Uri.file(root));
+}
+
+/** While the report has the focus, no editor is active. The file beside it is still the one being worked on. */
+function editorInUse(): vscode.TextEditor | undefined {
+  const files = vscode.window.visibleTextEditors.filter(({ document }) => document.uri.scheme === 'file');
+  return vscode.window.activeTextEditor ?? (files.length === 1 ? files[0] : undefined);
 }

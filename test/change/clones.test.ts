@@ -127,7 +127,7 @@ describe('a sparse, blobless clone', () => {
 
     const copy = scratchFolder();
     await withSnapshot(await findRepository(clone.root), { kind: 'staged' }, (one) =>
-      copyTree(one, one.head, copy),
+      copyTree(one, one.head, copy, 'a.test.js'),
     );
     assert.equal(readFileSync(join(copy, 'app/cart.js'), 'utf8'), CART);
   });

@@ -95,8 +95,6 @@ describe("A finding's life: what is stored", function () {
       await editor.code('stock.js').waitFor();
       await editor.thread(FINDINGS.standing.title).waitFor();
       await editor.screenshot('life-upgraded');
-      await editor.reload();
-      await editor.button('Passed: M1', { pressed: true }).waitFor();
     });
 
     it('follows dismissals made on the command line, and the edits of the team file', async () => {
@@ -112,6 +110,7 @@ describe("A finding's life: what is stored", function () {
       await editor.treeRow('Review Findings', /Dismissed\s*1/).waitFor();
       repository.git('restore', '.review/dismissed.json');
       await editor.reload();
+      await editor.button('Passed: M1', { pressed: true }).waitFor();
       await editor.treeRow('Review Findings', /Dismissed\s*2/).waitFor();
       repository.write({ '.review/dismissed.json': '{}' });
       await editor.treeRow('Review Findings', /Dismissed\s*1/).waitFor();

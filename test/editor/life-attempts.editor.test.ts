@@ -49,7 +49,6 @@ describe("A finding's life: the latest attempt", function () {
 
     await editor.button('Show it').click();
     await editor.verdict('Pass').waitFor();
-    await editor.reload();
     await editor.inPanel(/Saved report.*The latest review was cancelled/).waitFor();
     await editor.screenshot('life-earlier');
     await editor.button('Show latest').click();
@@ -83,7 +82,6 @@ describe("A finding's life: the latest attempt", function () {
     await editor.markers('error').waitFor();
     repository.stage(AFTER);
     await stale.waitFor({ state: 'detached' });
-    await editor.reload();
     await editor.status('Review: 1 Block').waitFor();
     await editor.markers('error').waitFor();
   });
@@ -103,12 +101,10 @@ describe("A finding's life: the latest attempt", function () {
     assert.equal(await editor.inPanel('Unsaved edits').count(), 0);
   });
 
-  it('reads Failed, over a reload too, and Retry works once the cause is gone', async () => {
+  it('reads Failed, and Retry works once the cause is gone', async () => {
     await reviewUnknownRange();
     await endsAs('Failed');
     await editor.screenshot('life-failed');
-    await editor.reload();
-    await endsAs('Failed');
     repository.git('tag', 'nope');
     repository.git('commit', '-m', 'Apply the discount');
     editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN] };

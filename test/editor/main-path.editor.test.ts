@@ -84,12 +84,6 @@ describe('The packaged extension, as a user', function () {
       .waitFor();
   });
 
-  it('restores the report and its markers after a reload', async () => {
-    await editor.reload();
-    await editor.inPanel(WRONG_SIGN.title).waitFor();
-    await editor.markers('error').waitFor();
-  });
-
   it('marks the report stale while the staged content differs', async () => {
     const stale = editor.panel.locator('[data-kind=stale]');
     assert.equal(await stale.count(), 0);

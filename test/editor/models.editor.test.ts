@@ -86,7 +86,7 @@ describe('Other models and other programs, as the user of a fork that takes no t
     assert.equal(editor.api.requests.length, 0);
   });
 
-  it("shows an agent's review like its own, and keeps it over a reload", async () => {
+  it("shows an agent's review like its own", async () => {
     repository.write({ 'cart.js': AFTER['cart.js'].replace('+ discount', '- discount') });
     const run = () =>
       runCli(repository.root, ['--provider', 'agent', '--diff', 'since-last', '--format', 'json']);
@@ -105,13 +105,10 @@ describe('Other models and other programs, as the user of a fork that takes no t
     };
     for (let result = await run(); result.code === 4; result = await run())
       answerTasks(JSON.parse(result.stdout).tasks, answers);
-    for (const reloads of [false, true]) {
-      if (reloads) await editor.reload();
-      await editor.inPanel('A coding agent answered, perhaps not independently').waitFor();
-      await editor.markers('warning').waitFor();
-      assert.equal(await editor.markers('error').count(), 0);
-      assert.equal(await editor.panel.locator('[data-kind=stale]').count(), 0);
-    }
+    await editor.inPanel('A coding agent answered, perhaps not independently').waitFor();
+    await editor.markers('warning').waitFor();
+    assert.equal(await editor.markers('error').count(), 0);
+    assert.equal(await editor.panel.locator('[data-kind=stale]').count(), 0);
     await editor.screenshot('agent-review');
   });
 

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { readLedger, updateLedger } from '../../src/ledger/ledger';
 import { record } from '../../src/ledger/record';
 import { asTheyStand, findRepository, openReport, tick, undoDismissal } from '../../src/review';
-import { MARKER } from '../../src/runtime/proof/draft';
+import { MARKER } from '../../src/runtime/proof/outcome';
 import { auditOf, findingAt, runScripted } from '../released/scripted';
 import { finding, mendedBy, verdict } from '../support/fake-api';
 import { Repository, scratchFolder, stagedChange } from '../support/repository';

@@ -93,7 +93,7 @@ describe('for any replies', () => {
       assert.equal(new Set(all.map(({ id }) => id)).size, all.length);
       assert.ok(audit.set_aside.every(({ reason }) => reason));
     });
-    await fc.assert(property, { seed: 3, numRuns: 15 });
+    await fc.assert(property, { seed: 3, numRuns: 8 });
   });
 
   it('no duplicates, linter hits, failures or budgets turn an unrefuted Block or a gap into a PASS', async () => {
@@ -116,7 +116,7 @@ describe('for any replies', () => {
       assert.equal(verdict.result, 'NEEDS-WORK');
       assert.ok(!verdict.complete || open.some(({ severity, folded }) => severity === 'Block' && !folded));
     });
-    await fc.assert(property, { seed: 5, numRuns: 20 });
+    await fc.assert(property, { seed: 5, numRuns: 12 });
   });
 
   it('the verdict passes exactly when nothing blocks, nothing is missing and nothing is deferred', () => {

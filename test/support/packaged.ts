@@ -5,7 +5,7 @@ import { cleanEnv, scratchFolder } from './repository';
 
 export const projectRoot = join(__dirname, '..', '..');
 
-let folder;
+let folder = process.env.TEST_PACKAGED;
 
 /** The .vsix and its unpacked files, built once per test run in a folder of their own. */
 export function packagedExtension() {
