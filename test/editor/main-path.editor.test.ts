@@ -107,7 +107,7 @@ describe('The packaged extension, as a user', function () {
     await editor.command('Review Deep: Clear API key');
     await editor.told('The saved API key is cleared');
     await editor.review();
-    await editor.told('No API key is set');
+    await editor.inPanel('Only the local checks ran').waitFor();
     assert.equal(editor.api.requests.length, 0);
   });
 });
