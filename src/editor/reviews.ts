@@ -127,15 +127,15 @@ export class Reviews implements vscode.Disposable {
     return this.remember(root, { attempt: attempt && { ...attempt, scope: withoutText(attempt.scope) } });
   }
 
-  /** Draws every report anew under today's dismissals and ticks. Worktrees share them. */
-  refresh(): Promise<void> {
+  /** Draws one repository's reports anew under today's dismissals and ticks. By default all, since worktrees share those. */
+  refresh(only?: vscode.Uri): Promise<void> {
     // In turn, so that an older reading never lands on a newer one.
-    const redraw = (): Promise<void> => this.redraw();
+    const redraw = (): Promise<void> => this.redraw(only ? [this.of(only)] : this.all());
     return (this.refreshing = this.refreshing.then(redraw, redraw));
   }
 
-  private async redraw(): Promise<void> {
-    for (const { root } of this.all()) {
+  private async redraw(repositories: RepositoryReview[]): Promise<void> {
+    for (const { root } of repositories) {
       const asItStands = await this.records.standing(root);
       for (const name of ['report', 'past'] as const) {
         const report = this.of(root)[name];

@@ -50,7 +50,7 @@ export class Staleness implements vscode.Disposable {
 
   private async watchLedger(root: vscode.Uri): Promise<void> {
     const folder = await (await loadEngine()).ledgerFolder({ folder: root.fsPath, gitPath: await gitPath() });
-    const refresh = (): Promise<void> => this.reviews.refresh();
+    const refresh = (): Promise<void> => this.reviews.refresh(root);
     this.listeners.push(
       watchDisk(new vscode.RelativePattern(vscode.Uri.file(folder), '*.json'), refresh),
       watchDisk(new vscode.RelativePattern(root, TEAM_DISMISSALS), refresh),
