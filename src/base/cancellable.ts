@@ -29,9 +29,12 @@ export function abortsAfter(ms: number): AbortSignal {
 const MAX_BUSY_MS = 50;
 let lastTurnAt = 0;
 
+/** Whether a computation has held the event loop for long enough. */
+export const isTurnDue = (): boolean => performance.now() - lastTurnAt > MAX_BUSY_MS;
+
 /** For a long computation to call between its steps: a cancel is heard only when the event loop turns. Throws after one. */
 export async function heedCancel(): Promise<void> {
-  if (performance.now() - lastTurnAt > MAX_BUSY_MS) {
+  if (isTurnDue()) {
     // The first wait may end within this turn, before signals and messages are read.
     await nextTurn();
     await nextTurn();

@@ -19,6 +19,21 @@ const PIECES = {
   ],
 };
 
+describe('a parse that pauses', () => {
+  it('gives the whole outline, also with another file under way', async () => {
+    const counts = [12_000, 9_000];
+    const texts = counts.map((length) =>
+      Array.from({ length }, (_, n) => PIECES.py(n)[0].join('\n')).join('\n'),
+    );
+    const outlines = await Promise.all(texts.map((text) => withSyntax('a.py', text, syntaxOutline)));
+    for (const [i, length] of counts.entries())
+      assert.deepEqual(
+        outlines[i].map(({ name, line }) => `${name}:${line}`),
+        Array.from({ length }, (_, n) => `f${n}:${2 * n + 1}`),
+      );
+  });
+});
+
 describe('the old side of a file, parsed from its new side', () => {
   const pieces = fc.array(fc.tuple(fc.nat(3), fc.nat(2)), { minLength: 1, maxLength: 6 });
   let run = 0;

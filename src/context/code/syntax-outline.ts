@@ -1,3 +1,4 @@
+import { heedCancel, isTurnDue } from '../../base/cancellable';
 import { memoized } from '../../base/collections';
 import type { Kind, Language, OutlineRules } from '../../languages/language';
 import { childrenOf, fieldOf, linesOf, nodesOfType, type SyntaxNode } from '../../languages/nodes';
@@ -21,10 +22,11 @@ const kindsOf = memoized(
 );
 
 /** A file's definitions, in order, outer before inner. Local variables are left out. */
-export function syntaxOutline(root: SyntaxNode, { outline: rules }: Language): Definition[] {
+export async function syntaxOutline(root: SyntaxNode, { outline: rules }: Language): Promise<Definition[]> {
   const outline: Definition[] = [];
   const scopes: { end: number; owner: string; inFunction: boolean; inType: boolean }[] = [];
   for (const node of nodesOfType(root, [...kindsOf(rules).keys()])) {
+    if (isTurnDue()) await heedCancel();
     const { startIndex, endIndex: end } = node;
     while ((scopes.at(-1)?.end ?? Infinity) <= startIndex) scopes.pop();
     // A keyword may have the name of a node type.

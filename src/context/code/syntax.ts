@@ -10,12 +10,13 @@ import type { FileChange } from '../../change/change';
 import type { Language } from '../../languages/language';
 import { languageOf } from '../../languages/list';
 import type { SyntaxNode } from '../../languages/nodes';
+import { parseInSteps } from './parse-in-steps';
 import { undoing } from './undoing';
 
 /** A larger file is generated or data, and would take too long. */
 const MAX_PARSED_CHARS = 500_000;
 
-type Read<T> = (root: SyntaxNode, language: Language) => T;
+type Read<T> = (root: SyntaxNode, language: Language) => T | Promise<T>;
 
 /** Parses a file for the length of `read`, which must keep no node. Undefined when the file cannot be parsed. */
 export async function withSyntax<T>(path: string, text: string, read: Read<T>): Promise<T | undefined> {
@@ -33,7 +34,7 @@ export function withOldSyntax<T>(file: FileChange, read: Read<T>): Promise<T | u
 }
 
 /** Several stages parse the same files. Trees live in WebAssembly memory, which is not collected, so few are kept. */
-const recent = new Map<string, TreeSitter.Tree>();
+const recent = new Map<string, TreeSitter.Tree | undefined>();
 const MAX_RECENT_CHARS = 1_000_000;
 const keyOf = (grammar: string, text: string): string => `${grammar} ${text}`;
 
@@ -46,38 +47,37 @@ async function withTree<T>(
   const language = file.length > MAX_PARSED_CHARS ? undefined : languageOf(path);
   const embedded = language?.embedded?.(path, file);
   const { text, grammar } = embedded ?? { text: file, grammar: language?.grammars[extname(path)] };
-  const parser = grammar && (await parserFor(grammar));
-  if (!language || !grammar || !parser) return undefined;
+  const newParser = grammar && (await parsersFor(grammar));
+  if (!language || !grammar || !newParser) return undefined;
+  await heedCancel();
   const key = keyOf(grammar, text);
-  const parsed = (): TreeSitter.Tree | undefined => {
-    if (recent.has(key)) return recent.get(key);
-    const start = embedded ? undefined : similar?.(grammar);
-    const tree = parser.parse(`${text}\n`, start) ?? undefined;
-    start?.delete();
-    if (tree) keep(key, tree);
-    return tree;
-  };
-  await heedCancel();
-  parsed();
-  await heedCancel();
-  // Asked for again, as another stage may have pushed it out meanwhile.
-  const tree = parsed();
-  return tree && read(tree.rootNode, language);
+  // A copy of its own, as another stage may push the tree out meanwhile.
+  const tree = recent.has(key)
+    ? recent.get(key)?.copy()
+    : await parseInSteps(newParser(), `${text}\n`, embedded ? undefined : similar?.(grammar));
+  try {
+    if (!recent.has(key)) keep(key, tree?.copy());
+    await heedCancel();
+    return tree && (await read(tree.rootNode, language));
+  } finally {
+    tree?.delete();
+  }
 }
 
-function keep(key: string, tree: TreeSitter.Tree): void {
+function keep(key: string, tree: TreeSitter.Tree | undefined): void {
   recent.set(key, tree);
   let chars = sum([...recent.keys()].map(({ length }) => length));
   for (const [oldKey, old] of recent) {
     if (chars <= MAX_RECENT_CHARS) break;
     chars -= oldKey.length;
     recent.delete(oldKey);
-    old.delete();
+    old?.delete();
   }
 }
 
 let runtime: Promise<typeof TreeSitter> | 'no room' | undefined;
-const parsers = new Map<string, Promise<TreeSitter.Parser | undefined>>();
+type NewParser = () => TreeSitter.Parser;
+const parsers = new Map<string, Promise<NewParser | undefined>>();
 
 /** What a review must own up to when its files could not be parsed on this machine. */
 export function parserLimitation(): string | undefined {
@@ -86,14 +86,14 @@ export function parserLimitation(): string | undefined {
     : undefined;
 }
 
-function parserFor(grammar: string): Promise<TreeSitter.Parser | undefined> {
+/** A paused parser holds its file, so each file gets a new one. */
+function parsersFor(grammar: string): Promise<NewParser | undefined> {
   return remember(parsers, grammar, async () => {
     runtime ??= hasRoomForWebAssembly() ? loadRuntime() : 'no room';
     if (runtime === 'no room') return undefined;
     const { Language, Parser } = await runtime;
-    return new Parser().setLanguage(
-      await Language.load(await readFile(wasmPath(`tree-sitter-${grammar}.wasm`))),
-    );
+    const loaded = await Language.load(await readFile(wasmPath(`tree-sitter-${grammar}.wasm`)));
+    return () => new Parser().setLanguage(loaded);
   });
 }
 

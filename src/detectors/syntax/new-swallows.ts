@@ -1,4 +1,4 @@
-import { heedCancel } from '../../base/cancellable';
+import { flatMapInSteps, heedCancel } from '../../base/cancellable';
 import type { Change, FileChange } from '../../change/change';
 import { isMinified, isTest } from '../../change/file-kinds';
 import { gapToChange } from '../../change/hunks-near';
@@ -29,7 +29,7 @@ export async function newSwallows<Found extends Swallow>(
   const swallowsIn = async (path: string, lines: string[]): Promise<Found[]> =>
     (await withSyntax(path, lines.join('\n'), (root, { errors }) =>
       errors
-        ? guardsIn(root, errors).flatMap((guard) =>
+        ? flatMapInSteps(guardsIn(root, errors), (guard) =>
             holdersOf(guard.statement).at(-1)?.hasError ? [] : (judge(guard, errors) ?? []),
           )
         : [],
