@@ -16,7 +16,7 @@ const MESSAGES = {
   in_submodule: (path: string, submodule: string) =>
     `${path} is inside the submodule ${submodule}, which is a repository of its own. Start a review from that folder.`,
   merge_conflicts: (files: string[]) =>
-    `A merge is in progress with unresolved conflicts in ${listNames(files)}. Resolve and stage them, then review again.`,
+    `There are unresolved conflicts in ${listNames(files)}. Resolve and stage them, then review again.`,
   empty_change: (label: string, hint: string = '') =>
     `Nothing to review: there are no ${label}. ${hint}`.trim(),
   no_such_commit: (name: string) =>

@@ -12,19 +12,22 @@ const CONFIG = /\.(json[c5]?|xml|ya?ml)$/i;
 const OF_DATA =
   /(^|[/._-])(data(sets?)?|dumps?|locales?|i18n|translations|assets|static|cassettes|snapshots?)[/._-]/i;
 const TEST =
-  /(^|\/)(tests?|__tests__|specs?|e2e|testdata|fixtures|__mocks__|[^/]+\.\w*Tests?)\/|(^|\/)(test_[^/]*|conftest|tests)\.py$|[._-](test|spec)\.\w+$|[a-z0-9](Tests?|IT)\.(java|kt|cs|scala|swift|php)$/;
+  /(^|\/)(tests?|__tests__|e2e|testdata|fixtures|__mocks__|[^/]+\.\w*Tests?)\/|(^|\/)(test_[^/]*|conftest|tests)\.py$|[._-](test|spec)\.\w+$|[a-z0-9](Tests?|IT)\.(java|kt|cs|scala|swift|php)$/;
 const LOCKFILE =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum|Package\.resolved|packages\.lock\.json|\.terraform\.lock\.hcl|[^/]+\.(lockb?|lockfile))$/;
 const SECRET_BEARING =
-  /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env|\.envrc|[._]netrc|\.pgpass|\.pypirc|\.htpasswd|\.git-credentials|\.aws\/credentials|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\.(pem|key|p8|p12|pfx|jks|keystore|ppk))$/i;
-const TEMPLATE = /\.(example|sample|template|dist|defaults?)(\.env)?$|(^|\/)(example|sample|template)\.env$/i;
+  /(^|\/)((\.env|\.dev\.vars)([._-][^/]+)?|[^/]+\.env(\.(bak|backup|old|orig|local))?|\.envrc|[._]netrc|\.pgpass|pgpass\.conf|\.?vault[_-]pass(word)?(\.txt)?|\.?secrets\/[\w-]*(password|secret|token|key)(\.txt)?|\.pypirc|\.htpasswd|\.git-credentials|\.aws\/credentials|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\.(pem|key|p8|p12|pfx|jks|keystore|ppk))$/i;
+const TEMPLATE =
+  /(\.|\.env[_-])(example|sample|template|dist|defaults?)(\.env)?$|(^|\/)(example|sample|template)\.env$/i;
 
 export const isSource = (path: string): boolean => SOURCE.test(path);
 export const isProse = (path: string): boolean => PROSE.test(path) && !BUILD_TEXT.test(path);
 export const isMedia = (path: string): boolean => MEDIA.test(path);
 export const isData = (path: string): boolean => DATA.test(path);
 export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
-export const isTest = (path: string): boolean => TEST.test(path);
+/** A `spec` folder may also hold the description of an API or a deployment. */
+export const isTest = (path: string): boolean =>
+  TEST.test(path) || (/(^|\/)specs?\//.test(path) && isSource(path));
 /** Broken on purpose, or filled in later. */
 export const isSampleCode = (path: string): boolean =>
   /(^|\/)(_*fixtures?_*|testdata|templates?)\/|\btests?\/(.*\/)?_*(samples|cases|snapshots?)_*\//.test(path);

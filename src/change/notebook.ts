@@ -11,6 +11,8 @@ const HEADER = /^# %% cell \d+, \w+$/;
 /** A header without its number, which changes as cells come and go. */
 const CELL = '# %% cell';
 const BREAK = ' ⏎ ';
+/** Ends a part of a cell's source that the next part continues. */
+const RUNS_ON = ' [no line break]';
 
 /** The source of each cell under a header, unescaped. Undefined for a text that is not a whole notebook. */
 export function cellsOf(lines: string[]): string[] | undefined {
@@ -33,8 +35,11 @@ export function cellsOf(lines: string[]): string[] | undefined {
       kind && kind.offset < (source?.offset ?? Infinity) ? kind : cell,
       `# %% cell ${i + 1}, ${/^\w+$/.exec(String(kind?.value))?.[0] ?? 'code'}`,
     );
-    for (const part of source?.children ?? (source ? [source] : []))
-      put(part, String(part.value).replace(/\r?\n$/, ''));
+    const parts = source?.children ?? (source ? [source] : []);
+    for (const part of parts) {
+      const text = String(part.value);
+      put(part, text.endsWith('\n') || part === parts.at(-1) ? text.replace(/\r?\n$/, '') : text + RUNS_ON);
+    }
   }
   // Some programs write a whole cell, or a whole notebook, on one line.
   return view.map((parts) => (parts.length > 0 ? parts.join('\n').replace(/\r?\n/g, BREAK) : NOT_A_CELL));

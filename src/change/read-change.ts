@@ -21,9 +21,12 @@ const FILES_PER_BATCH = 200;
 /** Sorts every changed path into reviewed or left out, with the reason. */
 export async function readChange(snapshot: Snapshot, isExcluded: (path: string) => boolean): Promise<Change> {
   // A file that moves out of an excluded place is read as new, so that its old text stays out.
+  const isNew = ({ path, oldPath, oldMode, newMode, newId }: DiffEntry): boolean =>
+    (isExcluded(oldPath) && !isExcluded(path) && !isSecretBearing(oldPath)) ||
+    (oldMode === SUBMODULE && newMode !== SUBMODULE && newId !== undefined);
   const entries = (await listDiffEntries(snapshot)).map((entry): DiffEntry =>
-    isExcluded(entry.oldPath) && !isExcluded(entry.path) && !isSecretBearing(entry.oldPath)
-      ? { ...entry, status: 'added', oldPath: entry.path, oldId: undefined }
+    isNew(entry)
+      ? { ...entry, status: 'added', oldPath: entry.path, oldId: undefined, oldMode: entry.newMode }
       : entry,
   );
   const change: Change = {

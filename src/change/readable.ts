@@ -5,7 +5,7 @@ import { cellsOf } from './notebook';
 
 // What is not text for reading is left out, and the code around it is read. Line numbers are kept.
 
-const BLOB = '[ELIDED:data]';
+export const BLOB = '[ELIDED:data]';
 export const MINIFIED = '[ELIDED:minified]';
 const LONG = 1000;
 

@@ -80,7 +80,8 @@ export async function reviewedContent(
 ): Promise<ReviewedContent | null> {
   if (isForeign(scope)) return null;
   if (headCommit) return { commit: headCommit, files: {} };
-  if (omitted) return null;
+  // What a merge brings is not in the commit that the next review would start from.
+  if (omitted && scope.kind !== 'since-last') return null;
   // These two scopes leave other uncommitted changes unread.
   const isPartial = scope.kind === 'files' || scope.kind === 'working';
   const seen = new Set(changedPaths);

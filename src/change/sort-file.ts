@@ -1,12 +1,22 @@
 import { sum } from '../base/collections';
 import { ELIDED } from '../base/text';
-import { addedLines, removedLines, type Change, type FileChange, type LeftOut } from './change';
+import {
+  addedLines,
+  removedLines,
+  type Change,
+  type FileChange,
+  type LeftOut,
+  type NumberedLine,
+} from './change';
 import { compareLines } from './compare-lines';
 import { isBulk, isMinified, isNotebook, isSecretBearing } from './file-kinds';
 import { excluded } from './left-out';
 import { MAX_DATA_DIFF_BYTES, MAX_FILE_DIFF_BYTES } from './limits';
 import { NOT_A_CELL } from './notebook';
-import { MINIFIED, readableLines } from './readable';
+import { BLOB, MINIFIED, readableLines } from './readable';
+
+const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\//;
+const MAX_POINTER_LINES = 5;
 
 /** Puts a file where it belongs in the change, and returns the bytes that it adds to the reviewed diff. */
 export function sortFile(raw: FileChange, change: Change, reasonByName?: string): number {
@@ -26,11 +36,15 @@ export function sortFile(raw: FileChange, change: Change, reasonByName?: string)
     return leaveOut(
       excluded(path, raw.newLines.length > 0 ? 'only its line ends or encoding changed' : 'an empty file'),
     );
+  if (LFS_POINTER.test(raw.newLines[0] ?? raw.oldLines[0] ?? '') && raw.newLines.length <= MAX_POINTER_LINES)
+    return leaveOut(excluded(path, 'stored in Git LFS'));
 
   const file = asRead(raw);
   const changed = [...addedLines(file), ...removedLines(file)].map(({ text }) => text);
   if (changed.every((text) => text === NOT_A_CELL))
     return leaveOut(excluded(path, 'only its outputs or metadata changed'));
+  if (changed.every((text) => text === BLOB))
+    return leaveOut(excluded(path, 'only encoded data or numbers changed'));
   if (changed.every((text) => text === MINIFIED) || isMinified(path, file.newLines))
     return leaveOut(excluded(path, 'minified'));
   const bytes = sum(changed.map((text) => (text === NOT_A_CELL ? 0 : Buffer.byteLength(text) + 2)));
@@ -38,9 +52,9 @@ export function sortFile(raw: FileChange, change: Change, reasonByName?: string)
   if (bytes > MAX_FILE_DIFF_BYTES)
     return leaveOut({ path, status: 'unreviewed', reason: 'its diff is larger than 1 MB' });
 
-  const isElided = (line: number): boolean =>
-    ELIDED.test(file.newLines[line - 1] ?? '') && file.newLines[line - 1] !== raw.newLines[line - 1];
-  if (addedLines(raw).some(({ line }) => isElided(line))) {
+  const hidesAny = (lines: NumberedLine[], read: string[]): boolean =>
+    lines.some(({ line, text }) => read[line - 1] !== text && ELIDED.test(read[line - 1] ?? ''));
+  if (hidesAny(addedLines(raw), file.newLines) || hidesAny(removedLines(raw), file.oldLines)) {
     file.partly = isNotebook(path) ? 'its outputs and metadata' : 'its encoded or minified parts';
     change.unread.push(changedOnly(raw));
   }

@@ -17,6 +17,11 @@ interface Marker {
   isUsual: boolean;
 }
 
+interface Conflict {
+  start: number;
+  end: number;
+}
+
 export const conflictMarkers: Detector = ({ change }) =>
   filesAtHand(change).flatMap((file) => {
     const { path, newLines } = file;
@@ -25,13 +30,18 @@ export const conflictMarkers: Detector = ({ change }) =>
     const conflicts = conflictsOf(markers).filter(({ start }) => added.has(start));
     const isQuoted = quotedLines(path, newLines);
     const starts = new Set(conflicts.map(({ start }) => start));
+    // An example is written all at once. Git puts its markers around lines that were there.
+    const wrapsOldLines = ({ start, end }: Conflict): boolean =>
+      added.has(end) &&
+      newLines.slice(start, end).some((text, i) => /\w/.test(text) && !added.has(start + i + 1));
+    const real = new Set(conflicts.filter(wrapsOldLines).map(({ start }) => start));
     const ends = new Set(conflicts.map(({ end }) => end));
     return markers
       .filter(({ line, role, isUsual }) =>
         starts.has(line) ? role === 'opens' : isUsual && added.has(line) && !ends.has(line),
       )
       .map(({ line }): LocalClaim => {
-        const isCertain = starts.has(line) && !isQuoted(line);
+        const isCertain = real.has(line) || (starts.has(line) && !isQuoted(line));
         return {
           strength: isCertain ? 'certain' : 'lead',
           lens: 'correctness',
@@ -70,7 +80,7 @@ function adornsTitle(index: number, lines: string[]): boolean {
 }
 
 /** The conflicts that open, divide and close. */
-function conflictsOf(markers: Marker[]): { start: number; end: number }[] {
+function conflictsOf(markers: Marker[]): Conflict[] {
   const open = new Map<Marker['style'], { start: number; isDivided: boolean }>();
   return markers.flatMap(({ line, role, style }) => {
     const conflict = open.get(style);

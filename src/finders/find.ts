@@ -1,10 +1,11 @@
+import { earlierCommits } from './earlier-commits';
 import type { Finder, Found, Search } from './finder';
 import { lenses } from './lenses';
 import { linters } from './linters';
 import { localChecks } from './local-checks';
 
 /** A new way of finding is one file, and a name here. */
-const FINDERS: Finder[] = [localChecks, lenses, linters];
+const FINDERS: Finder[] = [localChecks, earlierCommits, lenses, linters];
 
 /** Runs the finders side by side, and joins what they return in their order. */
 export async function find(search: Search, finders = FINDERS): Promise<Found> {

@@ -1,3 +1,4 @@
+import type { Snapshot } from '../change/snapshot';
 import type { Context } from '../context/gather';
 import type { LintReport } from '../context/linters/lint-report';
 import type { LocalClaim } from '../detectors/detector';
@@ -18,6 +19,8 @@ export type Finder = (job: Search) => Partial<Found> | Promise<Partial<Found>>;
 
 /** What every finder is given. */
 export interface Search {
+  /** Not redacted. What a model or the user may see comes from the context. */
+  snapshot: Snapshot;
   context: Context;
   catalog: Catalog;
   routing: ReadingJob['facts'];

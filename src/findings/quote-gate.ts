@@ -45,6 +45,8 @@ export function quoteGate(given: Claim, facts: GateFacts): Finding {
 function judge(finding: Finding, claim: Claim, { sources, requirements }: GateFacts): Finding {
   const path = sources.resolve(claim.place.file);
   const quote = squash(claim.quote.excerpt);
+  // What a program knows to be wrong outside the code has nothing to quote.
+  if (claim.kind === 'absence' && quote === '' && claim.finder.certain) return finding;
   if (claim.kind === 'absence' && quote !== '' && squash(requirements).includes(quote))
     return placeAbsence(
       finding,

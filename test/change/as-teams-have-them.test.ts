@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { splitLines } from '../../src/base/text';
 import { cellsOf, inCells } from '../../src/change/notebook';
 import { finding, verdict } from '../support/fake-api';
-import { scratchFolder, stagedChange } from '../support/repository';
+import { Repository, scratchFolder, stagedChange } from '../support/repository';
 import { atLine, cartChange, dismissIn, reviewed } from '../support/review';
 import { blob, code, notebook, plot, printed } from './notebooks';
 
@@ -65,6 +65,14 @@ describe('a notebook', () => {
   it('is read when a cell only becomes code', async () => {
     const as = (cell_type) => ({ 'a.ipynb': notebook([{ ...code('rmtree("/data")'), cell_type }]) });
     assert.match(sent(await reviewed(stagedChange(as('raw'), as('code')))), /\+ # %% cell 1, code[^]*rmtree/);
+  });
+
+  it('shows a line that has lost its end, and so runs into the next', async () => {
+    const as = (first) => ({ 'a.ipynb': notebook([{ ...code(''), source: [first, 'check()'] }]) });
+    assert.match(
+      sent(await reviewed(stagedChange(as('# note\n'), as('# note')))),
+      /\+ # note \[no line break\]/,
+    );
   });
 
   it('is read as plain text when a conflict has broken it', async () => {
@@ -162,6 +170,28 @@ describe('code beside something long', () => {
       );
     });
 
+  it('is said to be read in part when such a thing is removed, and not at all when only that changes', async () => {
+    const table = (count) => `const table = [\n${rows(count, (i) => `  ${i}, ${numbers(16)},`)}];\n`;
+    const verdictOn = async (text) =>
+      (await reviewed(stagedChange({ 'a.js': table(200) }, { 'a.js': text }))).verdict.rationale;
+    assert.match(await verdictOn(`${table(199)}run();\n`), /Read in part: a\.js/);
+    assert.match(await verdictOn(table(199)), /No model read any of this change: a\.js \(only encoded data/);
+  });
+
+  it('is read without a data URI or a plot that did not change, beside a one-word edit', async () => {
+    const [logo, image] = [blob(525_000), blob(9000)];
+    const files = (word) => ({
+      'a.js': `${rows(30, (i) => `step(${i});`)}const logo = 'data:image/png;base64,${logo}';\nshow(${word});\n`,
+      'a.ipynb': notebook([code(`draw(${word})`, [plot(image)])]),
+    });
+    const result = await reviewed(stagedChange(files('net'), files('gross')));
+    assert.deepEqual(
+      [logo, image].map((data) => everything(result).includes(data.slice(200, 300))),
+      [false, false],
+    );
+    assert.match(sent(result), /draw\(gross\)[^]*show\(gross\)/);
+  });
+
   it('keeps its finding when the blob on its line is left out', async () => {
     const claim = finding({ file: 'a.js', start_line: 1, excerpt: "run(atob('[ELIDED:data]'));" });
     const [repository, request] = [
@@ -199,6 +229,40 @@ describe('a file that no model reads', () => {
       ]);
       assert.ok(!everything(result).includes(TOKEN) && JSON.stringify(result.audit).length < 20_000);
     });
+
+  it('is named when git holds only a pointer to it', async () => {
+    const pointer = (digit) =>
+      `version https://git-lfs.github.com/spec/v1\noid sha256:${digit.repeat(64)}\nsize 9\n`;
+    const result = await reviewed(stagedChange({ 'm.ipynb': pointer('1') }, { 'm.ipynb': pointer('2') }));
+    assert.match(
+      result.verdict.rationale,
+      /No model read any of this change: m\.ipynb \(stored in Git LFS\)/,
+    );
+  });
+
+  it("is not what a file is in UTF-16, in a submodule's place, or among settings in `spec/`", async () => {
+    const repository = new Repository().commit({ 'a.js': 'a();\n' });
+    repository.git(
+      'update-index',
+      '--add',
+      '--cacheinfo',
+      `160000,${repository.git('rev-parse', 'HEAD')},lib`,
+    );
+    repository.git('commit', '-q', '-m', 'Add a submodule');
+    repository.git('rm', '-q', '--cached', 'lib');
+    const wide = Buffer.from(`-- ${TOKEN}\r\n`, 'utf16le');
+    const files = {
+      'be.sql': Buffer.from(wide).swap16(),
+      'le.sql': wide,
+      lib: TOKEN,
+      'spec/prod.yml': TOKEN,
+    };
+    const { open } = await reviewed(repository.stage(files), null);
+    assert.deepEqual(
+      open.map(({ severity, file_line }) => `${severity} ${file_line}`).sort(),
+      Object.keys(files).map((path) => `Block ${path}:1`),
+    );
+  });
 
   it('has its Block dismissed, and resolved, like any other', async () => {
     const [repository, request] = [staged('app.min.js', `t="${TOKEN}";`), { outputDir: scratchFolder() }];

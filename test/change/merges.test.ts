@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { finding, mendedBy } from '../support/fake-api';
-import { Repository, scratchFolder } from '../support/repository';
+import { Repository, scratchFolder, stagedChange } from '../support/repository';
 import { reviewed } from '../support/review';
 
 const shared = (first, last) => `${first}\n${'step();\n'.repeat(6)}${last}\n`;
@@ -63,13 +63,34 @@ describe('a merge, and the like', () => {
     assert.ok((await read(repository.stage())).added.includes('ours();'));
   });
 
-  it('leaves what it did not read to the next `since-last`', async () => {
-    const [repository, request] = [diverged(), { outputDir: scratchFolder() }];
-    await read(repository, { ...request, scope: { kind: 'branch', base: 'main' } });
-    stoppedAt(repository, 'merge', 'main').stage({ 'shared.js': RESOLVED });
-    await read(repository, request);
-    const { files } = await read(repository, { ...request, scope: { kind: 'since-last' } });
-    assert.deepEqual(files, repository.git('diff', '--cached', '--name-only').split('\n'));
+  for (const [name, command, finish] of [
+    ['during a merge', 'merge', () => undefined],
+    ['after a merge', 'merge', (repository) => repository.commit()],
+    [
+      'after a rebase',
+      'rebase',
+      (repository) => repository.git('-c', 'core.editor=true', 'rebase', '--continue'),
+    ],
+  ])
+    it(`leaves what the base brought out of \`since-last\` ${name}, and goes on from there`, async () => {
+      const [repository, outputDir] = [diverged(), scratchFolder()];
+      const sinceLast = () => read(repository, { outputDir, scope: { kind: 'since-last' } });
+      await read(repository, { outputDir, scope: { kind: 'branch', base: 'main' } });
+      finish(stoppedAt(repository, command, 'main').stage({ 'shared.js': RESOLVED }));
+      const { files, added, limits } = await sinceLast();
+      assert.deepEqual([files, added], [['shared.js'], ['both();']]);
+      assert.match(limits, /What main has brought in since then was left out/);
+      repository.write({ 'kept.js': 'b();\n' });
+      // A conflict is read again until its merge is committed.
+      const again = name === 'during a merge' ? ['shared.js'] : [];
+      assert.deepEqual((await sinceLast()).files, ['kept.js', ...again]);
+    });
+
+  it("keeps the base branch's own new commits in its `since-last`", async () => {
+    const [repository, outputDir] = [stagedChange({}, { 'a.js': 'a();\n' }), scratchFolder()];
+    await read(repository, { outputDir });
+    repository.commit({ 'b.js': 'b();\n' }).git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+    assert.deepEqual((await read(repository, { outputDir, scope: { kind: 'since-last' } })).files, ['b.js']);
   });
 
   it('has nothing to review in a clean octopus, until the author edits it or drops a part', async () => {

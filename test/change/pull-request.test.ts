@@ -78,6 +78,8 @@ describe('a pull request, through the real gh', () => {
       const { audit } = await review(repository, null, request);
       assert.deepEqual([audit.scope.changed_files.length, audit.scope.base], [301, baseSha]);
     }
+    Object.assign(github.pulls[14], { tooLarge: false, tooSlow: true });
+    assert.equal((await review(repository, null, request)).audit.scope.changed_files.length, 301);
     await assert.rejects(review(stranger, null, request), ({ message }) => {
       assert.match(message, /300 files.*gh pr checkout 14/);
       return !message.includes('auth');

@@ -24,6 +24,15 @@ describe('what the command line prints', () => {
         assert.ok(JSON.stringify(JSON.parse(stdout)).includes(JSON.stringify(code)), 'A value changed.');
     });
 
+  for (const format of ['markdown', 'text'])
+    it(`is inert in a deferral's command, as ${format}`, async () => {
+      const deferral = atLine(6, { reason: 'Only the provider knows', recommended_commands: [COMMANDS] });
+      const api = await startFakeApi({ 'lens:bugs': { deferrals: [deferral] } });
+      const { stdout } = await runCli(cartChange().root, ['--format', format], { api }).finally(api.close);
+      assert.match(stdout, /set-output/);
+      assert.doesNotMatch(stdout, ACTS);
+    });
+
   it('is inert in a dry run, in progress and in a question', async () => {
     let { stdout: text } = await runCli(cartChange({}, { '##[error]a.js': 'a();\n' }).root, ['--dry-run']);
     const progress = new Progress({ write: (part) => (text += part) });

@@ -6,8 +6,8 @@ import { reviewed } from '../support/review';
 const conflict = (size, ...markers) =>
   markers.map((marker, i) => `${marker[0].repeat(size)}${marker.slice(1)}\nside ${i} of it\n`).join('');
 
-async function found(files) {
-  const { all } = await reviewed(stagedChange({}, files), null);
+async function found(files, before = {}) {
+  const { all } = await reviewed(stagedChange(before, files), null);
   return all
     .filter(({ title }) => title.includes('merge conflict'))
     .map(({ severity, file_line }) => `${severity} ${file_line}`)
@@ -29,6 +29,17 @@ describe('conflict markers', () => {
     };
     const expected = Object.keys(files).map((path) => `Block ${path}:1`);
     assert.deepEqual(await found(files), expected.sort());
+  });
+
+  it('are a Block in a string or a fence too, where one side was there before', async () => {
+    const around = { 'a.py': ['q = """', '"""'], 'a.js': ['const tick = /`/;', ''], 'a.md': ['```', '```'] };
+    const filesWith = (middle) =>
+      Object.fromEntries(Object.entries(around).map(([path, [a, b]]) => [path, `${a}\n${middle}${b}\n`]));
+    const conflicted = filesWith(conflict(7, '< HEAD', '=', '> side'));
+    const blocksAfter = async (old) =>
+      (await found(conflicted, filesWith(old))).filter((one) => one.startsWith('Block'));
+    assert.deepEqual(await blocksAfter('side 0 of it\n'), ['Block a.js:2', 'Block a.md:2', 'Block a.py:2']);
+    assert.deepEqual(await blocksAfter(''), []);
   });
 
   it('are told from underlines, quotations and prompts', async () => {

@@ -24,6 +24,7 @@ async function main() {
   const findings = [finding({ file: 'prices.js', start_line: 2, excerpt: 'return a' })];
   const others = {
     'large files': (n) => reviewed(stagedChange({}, largeFiles(n / 150, 40_000)), null),
+    'longer files': (n) => reviewed(stagedChange({}, largeFiles(2, n * 50)), null),
     'a quote that stands many times': (n) =>
       reviewed(stagedChange(...SHAPES['tiny hunks'](n)), { 'lens:bugs': { findings } }),
   };

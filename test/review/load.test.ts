@@ -24,7 +24,7 @@ describe('a large change', () => {
   const KINDS = [
     ...['new tables that read like calls', 'exported constants', 'new columns', 'renamed functions'],
     ...['lists of names', 'a rewritten class', 'tiny hunks', 'small files', 'large files'],
-    'a quote that stands many times',
+    ...['longer files', 'a quote that stands many times'],
   ];
   let growth;
 

@@ -11,11 +11,13 @@ const TOO_LARGE = {
   errors: [{ resource: 'PullRequest', field: 'diff', code: 'too_large' }],
 };
 
+const TOO_SLOW = { message: 'Server Error: Sorry, this diff is taking too long to generate.' };
+
 /**
  * As much of GitHub's API as a review uses. With `env`, the real `gh` sends every request to
  * this server's socket. `pulls` maps a number to `{ title, body, headRefOid, baseRefName, diff }`. One
  * with `onHold` is never answered: that function is given the response. One with `tooLarge` has no diff, as
- * over 300 files, and `baseSha` is where it began.
+ * over 300 files, nor has one with `tooSlow`, and `baseSha` is where it began.
  */
 export async function startFakeGitHub(pulls = {}) {
   const folder = scratchFolder();
@@ -31,6 +33,7 @@ export async function startFakeGitHub(pulls = {}) {
       const json = { 'content-type': 'application/json' };
       if (pull && !request.headers.accept?.includes('diff'))
         return response.writeHead(200, json).end(JSON.stringify({ base: { sha: pull.baseSha } }));
+      if (pull?.tooSlow) return response.writeHead(422, json).end(JSON.stringify(TOO_SLOW));
       if (pull?.tooLarge) return response.writeHead(406, json).end(JSON.stringify(TOO_LARGE));
       return response.writeHead(pull ? 200 : 404).end(pull?.diff);
     }

@@ -1,5 +1,5 @@
 import { unique } from '../../base/collections';
-import { reviewError } from '../../base/errors';
+import { reviewError, ReviewError } from '../../base/errors';
 import type { Git } from '../git';
 import type { Repository } from '../repository';
 import { findCommit, forksOf, nearest } from './revisions';
@@ -27,6 +27,17 @@ export async function baseBranch(
   const copies = unique([named, tracked, ...onRemotes(branch), ...others]);
   const forks = (await forksOf(git, head, copies)).filter(({ name }) => name !== current);
   return { named, base: nearest(forks)?.name ?? named };
+}
+
+/** Undefined in a repository that has no default branch. */
+export function defaultBase(repository: Repository): Promise<string | undefined> {
+  return baseBranch(undefined, repository).then(
+    ({ base }) => base,
+    (error: unknown) => {
+      if (!(error instanceof ReviewError && error.code === 'no_default_branch')) throw error;
+      return undefined;
+    },
+  );
 }
 
 interface Named {

@@ -1,10 +1,13 @@
 import { reviewError } from '../../base/errors';
 import { fitsRedacted, listNames, REDACTED, splitLines } from '../../base/text';
 import { Blobs } from '../blobs';
+import { mergeTrees } from '../merge-trees';
 import type { ObjectStore } from '../object-store';
 import type { Comparison, Scope } from '../scope';
 import { GitTree } from '../tree';
-import { findCommit } from './revisions';
+import { defaultBase, onRemotes } from './base-branch';
+import { findIncoming } from './incoming';
+import { findCommit, findMergeBase, requireCommit } from './revisions';
 
 /** From what the last complete review saw, to the working tree. */
 export async function changesSince(
@@ -32,10 +35,12 @@ export async function changesSince(
     if (kept) entries.set(path, await store.addFile(withSecretsOf(await committed.read(path), kept), mode));
     else if (entries.delete(path)) gone.push(path);
   }
+  const reviewed = await store.treeWith(committedTree, entries);
   return {
     label: 'changes since the last review',
     emptyHint: "That review's verdict stands.",
-    baseTree: await store.treeWith(committedTree, entries),
+    baseTree: reviewed,
+    ...(last.commit && (await withWhatBaseBrought(last.commit, reviewed, tree, store))),
     headTree: tree,
     baseCommit: last.commit,
     headCommit: null,
@@ -47,6 +52,30 @@ export async function changesSince(
             `The last reviewed text of ${listNames(gone)} is not kept, so its whole uncommitted change was reviewed again.`,
           ]
         : [],
+  };
+}
+
+/** After the base branch was merged in or rebased onto, the reviewed tree with those commits, which are not the author's. */
+async function withWhatBaseBrought(
+  reviewedCommit: string,
+  reviewed: string,
+  result: string,
+  store: ObjectStore,
+): Promise<Pick<Comparison, 'baseTree' | 'omitted'> | undefined> {
+  const { git, branch, head } = store.repository;
+  const incoming = await findIncoming(store.repository);
+  const merging = incoming?.operation === 'merge' ? incoming.commits : [];
+  if (!head || !branch || (head === reviewedCommit && merging.length === 0)) return undefined;
+  const base = await defaultBase(store.repository);
+  // On the base branch itself, its new commits may well be the author's.
+  if (!base || base === branch || onRemotes(branch).includes(base)) return undefined;
+  const now = await findMergeBase(git, await requireCommit(git, base), head, ...merging);
+  const then = now && (await findMergeBase(git, now, reviewedCommit));
+  if (!now || !then || now === then) return undefined;
+  const [before, after] = await Promise.all([store.commitTree(then), store.commitTree(now)]);
+  return {
+    baseTree: await mergeTrees({ base: before, ours: reviewed, theirs: after }, result, store),
+    omitted: `What ${base} has brought in since then was left out.`,
   };
 }
 

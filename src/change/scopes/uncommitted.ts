@@ -1,8 +1,7 @@
-import { ReviewError } from '../../base/errors';
 import { listNames, plural } from '../../base/text';
 import type { ObjectStore } from '../object-store';
 import type { Comparison } from '../scope';
-import { baseBranch } from './base-branch';
+import { defaultBase } from './base-branch';
 import { forksOf, uncommittedPaths } from './revisions';
 import { automaticTree, findIncoming, nameOfIncoming } from './incoming';
 
@@ -45,10 +44,7 @@ async function whereElse(store: ObjectStore): Promise<Pick<Comparison, 'emptyHin
       emptyHint: `There are uncommitted changes, in ${listNames(edited, 3)}. ${inSubmodules}`,
       instead: 'uncommitted',
     };
-  const { base = '' } = await baseBranch(undefined, repository).catch((error: unknown) => {
-    if (!(error instanceof ReviewError && error.code === 'no_default_branch')) throw error;
-    return { base: undefined };
-  });
+  const base = (await defaultBase(repository)) ?? '';
   const [fork] = repository.head ? await forksOf(repository.git, repository.head, [base]) : [];
   return fork?.distance && !inSubmodules
     ? { emptyHint: `This branch has ${plural(fork.distance, 'commit')} since ${base}.`, instead: 'branch' }

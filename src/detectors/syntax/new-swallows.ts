@@ -29,8 +29,10 @@ export async function newSwallows<Found extends Swallow>(
   const swallowsIn = async (path: string, lines: string[]): Promise<Found[]> =>
     (await withSyntax(path, lines.join('\n'), (root, { errors }) =>
       errors
-        ? flatMapInSteps(guardsIn(root, errors), (guard) =>
-            holdersOf(guard.statement).at(-1)?.hasError ? [] : (judge(guard, errors) ?? []),
+        ? flatMapInSteps(guardsIn(root, errors), (guard): Found[] =>
+            holdersOf(guard.statement).at(-1)?.hasError
+              ? []
+              : [judge(guard, errors)].filter((one) => one !== undefined),
           )
         : [],
     )) ?? [];
