@@ -1,3 +1,4 @@
+import { repeatedLocals, strayAwaits } from './faults';
 import type { Language } from './language';
 import { childrenOf, fieldOf, OPENS_CATCH, tryGuardsIn } from './nodes';
 import { modifiersOf, usualParameters } from './outline';
@@ -5,6 +6,13 @@ import { modifiersOf, usualParameters } from './outline';
 export const csharp: Language = {
   grammars: { '.cs': 'c-sharp' },
   beyondGrammar: /([=(,>]|return) *\[|"""|^\s*#/,
+  faultsIn: (root) => [
+    ...strayAwaits(
+      root,
+      /^((method|constructor|accessor)_declaration|local_function_statement|(lambda|anonymous_method)_expression)$/,
+    ),
+    ...repeatedLocals(root),
+  ],
   outline: {
     defining: {
       function: 'method_declaration constructor_declaration local_function_statement',

@@ -9,6 +9,7 @@ const ERROR_CHECK = /\b(\w*[eE]rr)\s*!=\s*nil\b/;
 
 export const go: Language = {
   grammars: { '.go': 'go' },
+  faultsIn: (root) => nodesOfType(root, ['short_var_declaration']).filter(declaresNothingNew),
   outline: {
     defining: {
       function: 'function_declaration method_declaration method_elem',
@@ -105,4 +106,13 @@ function guardsIn(root: SyntaxNode): Guard[] {
     if (!attempt || !childrenOf(fieldOf(attempt, 'left')).some(({ text }) => text === error)) return [];
     return [{ statement, attempt, handler: statement, reaction: fieldOf(statement, 'consequence'), error }];
   });
+}
+
+/** `:=` needs a name that its block has not declared yet. */
+function declaresNothingNew(declaration: SyntaxNode): boolean {
+  const namesOf = (node: SyntaxNode): string[] => childrenOf(fieldOf(node, 'left')).map(({ text }) => text);
+  const known = childrenOf(declaration.parent)
+    .filter(({ type, startIndex }) => type === declaration.type && startIndex < declaration.startIndex)
+    .flatMap(namesOf);
+  return namesOf(declaration).every((name) => name === '_' || known.includes(name));
 }

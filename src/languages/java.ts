@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { repeatedLocals } from './faults';
 import type { Import, Language } from './language';
 import { childrenOf, nodesOfType, OPENS_CATCH, tryGuardsIn, type SyntaxNode } from './nodes';
 import { modifiersOf } from './outline';
@@ -7,6 +8,7 @@ const MANIFESTS = /^(pom\.xml|build\.gradle(\.kts)?)$/;
 
 export const java: Language = {
   grammars: { '.java': 'java' },
+  faultsIn: repeatedLocals,
   outline: {
     defining: {
       function: 'method_declaration constructor_declaration',

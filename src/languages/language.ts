@@ -7,8 +7,8 @@ export interface Language {
   grammars: Record<string, string>;
   /** For a file that the grammar can read only in part: that part in its place, with all else blank. */
   embedded?: (path: string, text: string) => { text: string; grammar: string } | undefined;
-  /** A mistake that the grammar accepts. */
-  hasFault?: (root: SyntaxNode) => boolean;
+  /** Mistakes that the grammar accepts. */
+  faultsIn?: (root: SyntaxNode) => SyntaxNode[];
   /** Sound code that the grammar may refuse. */
   beyondGrammar?: RegExp;
   /** A rule of the syntax that the grammar forgives. */

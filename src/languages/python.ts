@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { memoized, remember } from '../base/collections';
+import { strayAwaits } from './faults';
 import type { Certainty, Destination, Import, Language, Wanted } from './language';
 import { childrenOf, fieldOf, nodesOfType, tryGuardsIn, type SyntaxNode } from './nodes';
 import { usualIdentity, usualParameters } from './outline';
@@ -12,6 +13,7 @@ const OPEN_ENDED =
 export const python: Language = {
   grammars: { '.py': 'python', '.pyi': 'python' },
   strictness: { about: 'its indentation', isMet: isWellIndented },
+  faultsIn: (root) => strayAwaits(root, /^(function_definition|lambda)$/),
   outline: {
     defining: {
       function: 'function_definition',

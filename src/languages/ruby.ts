@@ -6,7 +6,7 @@ import { usualIdentity, usualParameters } from './outline';
 
 export const ruby: Language = {
   grammars: { '.rb': 'ruby', '.rake': 'ruby' },
-  hasFault: (root) => nodesOfType(root, ['identifier']).some(({ text }) => text === 'end'),
+  faultsIn: (root) => nodesOfType(root, ['identifier']).filter(({ text }) => text === 'end'),
   outline: {
     defining: {
       function: 'method singleton_method',

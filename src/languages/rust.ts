@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { strayAwaits } from './faults';
 import type { Destination, Identity, Import, Language, Wanted } from './language';
 import { childrenOf, fieldOf, nodesAbove, nodesOfType, type SyntaxNode } from './nodes';
 import { modifiersOf, usualIdentity } from './outline';
@@ -10,6 +11,7 @@ const OPEN_ENDED =
 
 export const rust: Language = {
   grammars: { '.rs': 'rust' },
+  faultsIn: (root) => strayAwaits(root, /^(function_item|closure_expression|async_block)$/),
   outline: {
     defining: {
       function: 'function_item function_signature_item macro_definition',

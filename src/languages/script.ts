@@ -4,6 +4,7 @@ import type { Certainty, Identity, Language, Newcomer, Source } from './language
 import { childrenOf, nodesAbove, OPENS_CATCH, tryGuardsIn, type SyntaxNode } from './nodes';
 import { usualDecorators, usualIdentity } from './outline';
 import type { Project } from './project';
+import { scriptFaults } from './script-faults';
 import { scriptImports, scriptModules } from './script-modules';
 
 const TYPESCRIPT = /\.[cm]?tsx?$/;
@@ -18,6 +19,7 @@ export const script: Language = {
     ...{ '.vue': 'javascript', '.svelte': 'javascript' },
   },
   embedded: (path, text) => (/\.(vue|svelte)$/.test(path) ? scriptBlocksOf(text) : undefined),
+  faultsIn: scriptFaults,
   outline: {
     defining: {
       function:

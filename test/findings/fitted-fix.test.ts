@@ -210,3 +210,119 @@ describe('a fix that would still look like code', () => {
       assert.equal(offer.withheld ? undefined : offer, right);
     });
 });
+
+describe('a fix for the line marked »', () => {
+  const js = (line, head = 'function f(a)') => `${head} {\n  const n = 1;\n»  ${line}\n  return n;\n}`;
+  const py = (line, head = 'def') => `${head} f(a):\n»    ${line}\n    done()`;
+  const GUARDED = js('if (a.ok) return «send(a.id, a.name)»;');
+  const SUM = py('return «a.price + a.discount»');
+  const SAVE = js('save(a);');
+  const DOCKER = 'FROM node\nRUN apt-get update && \\\n»    apt-get install curl && \\\n    rm -rf /tmp/a';
+  const SHELL = '»rm -rf $DIR/build\necho done';
+  const XML = '<a>\n»  <b>1</b>\n</a>';
+  const CSS = 'a {\n»  color: red;\n  margin: 0;\n}';
+  const SQL = 'SELECT id\nFROM users\n»WHERE active = 0;\nSELECT 1;';
+  const GO = 'package a\nfunc f() {\n\tn := 1\n»\tpay(n)\n}';
+  const method = (head) => `class A {\n  ${head} F() {\n    int n = 1;\n»    Pay(n);\n  }\n}`;
+  const [AS_GIVEN, NONE] = [Symbol('as given'), undefined];
+
+  // The finding quotes what stands in «», or else the whole line.
+  for (const [file, marked, given, right] of [
+    // A part of the line
+    ['a.js', GUARDED, 'send(a.id, a.title)', '  if (a.ok) return send(a.id, a.title);'],
+    ['a.js', GUARDED, '  send(a.id, a.title);', NONE],
+    ['a.js', GUARDED, 'send(a.id, a.ok)', NONE],
+    ['a.js', GUARDED, '`send(a.id, a.title)`', NONE],
+    ['a.js', js('log(«"paid"»);'), '`paid`', NONE],
+    ['a.js', GUARDED, '  if (a.ok) return send(a.id, a.title);', AS_GIVEN],
+    ['a.js', js('«if (a > n)» return 0;'), 'if (a >= n)', '  if (a >= n) return 0;'],
+    ['a.js', js('var b = «eval(a)»;'), '  const b = JSON.parse(a);', AS_GIVEN],
+    ['a.js', js('return 2 * «a.size»;'), 'a.size + 1', NONE],
+    ['a.js', js('if (a.ok) return send(a.id, a.name);'), 'send(a.id, a.title)', NONE],
+    ['a.js', js('return save(a);'), '  save(a);', AS_GIVEN],
+    ['a.py', SUM, 'a.price - a.discount', '    return a.price - a.discount'],
+    ['a.py', SUM, '    raise NotImplementedError', AS_GIVEN],
+    ['a.py', py('«save(a)»  # keep it safe'), '    save(a, True)', AS_GIVEN],
+    ['a.py', py('get(a, «verify=False»)'), '    get(a)', AS_GIVEN],
+    // What ties it to the next line
+    ['Dockerfile', DOCKER, '    apt-get install -y curl', NONE],
+    ['Dockerfile', DOCKER, '    apt-get install -y curl \\', NONE],
+    ['Dockerfile', DOCKER, '    apt-get install -y curl && \\ ', NONE],
+    ['Dockerfile', DOCKER, '    apt-get install -y\n      curl && \\', NONE],
+    ['Dockerfile', DOCKER, '    apt-get install -y \\\n      curl && \\', AS_GIVEN],
+    ['a.sh', 'docker run \\\n»  -p 80:80 \\\n  app', '  -p 8080:80', NONE],
+    ['a.sh', 'docker run \\\n»  -p 80:80\n  app', '  -p 80:80 \\', AS_GIVEN],
+    ['a.sh', SHELL, 'rm -rf "$DIR/build" \\', NONE],
+    ['a.py', 'A = [\n»    "a",\n    "b",\n]', '    "c"', NONE],
+    ['a.py', 'A = [\n    "a",\n»    "b",\n]', '    "c"', AS_GIVEN],
+    ['a.py', py('a = 1,'), '    a = 1', AS_GIVEN],
+    ['a.sql', SQL, 'WHERE active = 1', NONE],
+    ['a.sql', SQL, "WHERE active = 1; -- it's on", AS_GIVEN],
+    ['a.css', CSS, '  color: blue', NONE],
+    ['a.css', CSS, '  color: blue\n  top: 0;', NONE],
+    ['a.css', CSS, '  color: blue; /* brand */', AS_GIVEN],
+    // Left open, with no grammar to tell
+    ['a.sh', SHELL, 'rm -rf "$DIR/build', NONE],
+    ['a.sh', SHELL, "rm -rf -- '/build", NONE],
+    ['a.sh', SHELL, `rm -rf -- "$DIR"/* # it's safe`, AS_GIVEN],
+    ['a.kt', 'fun f() {\n»    println("a")\n}', '    println("b)', NONE],
+    ['a.kt', 'fun f() {\n»    println("a")\n}', '    /* why\n    println("b")', NONE],
+    ['a.kt', 'fun f() {\n»    println("a")\n}', `    /* it's so */\n    println('"')`, AS_GIVEN],
+    ['a.tf', 'a {\n»  acl = "public"\n}', '  acl = "private', NONE],
+    ['a.xml', XML, '  <b>2', NONE],
+    ['a.xml', XML, '  <b c="1"', NONE],
+    ['a.xml', XML, `  <b c="1">it's 2" wide</b><d />`, AS_GIVEN],
+    ['a.html', XML, '  <b>2</b>\n</a>\n</a>', NONE],
+    ['a.html', XML, '  <b>2</b><br>', AS_GIVEN],
+    ['a.vue', `<template>\n${XML}\n</template>`, '  <b>2', NONE],
+    // Not code
+    ['a.js', SAVE, '`save(a, true);`', '  save(a, true);'],
+    ['a.sh', SHELL, '`rm -rf "${DIR}/build"`', NONE],
+    ['a.js', 'log(\n»  "a" + b\n);', '  `a${b}`', AS_GIVEN],
+    ['a.js', SAVE, 'null', NONE],
+    ['a.py', py('save(a)'), 'N/A', NONE],
+    ['a.rs', 'fn f() -> Option<u8> {\n»    Some(0)\n}', '    None', AS_GIVEN],
+    ['a.yml', 'spec:\n»  replicas: 0', 'Set replicas to 3', NONE],
+    ['a.sql', 'SELECT id\n»FROM users', 'Use another table.', NONE],
+    ['a.sh', SHELL, '(remove this line)', NONE],
+    ['a.html', '<p>\n»  Hello\n</p>', '  Welcome to the shop.', AS_GIVEN],
+    ['a.java', method('void'), '    String to = name(n);', AS_GIVEN],
+    ['a.js', SAVE, '  // guard it\\n  if (a) save(a);', NONE],
+    ['a.sh', SHELL, 'cd "$DIR"\\nrm -rf build', NONE],
+    ['a.js', SAVE, '  save(a.split(/\\r?\\n/), "\\n", `\\n`);', AS_GIVEN],
+    ['a.sh', SHELL, 'cd "$DIR" &amp;&amp; rm -rf build', NONE],
+    // Refused by the compiler, though not by the grammar
+    ['a.js', SAVE, '  await save(a);', NONE],
+    ['a.js', js('save(a);', 'async function f(a)'), '  await save(a);', AS_GIVEN],
+    ['a.js', js('save(a);', 'async function f(a)'), '  a.map((b) => await save(b));', NONE],
+    ['a.js', '»save(a);', 'await save(a);', AS_GIVEN],
+    ['a.js', SAVE, '  import fs from "fs";\n  save(fs, a);', NONE],
+    ['a.ts', 'namespace A {\n»  const b = 1;\n}', '  export const b = 1;', AS_GIVEN],
+    ['a.js', SAVE, '  const n = 2;\n  save(a);', NONE],
+    ['a.ts', SAVE, '  const { b: a } = load();\n  save(a);', NONE],
+    ['a.js', SAVE, '  if (a) {\n    const n = 2;\n    save(a, n);\n  }', AS_GIVEN],
+    ['a.js', SAVE, '  if (!a) continue;\n  save(a);', NONE],
+    ['a.js', SAVE, '  for (const b of a) if (!save(b)) break;', AS_GIVEN],
+    ['a.js', js('await save(a);'), '  await save(a) a;', NONE],
+    ['a.py', py('save(a)'), '    await save(a)', NONE],
+    ['a.py', py('save(a)', 'async def'), '    await save(a)', AS_GIVEN],
+    ['a.rs', 'fn f() {\n»    pay();\n}', '    pay().await;', NONE],
+    ['a.rs', 'fn f() {\n»    pay();\n}', '    spawn(async { pay().await });', AS_GIVEN],
+    ['a.rs', 'pub async fn f() {\n»    pay();\n}', '    pay().await;', AS_GIVEN],
+    ['a.cs', method('void'), '    await Pay(n);', NONE],
+    ['a.cs', method('public async Task'), '    await Pay(n);', AS_GIVEN],
+    ['a.cs', method('void'), '    var n = Pay(2);', NONE],
+    ['a.java', method('void'), '    int n = Pay(2);', NONE],
+    ['a.go', GO, '\tn := pay(2)', NONE],
+    ['a.go', GO, '\tn, err := pay(2)', AS_GIVEN],
+  ]) {
+    const lines = marked.replace(/[«»]/g, '').split('\n');
+    const start = marked.split('\n').findIndex((line) => line.startsWith('»')) + 1;
+    const line = lines[start - 1];
+    it(`is ${right ? 'offered' : 'withheld'} in ${file}: ${line.trim()} → ${JSON.stringify(given)}`, async () => {
+      const excerpt = /«(.*)»/.exec(marked)?.[1] ?? line.trim();
+      const fit = await fitted(given, siteAt({ file, start, end: start }, lines), line, excerpt);
+      assert.equal(fit.rows?.join('\n'), right === AS_GIVEN ? given : right, fit.withheld);
+    });
+  }
+});

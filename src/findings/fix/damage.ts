@@ -3,8 +3,7 @@ import { splitLines } from '../../base/text';
 import { isProse } from '../../change/file-kinds';
 import { withSyntax } from '../../context/code/syntax';
 import { languageOf } from '../../languages/list';
-
-const STRING_OR_COMMENT = /"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*'|(?<!\S)(?:\/\/|#\s|--\s).*/g;
+import { unbalancedBy } from './balance';
 
 /** How an edit would break a file's syntax, if it would. A check that the file failed before proves nothing now. */
 export async function damageOf(path: string, before: string, after: string): Promise<string | undefined> {
@@ -14,6 +13,8 @@ export async function damageOf(path: string, before: string, after: string): Pro
   const isSound = await parses(path, after);
   if (isProse(path)) return undefined;
   if (isSound) {
+    if ((await countFaults(path, after)) > (await countFaults(path, before)))
+      return `${path} would no longer parse`;
     // What the grammar did not read is still to be checked.
     const rest = (text: string): string => {
       const read = embedded?.(path, text)?.text;
@@ -28,24 +29,23 @@ export async function damageOf(path: string, before: string, after: string): Pro
   if (isSound === false && !isExcused && (await parses(path, before))) return `${path} would no longer parse`;
   if (/\.jsonc?$/.test(path) && isLooseJson(before) && !isLooseJson(after))
     return `${path} would no longer parse`;
-  if (openBlocks(path, after) !== openBlocks(path, before))
-    return `it would leave a block or a string of ${path} open`;
   return unbalanced(path, before, after);
 }
 
 function unbalanced(path: string, before: string, after: string): string | undefined {
-  const [was, is] = [openBrackets(before), openBrackets(after)];
-  return is.some((count, i) => count !== 0 && count !== was[i])
-    ? `it would unbalance the brackets of ${path}`
-    : undefined;
+  const what = unbalancedBy(path, before, after);
+  return what && `it would unbalance the ${what} of ${path}`;
+}
+
+async function countFaults(path: string, text: string): Promise<number> {
+  return (await withSyntax(path, text, (root, { faultsIn }) => faultsIn?.(root).length)) ?? 0;
 }
 
 /** Undefined where there is no parser. */
 async function parses(path: string, text: string): Promise<boolean | undefined> {
   if (/\.ya?ml$/.test(path))
     return (await import('yaml')).parseAllDocuments(text).every(({ errors }) => errors.length === 0);
-  if (!/\.jsonc?$/.test(path))
-    return withSyntax(path, text, (root, { hasFault }) => !root.hasError && !hasFault?.(root));
+  if (!/\.jsonc?$/.test(path)) return withSyntax(path, text, (root) => !root.hasError);
   try {
     JSON.parse(text);
     return true;
@@ -58,29 +58,4 @@ function isLooseJson(text: string): boolean {
   const errors: ParseError[] = [];
   parseTree(text, errors, { allowTrailingComma: true });
   return errors.length === 0;
-}
-
-/** For files that cannot be parsed here, what opens and what closes besides brackets. */
-const BLOCKS: [files: RegExp, opens: RegExp, closes: RegExp][] = [
-  [/\.(ba|z)?sh$/, /(?<=^|[\s;])(if|case|do)(?=\s)/gm, /(?<=^|[\s;])(fi|esac|done)\b/gm],
-  [
-    /\.(rb|rake|jl)$/,
-    /^[ \t]*(if|unless|while|until|for|case|def|class|module|begin|function)\b|\bdo( \|[^|\n]*\|)?[ \t]*$/gm,
-    /(?<![.\w])end\b/g,
-  ],
-  [/\.(lua|exs?)$/, /\b(if(?=.*\bthen\b)|do(?!:)|function|fn)\b/g, /\bend\b/g],
-  [/\.toml$/, /["']/g, /$^/g],
-];
-
-function openBlocks(path: string, text: string): number {
-  const [, opens, closes] = BLOCKS.find(([files]) => files.test(path)) ?? [];
-  const code = text.replace(STRING_OR_COMMENT, '');
-  return opens && closes ? (code.match(opens)?.length ?? 0) - (code.match(closes)?.length ?? 0) : 0;
-}
-
-function openBrackets(text: string): number[] {
-  const code = text.replace(STRING_OR_COMMENT, '');
-  return ['()', '[]', '{}'].map(
-    ([open = '', close = '']) => code.split(open).length - code.split(close).length,
-  );
 }

@@ -3,6 +3,7 @@ import { noted, type Finding } from '../finding';
 import type { Sources } from '../quotes';
 import { damageOf } from './damage';
 import { coversOnlyPart, flawOf, whyUnseen } from './flaws';
+import { asWholeLines } from './fragment';
 import { alignments, inFileStyle } from './indentation';
 import { hasText, isIndentSensitive, repeatedAbove, repeatedBelow, siteAt, type Site } from './site';
 import { unwrapped } from './unwrap';
@@ -16,7 +17,12 @@ export async function withFittedFix(finding: Finding, sources: Sources): Promise
   const { fix, quote } = finding;
   if (!fix.edit) return finding;
   const { place, replacement } = fix.edit;
-  const fit = await fitted(replacement, siteAt(place, sources.linesOf(place.file)), quote.code);
+  const fit = await fitted(
+    replacement,
+    siteAt(place, sources.linesOf(place.file)),
+    quote.code,
+    quote.excerpt,
+  );
   if ('rows' in fit)
     return { ...finding, fix: { ...fix, edit: { ...fix.edit, replacement: fit.rows.join('\n') } } };
   return noted(
@@ -25,8 +31,13 @@ export async function withFittedFix(finding: Finding, sources: Sources): Promise
   );
 }
 
-/** The lines to write at a site, or why there are none. `quoted` is the code that the finding is about. */
-export async function fitted(replacement: string, site: Site, quoted: string): Promise<Fit> {
+/** The lines to write at a site, or why there are none. `quoted` is the finding's lines, and `excerpt` what it cites of them. */
+export async function fitted(
+  replacement: string,
+  site: Site,
+  quoted: string,
+  excerpt = quoted,
+): Promise<Fit> {
   const { path, above, original, below } = site;
   const unseen = whyUnseen(path, [...original, replacement].join('\n'));
   if (unseen) return { withheld: unseen };
@@ -43,7 +54,8 @@ export async function fitted(replacement: string, site: Site, quoted: string): P
     return withheld ? { withheld } : { rows };
   };
 
-  const given = unwrapped(replacement.split('\n'), site);
+  const given = asWholeLines(unwrapped(replacement.split('\n'), site), site, excerpt);
+  if (!given) return { withheld: 'it covers only a part of its line' };
   // Where nothing else differs, the indentation is the fix.
   const bare = (lines: string[]): string => lines.map((line) => line.trim()).join('\n');
   if (bare(given) === bare(original)) return check(given);

@@ -1,6 +1,8 @@
 import { indentOf, ELIDED, REDACTED, squash } from '../../base/text';
 import { isNotebook, isProse } from '../../change/file-kinds';
-import { hasText, isIndentSensitive, repeatedAbove, upsideDown, wordsOf, type Site } from './site';
+import { changesJoin } from './line-ends';
+import { whyNotCode } from './not-code';
+import { hasText, isIndentSensitive, likeness, repeatedAbove, upsideDown, wordsOf, type Site } from './site';
 import { FENCE } from './unwrap';
 
 const COMMENT = String.raw`(?:\/\/|\/\*|#|--|<!--)\s*`;
@@ -33,7 +35,10 @@ export function flawOf(rows: string[], site: Site): string | undefined {
   if (overruns(rows, site) || overruns(rows.toReversed(), upsideDown(site)))
     return 'it repeats code from outside the lines that it replaces';
   if (isIndentSensitive(path) && leavesItsBlock(rows, original)) return 'it has lost its indentation';
-  return undefined;
+  if (isProse(path)) return undefined;
+  return (
+    whyNotCode(rows, site) ?? (changesJoin(rows, site) ? 'it changes where a statement ends' : undefined)
+  );
 }
 
 /** It starts with a line from just above, so it was written for more lines than it replaces. */
@@ -77,10 +82,6 @@ export function coversOnlyPart(rows: string[], { original }: Site, quoted: strin
 
 /** The index of the line that a row is a version of, or -1. */
 function likestLine(row: string, lines: string[]): number {
-  const words = new Set(wordsOf(row));
-  const likeness = lines.map((line) => {
-    const others = new Set(wordsOf(line));
-    return (2 * [...others].filter((word) => words.has(word)).length) / (words.size + others.size);
-  });
-  return likeness.indexOf(likeness.reduce((best, one) => Math.max(best, one), 0.5));
+  const scores = lines.map((line) => likeness(row, line));
+  return scores.indexOf(scores.reduce((best, one) => Math.max(best, one), 0.5));
 }

@@ -20,6 +20,12 @@ export function siteAt(place: Place, lines: string[]): Site {
 export const hasText = (line: string): boolean => line.trim() !== '';
 export const wordsOf = (line: string): string[] => line.match(/[\p{L}\p{N}_]+/gu) ?? [];
 
+/** The share of their words that two texts have in common, from 0 to 1. */
+export function likeness(a: string, b: string): number {
+  const [words, others] = [new Set(wordsOf(a)), new Set(wordsOf(b))];
+  return (2 * [...others].filter((word) => words.has(word)).length) / (words.size + others.size);
+}
+
 /** Whether a line's indentation decides what it means. */
 export function isIndentSensitive(path: string): boolean {
   return /\.(py[iw]?|ya?ml|coffee|sass|pug|haml|nim|hs|elm|fsx?|gd|bzl|star|mk)$|(^|\/)Makefile$/.test(path);

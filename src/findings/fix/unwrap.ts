@@ -1,13 +1,14 @@
 import { squash } from '../../base/text';
 import { isProse } from '../../change/file-kinds';
-import { hasText, type Site } from './site';
+import { CODE_SPAN, startsWithQuote } from './not-code';
+import { hasText, wordsOf, type Site } from './site';
 
 export const FENCE = /^\s*(```|~~~)[`~]*[\w+#-]*\s*$/;
 const NUMBER = /^\s*(\d+)(?:\s?[:|] ?| |\t|$)/;
 
-/** A replacement's own lines, without the fence, line numbers or diff markers that a model put around them. */
+/** A replacement's own lines, without the fence, backticks, line numbers or diff markers that a model put around them. */
 export function unwrapped(rows: string[], site: Site): string[] {
-  return withoutMarkers(withoutNumbers(withoutFence(rows, site), site), site);
+  return withoutMarkers(withoutNumbers(withoutBackticks(withoutFence(rows, site), site), site), site);
 }
 
 function withoutFence(rows: string[], { path, original }: Site): string[] {
@@ -18,6 +19,14 @@ function withoutFence(rows: string[], { path, original }: Site): string[] {
     ? !/(md|markdown|rst|diff)\s*$/.test(rows[first] ?? '')
     : original.some((line) => FENCE.test(line));
   return isFenced && !isContent ? rows.slice(first + 1, last) : rows;
+}
+
+function withoutBackticks(rows: string[], { path, original }: Site): string[] {
+  const text = rows.join('\n');
+  // They may be those of a string.
+  const mayBeMeant = isProse(path) || startsWithQuote(original) || text.includes('${');
+  const startsAlike = wordsOf(text)[0] === wordsOf(original.join(' '))[0];
+  return mayBeMeant || !startsAlike ? rows : text.replace(CODE_SPAN, '$1$2').split('\n');
 }
 
 function withoutNumbers(given: string[], { above, original }: Site): string[] {
