@@ -97,7 +97,7 @@ async function checked(reply: Reply, asking: Asking): Promise<Answer> {
   const canReplace = reply.replacement.trim() && isIntact && kind === 'code' && quote.side === 'new';
   const replacement = reply.replacement.replaceAll('\r\n', '\n').replace(/\n$/, '');
   const fit = canReplace
-    ? await fitted(replacement, siteAt(place, sources.linesOf(place.file)), quote.code)
+    ? await fitted(replacement, siteAt(place, sources.linesOf(place.file)), quote.code, quote.excerpt)
     : undefined;
   const rows = fit && 'rows' in fit ? fit.rows : undefined;
   return {
