@@ -23,6 +23,7 @@ export interface AddedSecret {
 
 const LOOKS_MADE_UP = /example|x{6}|0{8}|test|fake|dummy|sample/i;
 const LOCAL_DEFAULTS = /\.(dev|development|test|testing|ci)$/;
+const CONFLICT_MARKER = /^[<=>|]{7,40}( |$)/;
 
 /** Each is sought in every text. Past this many, a secret is hidden only where it is recognised. */
 const MAX_KNOWN = 300;
@@ -185,10 +186,17 @@ function disjoint(secrets: Secret[]): Secret[] {
   return merged;
 }
 
+/** The marker of a merge conflict stays, so that the conflict is still found. */
+function maskLine(line: string, kind: string): string {
+  const marker = CONFLICT_MARKER.exec(line)?.[0] ?? '';
+  return marker === line ? line : `${marker}[REDACTED:${kind}]`;
+}
+
 function mask(text: string, secrets: Secret[]): string {
   let [masked, offset] = ['', 0];
   for (const { kind, start, end } of disjoint(secrets)) {
-    masked += text.slice(offset, start) + text.slice(start, end).replace(/[^\r\n]+/g, `[REDACTED:${kind}]`);
+    masked +=
+      text.slice(offset, start) + text.slice(start, end).replace(/[^\r\n]+/g, (line) => maskLine(line, kind));
     offset = end;
   }
   return masked + text.slice(offset);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { base64, draw, formSamples, leaks } from '../../scripts/eval/secrets-set';
 import { Redactor } from '../../src/context/redaction';
+import { scanFile } from '../../src/context/secrets/scan';
 import { stagedChange } from '../support/repository';
 import { reviewed } from '../support/review';
 
@@ -110,7 +111,30 @@ describe('what only looks like a secret', () => {
     ],
     ['a.yml', 'kind: Secret', 'type: Opaque', '---', 'kind: ConfigMap', 'data:', '  level: verbose1'],
     ['package.json', '"@inquirer/password": "^4.0.1",', '"registry-auth-token": "5.0.2-beta.10"'],
-    ['a.md', 'Give the --password option.', 'password = getpass()'],
+    [
+      'a.md',
+      'Give the --password option.',
+      'password = getpass()',
+      'Fix the token cache in 9fceb02d0ae598e95dc9',
+    ],
+    [
+      'A.java',
+      'SecretKey secret = derive("PBKDF2WithHmacSHA256", "AES/GCM/NoPadding", b2a64u);',
+      'check(password, "^(?=.*[A-Z])[a-zA-Z0-9]{8,}$", "errors.password.tooShort2");',
+      'ask(maxTokens, "claude-3-5-sonnet-20241022", "https://corp.io/a8Kq2Lm9Zx7/token");',
+      'String tokenId = parse("9fceb02d0ae598e95dc970b7");',
+      'use(token); checkout("9fceb02d0ae598e95dc970b7");',
+    ],
+    [
+      'a.yml',
+      'uses: actions/create-github-app-token@9fceb02d0ae598e95dc970b74767f19372d61af8',
+      'auth:',
+      '  clientId: 9fceb02d0ae598e95dc970b7',
+      '  image: corp/token@sha256:9fceb02d0ae598e95dc970b7',
+    ],
+    ['go.sum', draw('corp.io/auth v0.2.0 h1:<a43>=')],
+    ['.env_example', 'PORT=3000'],
+    ['secrets/README.txt', 'Put one file here for each.'],
   ]) {
     it(`leaves it alone in ${path}: ${lines[0].slice(0, 24)}`, async () => {
       assert.equal(await redacted(path, lines.join('\n')), lines.join('\n'));
@@ -168,4 +192,69 @@ describe('a secret that looks a little like something else', () => {
     it(`is hidden: ${textOf('…').replace('\n', ' ')}`, async () => {
       assert.ok(!(await new Redactor().redactFile(path, `${textOf(secret)}\n`)).includes(secret));
     });
+
+  // `§` is the secret. Only the forms that leave no doubt are also reported.
+  for (const [path, form, isReported = false] of [
+    ['a.php', "define( 'DB_PASSWORD', '§' );", true],
+    ['a.cs', 'string Password { get; set; } = "§";', true],
+    ['a.kt', 'val password: String? = "§"', true],
+    ['a.rs', 'const PASSWORD: &\'static str = "§";', true],
+    ['a.py', 'PASSWORD: Final = "§"', true],
+    ['a.vb', 'Dim password As String = "§"', true],
+    ['Makefile', 'DB_PASSWORD ?= §', true],
+    ['a.rb', 'ENV.fetch("DB_PASSWORD", "§")', true],
+    ['a.sql', "ALTER USER app PASSWORD '§';", true],
+    ['a.sh', "sqlcmd -S db -U sa -P '§'", true],
+    ['Dockerfile', 'RUN echo "root:§" | chpasswd', true],
+    ['Containerfile', 'ENV DB_PASSWORD §', true],
+    ['a.yml.j2', 'kind: Secret\ndata:\n  db: §', true],
+    ['a.json', '{\n  "kind": "Secret",\n  "data": {\n    "db": "§"\n  }\n}', true],
+    ['a.go', 'var jwtSecret = []byte("§")'],
+    ['a.py', 'SECRET_KEY = env("SECRET_KEY", default="§")'],
+    ['a.py', 'SECRET_KEY = (\n    "§"\n)'],
+    ['A.java', 'builder.username("app").password("§").build();'],
+    ['a.js', "const DB_PASSWORD_ADMIN = '§';"],
+    ['a.properties', 'db.password.test=§'],
+    ['a.json', '{"apiKeys": ["§"]}'],
+    ['a.json', '{"Jwt": {\n  "Issuer": "app",\n  "Key": "§"\n}}'],
+    ['a.yml', 'password: {{ .Values.pw | default "§" }}'],
+    ['a.yml', 'password: &db §'],
+    ['a.yml', 'DBPassword:\n  Type: String\n  Default: §'],
+    ['a.yml', '- name: DB_PASSWORD\n  # prod\n  value: §'],
+    ['a.yml', 'command:\n  - --password\n  - §'],
+    ['a.xml', '<property name="password">\n<value>§</value>'],
+    ['a.xml', '<meta-data android:name="com.x.API_KEY" android:value="§"/>'],
+    ['a.gradle', 'buildConfigField "String", "API_KEY", "\\"§\\""'],
+    ['a.sh', 'aws configure set aws_secret_access_key §'],
+    ['a.sh', 'keytool -list -storepass §'],
+    ...['.env-production', '.dev.vars', 'prod.env.bak'].map((path) => [path, 'SALT=§']),
+    ...['.vault_pass', 'secrets/db_password.txt'].map((path) => [path, '§']),
+  ])
+    it(`is hidden in ${path}: ${form.replaceAll('\n', ' ')}`, async () => {
+      const text = `${form.replace('§', RANDOM)}\n`;
+      assert.ok(!(await redacted(path, text)).includes(RANDOM));
+      const grades = (await scanFile(path, text)).map(({ grade }) => grade);
+      assert.equal(grades.includes('likely'), isReported);
+    });
+
+  it('is hidden in a commit message, where a variable is not', () => {
+    const { redact } = new Redactor();
+    assert.equal(redact(`Rotate\n\npassword: ${RANDOM}.`), 'Rotate\n\npassword: [REDACTED:password].');
+    for (const code of ['password: password1', 'token = utf8ToB64u(raw)']) assert.equal(redact(code), code);
+  });
+});
+
+describe('a merge conflict among secrets', () => {
+  const conflict = (ours, theirs) => `<<<<<<< HEAD\n${ours}\n=======\n${theirs}\n>>>>>>> x\n`;
+  const edge = (word) => `-----${word} PRIVATE KEY-----\n`;
+
+  it('is found in an env file and inside a key', async () => {
+    const files = {
+      '.env.development': conflict('A=2', 'A=3'),
+      'a.pem': edge('BEGIN') + conflict(draw('<b64>'), draw('<b64>', 'b')) + edge('END'),
+    };
+    const { all } = await reviewed(stagedChange({}, files), null);
+    const found = all.filter(({ title }) => /merge conflict/.test(title)).map(({ file_line }) => file_line);
+    assert.deepEqual(found.sort(), ['.env.development:1', 'a.pem:2']);
+  });
 });

@@ -8,7 +8,8 @@ const { raw } = String;
 export const NAME = raw`${NAME_END}(?![\w-])(?<=(?<name>[\w.-]{1,60}))`;
 export const QUOTED = raw`(?:[bru@]|""|'')?(?<quote>["'\x60])(?<value>(?:\\.|(?<=\w)''(?=\w)|(?!\k<quote>)[^\\\r\n]){4,2000})\k<quote>`;
 
-const ASSIGNED = raw`["']?(?:\]|\[\d{0,4}\])?(?:: ?(?:&?str(?:ing)?(?: \| None)?|Optional\[str\])| string)?[ \t]{0,40}(?::=|=>|<-|:|=(?!>))[ \t]{0,40}`;
+const TYPE = raw`: ?(?:&(?:'static )?|\w{1,10}\[)?(?:str(?:ing)?|Final)[?\]]?(?: \| \w{4,9})?|(?: As)? string| \{ get; \w{3,4}; \}`;
+const ASSIGNED = raw`["']?(?:\]|\[\d{0,4}\])?(?:${TYPE})?[ \t]{0,40}(?:[:?]=|=>|<-|:|=(?!>))[ \t]{0,40}`;
 const NOT_A_BRANCH = raw`(?:(?<!\?[ \t]{1,20}["']?[\w.-]{1,60})|(?!["']? {0,4}:))`;
 const TO_VALUE = raw`["']?,?\s{1,80}["']?value["']? ?[:=] ?`;
 const TO_NAME = raw`,?\s{1,80}["']?(?:name|key)["']? ?[:=] ?["']?(?<name>[\w.-]{1,60})`;
@@ -43,7 +44,9 @@ export const assignedSecrets = anyOf(
   // A fallback for a setting, a setter, and a constant defined by a call.
   named(raw`${NAME}["']?[\])]? (?:\|\||\?\?|or) ${QUOTED}`),
   named(raw`${NAME}(?<=\b(?:set|with)\w{1,40})\(${QUOTED}\)`),
-  named(raw`${NAME}(?<=(?:define|env|\.get|\.put|Property|Header)\(["'][\w.-]{1,60})["'], ?${QUOTED}`),
+  named(
+    raw`${NAME}(?<=(?:define|env|\.get|\.put|\.fetch|SetDefault|Property|Header)\( ?["'][\w.-]{1,60})["'], {0,40}${QUOTED}`,
+  ),
   unquoted(raw`${NAME}(?<=\$\{[\w.-]{1,60}):[-=]?(?<value>[^\s?{}"']{6,200})\}`),
   // XML: an element, or one that is named by an attribute or by the element before it.
   named(

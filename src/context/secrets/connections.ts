@@ -50,7 +50,10 @@ export const connectionSecrets = anyOf(
   ),
   unquoted(raw`${NAME}(?<=\b(?:host|port|user|dbname)=[^\s,;]{1,100} password)=(?<value>[^\s"'\x60]{6,200})`),
   rule(
-    new RegExp(raw`(?:IDENTIFIED (?:WITH \w{1,30} )?BY|(?:WITH|LOGIN|ENCRYPTED) PASSWORD) ${QUOTED}`, 'i'),
+    new RegExp(
+      raw`(?:IDENTIFIED (?:WITH \w{1,30} )?BY|(?:WITH|LOGIN|ENCRYPTED|(?:ALTER|CREATE) (?:USER|ROLE) \S{1,60}) PASSWORD) ${QUOTED}`,
+      'i',
+    ),
     (value) => isPassword(value) && 'password',
   ),
 
@@ -67,9 +70,10 @@ export const connectionSecrets = anyOf(
   named(raw`${NAME}(?<=(?:^|\s)--?[\w.-]{1,60})[ =](?<value>[^\s"'\x60]{4,2000})`, isArgument),
   named(raw`${NAME}(?<=--[\w-]{1,60})(?:["'],)? ${QUOTED}`, (value) => !/^-| /.test(value)),
   rule(
-    /\b(?:(?:mysql|mariadb)\w{0,5} (?:[^\r\n]{0,200}? )?-p|(?:docker login|sshpass) (?:[^\r\n]{0,200}? )??-p ?|redis-cli (?:[^\r\n]{0,200}? )?-a )["']?(?<value>[^\s"'`]{4,200})/,
+    /\b(?:(?:mysql|mariadb)\w{0,5} (?:[^\r\n]{0,200}? )?-p|(?:docker login|sshpass) (?:[^\r\n]{0,200}? )??-p ?|sqlcmd (?:[^\r\n]{0,200}? )?-P ?|redis-cli (?:[^\r\n]{0,200}? )?-a )["']?(?<value>[^\s"'`]{4,200})/,
     (value) => isPassword(value, 4) && 'password',
   ),
+  password(/\becho ["']?[\w.-]{1,40}:(?<value>[^\s"'`]{3,200})["']? ?\| ?(?:sudo )?chpasswd/),
   rule(
     /\bcurl\s(?:[^\n]|(?<=\\\r?)\n){0,300}?(?<=\s)(?:-u ?|--user[ =])["']?[^\s:"']{1,100}:(?<value>[^\s"'`]{3,200})/,
     (value) => isPassword(value, 3) && 'password',

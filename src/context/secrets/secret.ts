@@ -42,6 +42,13 @@ export const anyOf =
   (text) =>
     rules.flatMap((find) => find(text));
 
+/** The guesses that overlap no secret. One that did would blur its bounds, by which it is told from others. */
+export function apartFrom(secrets: Secret[], guesses: Secret[]): Secret[] {
+  const isTaken = new Uint8Array(guesses.reduce((last, { end }) => Math.max(last, end), 0));
+  for (const { start, end } of secrets) isTaken.fill(1, start, end);
+  return guesses.filter(({ start, end }) => !isTaken.subarray(start, end).includes(1));
+}
+
 /** The end of the line up to an offset. */
 export function lineBefore(text: string, offset: number): string {
   const before = text.slice(Math.max(0, offset - 200), offset);

@@ -74,6 +74,25 @@ export function isToken(value: string, shortest = 12): boolean {
   return hasDigitAndLetter(value) || (/^[\w+/=-]{16,}$/.test(value) && /([a-z][A-Z].*?){4}/.test(value));
 }
 
+/** Patterns, algorithms, file names and pinned packages, which mix letters and digits too. */
+const TECHNICAL = /[[\]{}\\]|sha-?(1|256|384|512)|base64|\.[a-z]{2,4}($|\/)|@[\da-f]{40}/i;
+const PATH_OR_SHORT_HEX = /^[a-z_.-]{3,}\/|^(0x)?[\da-f]{1,15}$/;
+const WORD_WITH_DIGIT_AND_MARK = /^(?=.*[A-Z])(?=.*\d)(?=.*[!@#$*])\w[\w!@#$*]*$/;
+
+/** Like a secret even when nothing says that it is one. */
+export function looksRandom(value: string): boolean {
+  if (!isToken(value, 8) || TECHNICAL.test(value) || PATH_OR_SHORT_HEX.test(value)) return false;
+  const turns = value.match(/[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z])/g)?.length ?? 0;
+  return turns >= Math.max(3, value.length / 8) || WORD_WITH_DIGIT_AND_MARK.test(value);
+}
+
+/** A name in lower case, with `_` between its words. */
+export const wordsOf = (name: string): string =>
+  name
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .toLowerCase()
+    .replace(/[.-]/g, '_');
+
 /** Words that may follow the telling one, and say which of several secrets it is or how it is written. */
 const QUALIFIERS = String.raw`(?:[_-]?(?:\d{1,2}|prod(?:uction)?|stag(?:e|ing)|dev|qa|uat|live|eu|us|uk|east|west|primary|secondary|replica|backup|old|new|value|base(?:_?64)?|b64|hex)){0,4}`;
 
@@ -91,11 +110,7 @@ const LOOKUP_KEY =
 /** The kind of secret that a value is under this name, if it is one. */
 export function kindUnder(name: string, value: string): string | false {
   if (!NAME.test(name)) return false;
-  const words = name
-    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
-    .toLowerCase()
-    .replace(/[.-]/g, '_')
-    .replace(LAST_QUALIFIERS, '');
+  const words = wordsOf(name).replace(LAST_QUALIFIERS, '');
   if (PASSWORD_NAME.test(words)) return isPassword(value) && 'password';
   // A compiler and a renderer have passes too.
   if (/(^|_)(pass|pw)$/.test(words)) return isPassword(value) && isToken(value, 6) && 'password';

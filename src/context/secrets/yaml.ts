@@ -4,6 +4,8 @@ import { isLiteral, kindUnder } from './values';
 
 const ENTRY = /^(?:- )?["']?(?<key>[\w.-]{1,100})["']?:(?:[ \t]+|$)/;
 const BLOCK = /^[|>][+\d-]{0,2}$/;
+/** Indented JSON reads as YAML. */
+const OF_KIND_SECRET = /^[ -]{0,20}kind: ["']?Secret\b|^[ \t{]{0,4}"kind": "Secret"/m;
 const KUBERNETES = 'kubernetes-secret';
 
 interface Line {
@@ -27,7 +29,7 @@ function linesOf(document: string, offset: number): Line[] {
 }
 
 function secretsIn(document: string, offset: number): Secret[] {
-  const isKubernetesSecret = /^[ -]{0,20}kind: ["']?Secret\b/m.test(document);
+  const isKubernetesSecret = OF_KIND_SECRET.test(document);
   const secrets: Secret[] = [];
   const add = ({ start, value }: Line, kind: string, grade: Secret['grade']): void =>
     void secrets.push({ kind, grade, start, end: start + value.length });
