@@ -1,9 +1,12 @@
 import { heedCancel } from '../base/cancellable';
 import { splitLines } from '../base/text';
 import type { FileChange } from './change';
-import { ifRefused } from './git';
+import { ifRefused, type Git } from './git';
 import { MAX_DIFF_BYTES } from './limits';
+import { defaultBase } from './scopes/base-branch';
+import { forksOf } from './scopes/revisions';
 import type { Snapshot } from './snapshot';
+import { GitTree } from './tree';
 
 const MAX_COMMITS = 200;
 const OF_COMMITS = ['branch', 'all', 'range', 'pushed'];
@@ -16,17 +19,19 @@ export async function passingLines(
   snapshot: Snapshot,
   isExcluded: (path: string) => boolean,
 ): Promise<(FileChange & { commit: string })[]> {
-  const { blobs, store, committed, head } = snapshot;
-  const versions = await versionsIn(snapshot);
-  if (versions.length === 0) return [];
-  const final = await store.differences(committed.id, head.id);
+  const { blobs, store, head, headCommit, repository } = snapshot;
+  const [from, to] = [await startOf(snapshot), headCommit ?? repository.head];
+  const versions = from && to ? await versionsIn(`${from}..${to}`, store.git) : [];
+  if (!from || versions.length === 0) return [];
+  const base = new GitTree(await store.commitTree(from), store.git, blobs);
+  const final = await store.differences(base.id, head.id);
   const passing = versions.filter(({ path, id }) => !isExcluded(path) && !final.get(path)?.endsWith(id));
   const sizes = await blobs.sizes(passing.map(({ id }) => id));
   let room = MAX_DIFF_BYTES;
   const read = passing
     .filter(({ id }) => (room -= sizes.get(id) ?? 0) >= 0)
     .map(async ({ commit, path, id }) => {
-      const texts = await Promise.all([blobs.read(id), committed.read(path), head.read(path)]);
+      const texts = await Promise.all([blobs.read(id), base.read(path), head.read(path)]);
       await heedCancel();
       const [lines, lasting] = [splitLines(texts[0].text ?? ''), splitLines(texts.slice(1).join('\n'))];
       const [own, kept] = [new Set(lines), new Set(lasting)];
@@ -39,21 +44,26 @@ export async function passingLines(
   return (await Promise.all(read)).filter(({ newLines }) => newLines.some(Boolean));
 }
 
-async function versionsIn({
+/** The commit before the change's own. Undefined for a scope that has none. */
+async function startOf({
   scope,
-  store,
   repository,
   baseCommit,
   rulesCommit,
-  headCommit,
-}: Snapshot): Promise<Record<'commit' | 'path' | 'id', string>[]> {
-  const [from, to] = [rulesCommit ?? baseCommit, headCommit ?? repository.head];
-  if (!OF_COMMITS.includes(scope.kind) || !from || !to) return [];
-  const listing = ['rev-list', '--no-merges', '--reverse', `-n${MAX_COMMITS}`, `${from}..${to}`, '--'];
-  const input = await store.git.bytes(listing);
+}: Snapshot): Promise<string | undefined> {
+  if (OF_COMMITS.includes(scope.kind)) return rulesCommit ?? baseCommit ?? undefined;
+  // It answers for all that stands on the branch.
+  if (scope.kind !== 'since-last' || !repository.head) return undefined;
+  const [fork] = await forksOf(repository.git, repository.head, [(await defaultBase(repository)) ?? '']);
+  return fork?.commit;
+}
+
+async function versionsIn(range: string, git: Git): Promise<Record<'commit' | 'path' | 'id', string>[]> {
+  const listing = ['rev-list', '--no-merges', '--reverse', `-n${MAX_COMMITS}`, range, '--'];
+  const input = await git.bytes(listing);
   const diffs = ['diff-tree', '--stdin', '-r', '-z', '--no-renames', '--no-abbrev', '--diff-filter=AMT'];
   // A partial clone may lack the old trees.
-  const fields = ((await store.git.fields(diffs, { input }).catch(ifRefused)) ?? []).values();
+  const fields = ((await git.fields(diffs, { input }).catch(ifRefused)) ?? []).values();
   const versions = [];
   let commit = '';
   for (const field of fields) {

@@ -6,7 +6,11 @@ import { claimOf, type Claim } from '../findings/claim';
 import type { Found, Search } from './finder';
 
 /** Secrets that one of the change's commits adds and a later one takes out, which is how many people answer that Block. */
-export async function earlierCommits({ snapshot, context, routing }: Search): Promise<Partial<Found>> {
+export async function earlierCommits({
+  snapshot,
+  context,
+  routing,
+}: Omit<Search, 'onLens'>): Promise<Pick<Found, 'claims'>> {
   const { change, secrets: lasting, isExcluded } = context;
   const claims: Claim[] = [];
   const known = new Set(lasting.map(({ digest }) => digest));

@@ -122,6 +122,10 @@ export const isOpen = ({ status }: Finding): boolean => status.is === 'open';
 export const awaited = ({ status }: Finding): 'quote' | 'cause' | undefined =>
   status.is === 'unverified' ? status.awaits : undefined;
 
+/** A test can show only what is wrong in some code. */
+export const isTestable = ({ severity, quote }: Finding): boolean =>
+  severity !== 'FYI' && quote.code + quote.excerpt !== '';
+
 /** Open, or may yet be opened by its verifier. */
 export const isAlive = (finding: Finding): boolean => isOpen(finding) || awaited(finding) !== undefined;
 

@@ -3,6 +3,7 @@ import { reviewError } from '../base/errors';
 import { changedPaths } from '../change/change';
 import { EmptyChange } from '../change/scope';
 import { reviewedContent } from '../change/snapshot';
+import { earlierCommits } from '../finders/earlier-commits';
 import { find } from '../finders/find';
 import { withTicked } from '../findings/deferrals';
 import { repositoryId } from '../ledger/audits';
@@ -42,8 +43,8 @@ async function runStages(
   // What earlier reviews found. With no edit since the last one, that is all there is to say.
   const { ledger, gap } = prepared.memory;
   const memory = await recall(ledger, prepared, !routing.runtimeOnly);
-  if (files.length === 0 && !memory.earlier.some(isOwed) && !gap && !request.remembered)
-    throw new EmptyChange(snapshot);
+  const isIdle = files.length === 0 && !memory.earlier.some(isOwed) && !gap && !request.remembered;
+  if (isIdle && (await earlierCommits(prepared)).claims.length === 0) throw new EmptyChange(snapshot);
 
   // Once the cost is agreed, the app runs if a runtime review was asked for.
   const isByAgent = host.model?.isAgent;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { showControls } from '../base/text';
-import type { Finding } from '../findings/finding';
+import { isTestable, type Finding } from '../findings/finding';
 import { Button, Icon } from './controls';
 import type { FindingAction } from './messages';
 import { ReportContext } from './report-context';
@@ -51,7 +51,7 @@ export function FindingActions({
   const isProvable =
     report.provable &&
     status === 'open' &&
-    severity !== 'FYI' &&
+    isTestable(finding) &&
     proof?.result !== 'reproduced' &&
     report.proving?.findingId !== id;
   const invitesProof = report.review.mode === 'deep' && severity === 'Block' && !proof;

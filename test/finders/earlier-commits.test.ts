@@ -34,10 +34,13 @@ describe('a secret that a later commit takes out again', () => {
       assert.equal((await ofBranch(repository, request)).verdict.result, 'PASS');
     });
 
-  it('is gone once the commits are rewritten', async () => {
+  it('stands through `since-last`, and is gone once the commits are rewritten', async () => {
     const repository = branchOf({}, { 'a.js': LEAK }, { 'a.js': MENDED });
     const request = { outputDir: scratchFolder() };
     assert.equal((await ofBranch(repository, request)).verdict.result, 'NEEDS-WORK');
+    const sinceLast = { ...request, scope: { kind: 'since-last' } };
+    assert.equal((await ofBranch(repository.write({ 'b.js': 'b();\n' }), sinceLast)).open.length, 1);
+    assert.equal((await ofBranch(repository, sinceLast)).open.length, 1);
     repository.git('reset', '--soft', 'main');
     assert.equal((await ofBranch(repository.commit(), request)).verdict.result, 'PASS');
   });

@@ -49,9 +49,7 @@ for (const provider of Object.keys(SERVICES)) {
       });
     }
 
-    // What is loose in the text alone is read by the same code for every provider.
-    const loose = Object.entries(LOOSE).filter(([, { text }]) => provider === 'anthropic' || text === json);
-    for (const [name, answer] of loose)
+    for (const [name, answer] of Object.entries(LOOSE))
       it(`reads the finding at the first try: ${name}`, async () => {
         const { api, verdict, open, audit } = await run({ 'lens:bugs': answer });
         assert.deepEqual([verdict.complete, open.length, api.asked('lens:bugs').length], [true, 1, 1]);

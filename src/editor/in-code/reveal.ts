@@ -65,6 +65,6 @@ export async function reveal(
   await loadNotebook(origin, evidence.place.file);
   const location = await texts.locate(origin, evidence, code);
   if (location) return showLocation(location);
-  const message = `The reviewed text of ${evidence.place.file} is not kept. Review again to see this place.`;
+  const message = `The reviewed text of ${evidence.place.file} is not kept, so this place cannot be shown.`;
   return void vscode.window.showWarningMessage(plain(message));
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { formatPlace } from '../../base/place';
-import type { Finding } from '../../findings/finding';
+import { isTestable, type Finding } from '../../findings/finding';
 import type { Report } from '../../review';
 import { plain } from '../plain-text';
 import type { ShownReport } from '../records';
@@ -33,8 +33,7 @@ export function contextOf(target: Target, isFixable: boolean): string {
   return ['open', isFixable && 'fixable', canProve(target) && 'provable'].filter(Boolean).join(' ');
 }
 
-export const canProve = ({ finding, scope }: Target): boolean =>
-  finding.severity !== 'FYI' && isProvable(scope);
+export const canProve = ({ finding, scope }: Target): boolean => isTestable(finding) && isProvable(scope);
 
 export function originOf(root: vscode.Uri, { review, texts, offBranch, jsonPath }: ShownReport): Origin {
   const scope = review.scope.mode;
