@@ -31,9 +31,9 @@ export async function passingLines(
   const read = passing
     .filter(({ id }) => (room -= sizes.get(id) ?? 0) >= 0)
     .map(async ({ commit, path, id }) => {
-      const texts = await Promise.all([blobs.read(id), base.read(path), head.read(path)]);
+      const [{ text = '' }, ...ends] = await Promise.all([blobs.read(id), base.read(path), head.read(path)]);
       await heedCancel();
-      const [lines, lasting] = [splitLines(texts[0].text ?? ''), splitLines(texts.slice(1).join('\n'))];
+      const [lines, lasting] = [splitLines(text), splitLines(ends.join('\n'))];
       const [own, kept] = [new Set(lines), new Set(lasting)];
       const [oldLines, newLines] = [
         lasting.filter((line) => !own.has(line)),

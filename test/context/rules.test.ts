@@ -90,7 +90,7 @@ describe('rules from before the change', () => {
     ['{\n"budgets": {\n"costUsd": "5"}}', /config\.json:3: `budgets\.costUsd` is wrong/],
     ['{\n"endpoint": "x"}', /config\.json:2: `endpoint` is not a known key/],
     ['{"mode": "deep",\n"Mode": "quick"}', /config\.json:2: `mode` is given twice/],
-    [Buffer.from('{"mode": "deep"}', 'utf16le'), /config\.json: not readable/],
+    [Buffer.alloc(16), /config\.json: not readable/],
   ]) {
     it(`refuses a wrong config with ${message.source}`, () =>
       assert.rejects(reviewed(cartChange({ [CONFIG]: text }), null), { code: 'bad_file', message }));
