@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { flatMapInSteps, heedCancel } from '../base/cancellable';
 import { groupBy, memoized, unique } from '../base/collections';
 import { CHARS_PER_TOKEN, listNames } from '../base/text';
@@ -66,6 +67,8 @@ export interface ContextInputs {
   intent: string;
   plan?: Plan;
   isExcluded: (path: string) => boolean;
+  /** Other work, for the one long wait: while git searches the repository. */
+  whileSearching?: () => void;
 }
 
 /** Of the context budget, what goes to more of the changed files. Related code gets the rest. */
@@ -84,9 +87,13 @@ export async function gatherContext(inputs: ContextInputs): Promise<Context> {
 
   const structure = await readStructure(change);
   const inquiries = await inquiriesOf(change, structure);
-  const mentionsOf = await findMentions(change, [
+  const wanted = [
     ...(await namesForDetectors(change, structure)),
     ...inquiries.flatMap(({ names }) => names),
+  ];
+  const [mentionsOf] = await Promise.all([
+    findMentions(change, wanted),
+    nextTurn().then(inputs.whileSearching),
   ]);
 
   const { contextTokens, partitionTokens } = settings.budgets;

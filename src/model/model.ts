@@ -91,6 +91,8 @@ export interface Model extends ModelTraits {
    * content, from when the material can be read from the cache.
    */
   send(request: ModelRequest, signal: AbortSignal, onStart: () => void): Promise<ModelReply>;
+  /** Loads its SDK ahead of the first request. It sends nothing. */
+  warmUp?: () => void;
   /** Returns an unusable reply to one who can mend it later. */
   sendBack?(request: ModelRequest): Promise<never>;
 }

@@ -19,7 +19,7 @@ import { withTiers } from '../lenses/tiers';
 import { NO_CONVERSATIONS, readConversations, type Conversations } from '../ledger/conversations';
 import { ownDismissals, type Dismissal } from '../ledger/dismissals';
 import { openLedger, withBaseline, type OpenLedger } from '../ledger/open';
-import type { ModelTraits } from '../model/model';
+import type { Model } from '../model/model';
 import type { Review } from '../report/review';
 import { outputDirOf, readReview } from '../report/store';
 import { fittedTo } from '../settings/fit';
@@ -48,7 +48,7 @@ export interface Prepared {
 }
 
 /** The job that a change is prepared for, and the model that will read it. */
-type Purpose = { signal: AbortSignal; model?: Pick<ModelTraits, 'contextSize' | 'isAgent'> };
+type Purpose = { signal: AbortSignal; model?: Pick<Model, 'contextSize' | 'isAgent' | 'warmUp'> };
 
 const MAX_INTENT_CHARS = 12_000;
 
@@ -141,7 +141,7 @@ async function prepare(
   );
   const intent = truncate(stated?.text.trim() ?? '', MAX_INTENT_CHARS);
   const [context, lint] = await Promise.all([
-    gatherContext({ snapshot, change, settings, plan, isExcluded, intent }),
+    gatherContext({ snapshot, change, settings, plan, isExcluded, intent, whileSearching: model?.warmUp }),
     policy.lint
       ? isForeign(target.scope)
         ? NO_LINT_ON_FOREIGN

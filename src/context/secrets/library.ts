@@ -18,12 +18,22 @@ const RULES = presetRules
 const PIECE = 30_000;
 const OVERLAP = 1000;
 
+/** The library is slow to start on a text, and all that it finds is a long run that is no name, or an npm login. */
+function mayHoldToken(text: string): boolean {
+  const runs = text.match(/[\w+/-]{16}[\w+/-]*/g) ?? [];
+  return (
+    text.includes('_auth') || runs.some((run) => run.length >= 32 || /\d\D+\d|[A-Z\d]{16}|\d{8}/.test(run))
+  );
+}
+
 /** What secretlint's recommended rules find. */
 export async function librarySecrets(path: string, text: string): Promise<Secret[]> {
   const secrets: Secret[] = [];
   for (let offset = 0; offset < text.length; offset += PIECE) {
+    const content = text.slice(offset, offset + PIECE + OVERLAP);
+    if (!mayHoldToken(content)) continue;
     const { messages } = await lintSource({
-      source: { content: text.slice(offset, offset + PIECE + OVERLAP), filePath: path, contentType: 'text' },
+      source: { content, filePath: path, contentType: 'text' },
       options: { config: { rules: RULES }, noPhysicFilePath: true },
     });
     for (const { ruleId, range } of messages) {

@@ -108,5 +108,5 @@ export class ReviewThread {
 }
 
 function traitsOf(model?: ModelTraits): ModelTraits | undefined {
-  return model && ({ ...model, send: undefined } as ModelTraits);
+  return model && ({ ...model, send: undefined, warmUp: undefined } as ModelTraits);
 }

@@ -1,6 +1,7 @@
 import { reviewError } from '../../base/errors';
+import { hasRoomForWebAssembly } from '../../base/web-assembly';
 import type { Patience } from '../deadline';
-import { clientOptions, messagesDialect } from '../http/messages';
+import { clientOptions, messagesDialect, type MessagesClient } from '../http/messages';
 import { baseOf, overHttp } from '../http/over-http';
 import type { Model } from '../model';
 import { DEFAULT_MODEL_IDS, type Tier } from '../tiers';
@@ -55,9 +56,16 @@ export function anthropicModel({
   ...patience
 }: Options): Model {
   const endpoint = baseOf(baseUrl || API, /\/v1(\/messages)?$/);
-  const dialect = messagesDialect(async () => {
-    const { Anthropic } = await import('@anthropic-ai/sdk');
-    return new Anthropic({ ...clientOptions(headers), apiKey, authToken: null, baseURL: endpoint });
-  });
-  return { endpoint, ids, takesImages: true, send: overHttp(dialect, { ...patience, secrets: [apiKey] }) };
+  let client: Promise<MessagesClient> | undefined;
+  const load = (): Promise<MessagesClient> =>
+    (client ??= import('@anthropic-ai/sdk').then(
+      ({ Anthropic }) =>
+        new Anthropic({ ...clientOptions(headers), apiKey, authToken: null, baseURL: endpoint }),
+    ));
+  return {
+    ...{ endpoint, ids, takesImages: true },
+    send: overHttp(messagesDialect(load), { ...patience, secrets: [apiKey] }),
+    // What goes wrong here is reported by the first request.
+    warmUp: () => void (hasRoomForWebAssembly() && load().catch(() => undefined)),
+  };
 }
