@@ -8,7 +8,7 @@ import { commandWith, MODEL_FLAGS, requestOf, type Options } from './options';
 import { asJson, interruption, print } from './terminal';
 
 export function doctorCommand(): Command {
-  return commandWith('review-deep doctor', MODEL_FLAGS)
+  return commandWith('review-deep doctor', [...MODEL_FLAGS, 'localStyle.url', 'localStyle.model'])
     .description('Checks git and the config, and asks each model one tiny question. It sends no code.')
     .addOption(new Option('--format <format>', 'What to print.').choices(['text', 'json']).default('text'));
 }

@@ -21,12 +21,13 @@ export function diagnose(request: ReviewRequest, host: ReviewHost): Promise<Chec
   return cancellable(host.signal, async (signal) => {
     checkRequest(request);
     const { model } = host;
-    const [{ checks, team }, answers] = await Promise.all([
+    const [{ checks, team }, answers, style] = await Promise.all([
       checkRepository(request, signal),
       checkAnswerer(request, { ...host, signal }),
+      host.styleModel ? checkStyleServer(host.styleModel, signal) : [],
     ]);
     const limits = model && !model.isAgent ? checkLimits(model, team, request, host) : [];
-    return [...checks, ...answers, ...limits];
+    return [...checks, ...answers, ...style, ...limits];
   });
 }
 
@@ -39,6 +40,22 @@ async function checkAnswerer(request: ReviewRequest, host: ReviewHost): Promise<
   return 'send' in model
     ? checkModels(model, request, host)
     : [ok('model', 'The calling agent answers, so there is nothing to reach.')];
+}
+
+/** Only a note, since the style lens then runs on the other model. */
+async function checkStyleServer(model: Model, signal: AbortSignal): Promise<Check[]> {
+  try {
+    const fault = (await probe(model, model.ids.haiku, signal)).find(({ state }) => state === 'problem');
+    return [fault ? note('style', fault.message) : ok('style', 'The local style server answers.')];
+  } catch (error) {
+    if (!(error instanceof ModelFailure)) throw error;
+    return [
+      note(
+        'style',
+        `The local style server does not answer, so style will run on the other model. ${error.message}`,
+      ),
+    ];
+  }
 }
 
 async function checkRepository(

@@ -40,6 +40,7 @@ describe('review-deep doctor', () => {
     const isPlain = ({ body }) => !/cache_control|json_schema/.test(JSON.stringify(body));
     api = await startFakeApi({ doctor: (request) => (isPlain(request) ? {} : { status: 400, message }) });
     const { code, stdout } = await doctor([
+      ...['--local-style-url', api.url, '--local-style-model', 'gone'],
       '--model',
       'custom-a',
       '--model-id',
@@ -51,7 +52,7 @@ describe('review-deep doctor', () => {
     assert.equal(code, 1);
     assert.deepEqual(states.slice(3), [
       ...['key ok', 'model problem', 'model ok', 'schema note', 'tools note', 'cache note'],
-      ...['price note', 'context note'],
+      ...['style note', 'price note', 'context note'],
     ]);
   });
 

@@ -32,6 +32,13 @@ describe('gateways and accounts', () => {
     assert.equal((await run(api, [], { ANTHROPIC_WORKSPACE_ID: 'wrkspc_1' })).code, 0);
   });
 
+  it('ask no further lens once a key is found to span workspaces', async () => {
+    const api = await serve({ '*': { status: 400, message: 'anthropic-workspace-id is required' } });
+    await run(api);
+    // With no change map, the specialists would come next.
+    assert.deepEqual([api.asked('classify').length, api.asked('lens:reliability').length], [1, 0]);
+  });
+
   it('get a key as x-api-key too, and a token as a bearer alone and only when chosen', async () => {
     const api = await serve();
     const keysSent = () => [...new Set(api.requests.splice(0).map(({ headers }) => headers['x-api-key']))];
@@ -67,6 +74,7 @@ describe('gateways and accounts', () => {
     it(`work with a base URL of ${provider} that ends in "${path}"`, async () => {
       const api = await serve({}, provider);
       assert.equal((await run(api, ['--mode', 'quick'], { [variable]: api.url + path })).code, 0);
+      assert.match(api.requests.at(-1).url, /^\/v1\/(messages|chat\/completions)$/);
     });
 
   it('blame the URL, not the model, for a wrong path', async () => {
@@ -95,6 +103,14 @@ describe('gateways and accounts', () => {
       const model = 'eu.anthropic.claude-haiku-4-5-20251001-v1:0';
       const { gaps, stderr } = await run(api, ['--model', model, '--max-cost', '0.01']);
       assert.deepEqual([api.requests.length, /No price/.test(stderr)], [0, false]);
+      assert.match(gaps[0], /could pass USD 0\.01/);
+    });
+
+    it("holds for a cloud's id at a gateway", async () => {
+      const api = await serve();
+      const id = 'sonnet=us.anthropic.claude-sonnet-5-6';
+      const { gaps } = await run(api, ['--mode', 'quick', '--model-id', id, '--max-cost', '0.01']);
+      assert.equal(api.requests.length, 0);
       assert.match(gaps[0], /could pass USD 0\.01/);
     });
 
@@ -131,6 +147,12 @@ describe('gateways and accounts', () => {
       const { code, gaps } = await run(await serve(cutAt(2048)), ['--mode', 'quick'], {}, large());
       assert.equal(code, 3);
       assert.match(gaps[0], /the server read 2048 tokens of about \d+/);
+    });
+
+    it('that reads a third of a small prompt gives a gap', async () => {
+      const { code, gaps } = await run(await serve(cutAt(2048)), ['--mode', 'quick']);
+      assert.equal(code, 3);
+      assert.match(gaps[0], /the server read 2048 tokens of about [5-7]\d{3}\b/);
     });
 
     it('that cuts even a small prompt at its default size gives a gap', async () => {
