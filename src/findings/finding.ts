@@ -95,6 +95,8 @@ export interface Turn {
     fix?: { description: string; replacement?: string };
     /** The files that the finding cited, when it was answered. */
     knew: string[];
+    /** By path, the ledger's names for their reviewed text. */
+    texts?: Record<string, string>;
     byAgent?: boolean;
   };
 }

@@ -90,7 +90,10 @@ export function ask(request: AskRequest, host: ReviewHost): Promise<Answered> {
             const outcome = await answerOf(asking, session);
             if (outcome instanceof ModelFailure) throw reviewError('no_answer', outcome.message);
             signal.throwIfAborted();
-            return (answered = { ...outcome, byAgent: given.isAgent });
+            const texts = Object.fromEntries(
+              outcome.knew.map((file) => [file, reviewedName(review, file) ?? '']),
+            );
+            return (answered = { ...outcome, texts, byAgent: given.isAgent });
           } finally {
             const spent = await session.close();
             const cost = { usd: spent.costUsd ?? 0, tokens: billedInput(spent) + spent.output };
@@ -144,8 +147,6 @@ async function askingOf(
   const found = await (
     await Present.of(snapshot, context)
   ).find({ ...quote, place }, textNameIn(review, place.file));
-  // The ledger keeps the changed and cited files, and git has the others.
-  const inGit = { ...review, scope: { ...review.scope, texts: undefined } };
   return {
     context,
     finding: { ...finding, place: found?.place ?? place },
@@ -154,13 +155,19 @@ async function askingOf(
     tier: higherTier(catalog.lenses.find(({ id }) => id === finder.lens)?.tier ?? 'sonnet', 'sonnet'),
     async wasReviewed({ place: at, side, excerpt }, lines) {
       if (snapshot.fingerprint === review.scope.fingerprint) return true;
-      const name = textNameIn(review, at.file) ?? textNameIn(inGit, at.file);
-      const text = (await readKept(snapshot.repository, name, at.file)) ?? [];
+      const text = (await readKept(snapshot.repository, reviewedName(review, at.file), at.file)) ?? [];
       return side === 'old'
         ? !squash(text.join('\n')).includes(squash(excerpt))
         : mapToPresent({ place: at, text: lines }, text).lines === 'same';
     },
   };
+}
+
+/** The ledger keeps the changed and cited files, and git has the others. */
+function reviewedName(review: Review, file: string): string | undefined {
+  return (
+    textNameIn(review, file) ?? textNameIn({ ...review, scope: { ...review.scope, texts: undefined } }, file)
+  );
 }
 
 /** The diff of the reviewed files alone. Other work in progress was never meant to be sent. */

@@ -43,7 +43,7 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
   const cited = citedFiles({ findings: merged, deferrals: [] });
   const answered = await carriedAnswers(
     prepared.conversations,
-    context.change,
+    { change: context.change, repository: prepared.snapshot.repository },
     models?.session.model.isAgent,
   );
   const earlier = (await memory.withDismissed(cited)).map((one): Earlier => {

@@ -101,13 +101,20 @@ export async function tick(site: Site, review: Review, deferral: Deferral, resul
   await setTick(await repositoryAt(site), review, deferral, result);
 }
 
-/** The latest review that has a finding with this id. A duplicate's id stands for the finding that it repeats. */
+/** A whole id has 12 characters or more. */
+const SHORTENED = /^[\da-f]{4,11}$/;
+
+/** The latest review that has a finding with this id, or its start. A duplicate's id stands for the finding that it repeats. */
 export async function reviewWith(
   site: Site,
   id: string,
 ): Promise<{ review: Review; finding: Finding; jsonPath: string } | undefined> {
   for await (const { review, jsonPath } of pastReviews(site)) {
-    const named = review.findings.find((finding) => finding.id === id);
+    const [only, rival] = review.findings.filter(
+      (one) => !one.duplicateOf && SHORTENED.test(id) && one.id.startsWith(id),
+    );
+    const named = review.findings.find((finding) => finding.id === id) ?? only;
+    if (rival) throw reviewError('bad_option', 'The id', id, 'more of it, since several findings start so');
     if (named) return { review, jsonPath, finding: survivorOf(named, review) };
   }
   return undefined;

@@ -37,6 +37,14 @@ describe("A finding's life: the reviewed text", function () {
     await editor.status(/Ln 3, Col 27 \(17 selected\)/).waitFor();
   }
 
+  async function actionsInList() {
+    await editor.command('Source Control: Focus on Review Findings View');
+    const row = editor.treeRow('Review Findings', WRONG_SIGN.title).first();
+    await row.hover();
+    await row.getByRole('button', { name: 'Dismiss finding' }).waitFor();
+    return row.locator('.action-label').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
+  }
+
   async function start(scope, ask) {
     await editor.command('Review Deep: Review…');
     await editor.choose(scope);
@@ -57,6 +65,7 @@ describe("A finding's life: the reviewed text", function () {
     await editor.screenshot('life-reviewed-text');
     await editor.page.keyboard.type('x');
     await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
+    assert.deepEqual(await actionsInList(), ['Prove with a test', 'Dismiss finding']);
     await closeReviewed();
   });
 
@@ -84,6 +93,7 @@ describe("A finding's life: the reviewed text", function () {
     await actions.getByLabel('Copy as prompt').waitFor();
     assert.equal(await actions.getByLabel('Prove with a test').count(), 0);
     await editor.screenshot('life-pull-request');
+    assert.deepEqual(await actionsInList(), ['Dismiss finding']);
     await closeReviewed();
   });
 

@@ -111,6 +111,16 @@ describe('asking about a finding', () => {
     assert.deepEqual(await openAgain(), ['Block']);
   });
 
+  it('brings it back for a new caller in a file that the answer knew, and not for an old line there', async () => {
+    await asked('See discounts.js', withdrawing);
+    const citing = (excerpt) => (request) => verdict(request, { evidence: [{ file: 'cart.js', excerpt }] });
+    repository.stage({ 'cart.js': `${CART}export const pay = (items) => total(items, 10, 0.2);\n` });
+    api.answers.verify = citing('const tax = net * rate;');
+    assert.deepEqual(await openAgain(), []);
+    api.answers.verify = citing('total(items, 10, 0.2)');
+    assert.deepEqual(await openAgain(), ['Block']);
+  });
+
   it('raises it again when the code that lowered it goes, though no lens repeats it', async () => {
     await asked('See discounts.js', answering('It is rare.', { severity: 'Nit', evidence: [GUARD] }));
     assert.deepEqual(await openAgain(), ['Nit']);
@@ -206,7 +216,7 @@ describe('asking about a finding', () => {
     const run = (args, options) =>
       runCli(
         repository.root,
-        ['ask', first.open[0].id, 'See', 'discounts.js', '--output-dir', outputDir, ...args],
+        ['ask', first.open[0].id.slice(0, 6), 'See', 'discounts.js', '--output-dir', outputDir, ...args],
         options,
       );
     const asAgent = () => run(['--provider=agent', '--format=json']);

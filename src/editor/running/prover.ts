@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { reviewError, ReviewError } from '../../base/errors';
+import { reviewError } from '../../base/errors';
 import { draftOf, withProof, type Proof } from '../../findings/finding';
 import type { ProofRequest } from '../../review';
 import { PROOF_LOOKS } from '../../webview/looks';
 import type { Proving } from '../../webview/messages';
-import { reportingFailures } from '../failures';
+import { codeOf, reportingFailures } from '../failures';
 import { isProvable, textOf, type Target } from '../in-code/target';
 import { plain, withoutLinks } from '../plain-text';
 import { chooseRepository } from '../repositories';
@@ -41,7 +41,7 @@ export class Prover implements vscode.Disposable {
     try {
       await this.attempt(target, draft);
     } catch (error) {
-      if (!(error instanceof ReviewError) || error.code !== 'no_test_command') throw error;
+      if (codeOf(error) !== 'no_test_command') throw error;
       await this.commands.ask(target.root);
       if (this.commands.of(target.root)) await this.attempt(target, draft);
     }

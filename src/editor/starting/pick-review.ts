@@ -13,7 +13,7 @@ const MODES: (vscode.QuickPickItem & { mode: Mode })[] = [
     label: 'Standard',
     description: 'the usual review',
   },
-  { mode: 'quick', label: 'Quick', description: 'bugs and security alone; faster and cheaper' },
+  { mode: 'quick', label: 'Quick', description: 'correctness, bugs and security alone; faster and cheaper' },
   { mode: 'deep', label: 'Deep', description: 'every lens, and each Block checked twice; slower and dearer' },
 ];
 
