@@ -54,8 +54,10 @@ export async function readInstructions(committed: Tree, changedPaths: string[]):
 
   const seen = new Set<string>();
   async function read(path: string, globs?: string[], isImported = false): Promise<Found[]> {
-    if (seen.has(path)) return [];
-    seen.add(path);
+    // Each folder that imports a file adds to its paths.
+    const key = [path, ...(globs ?? [])].join('\n');
+    if (seen.has(path) || seen.has(key)) return [];
+    seen.add(key);
     const text = (await committed.read(path))?.trim() ?? '';
     if (ownerOfRule(path) === undefined)
       return [
@@ -69,7 +71,7 @@ export async function readInstructions(committed: Tree, changedPaths: string[]):
     if (rule.globs.length > 0 && !isChanged(rule.globs)) return [];
     if (!isOff || isImported) return [{ path, ...rule, text: body }];
     // An import may yet ask for it.
-    seen.delete(path);
+    seen.delete(key);
     return [{ path, isOff, text: '' }];
   }
   const readAll = async (paths: string[]): Promise<Found[]> =>
@@ -103,9 +105,10 @@ export async function readInstructions(committed: Tree, changedPaths: string[]):
     const [file] = copies;
     if (!file || !(file.text || file.isOff)) return [];
     const isBackground = background.includes(file);
-    const globs = copies.every((one) => one.globs?.length)
-      ? unique(copies.flatMap((one) => one.globs ?? []))
-      : [];
+    const scopes = copies.map(({ path, globs = [] }) =>
+      globs.length > 0 || copies.length === 1 ? globs : (globsOfOwner(path) ?? []),
+    );
+    const globs = scopes.every(({ length }) => length > 0) ? unique(scopes.flat()) : [];
     const text = file.text.slice(0, Math.min(room, isBackground ? BACKGROUND_CHARS : RULE_CHARS));
     room -= text.length;
     return [{ ...file, text, globs, background: isBackground, cut: text.length < file.text.length }];

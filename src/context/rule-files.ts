@@ -56,10 +56,15 @@ export function scopedRule(path: string, text: string): ScopedRule {
   const valuesOf = (key: string): string[] => listAt(key, splitLines(front));
   const isAlways = valuesOf('alwaysApply')[0]?.toLowerCase() === 'true';
   const globs = isAlways ? [] : ['globs', 'applyTo', 'paths'].flatMap(valuesOf);
+  const owner = ownerOfRule(path) ?? '.';
   const isOnRequest = globs.length === 0 && !isAlways && head !== '' && !/\.claude\/rules\//i.test(path);
   return {
     body: text.slice(head.length).trim(),
-    globs: globs.map((glob) => globUnder(ownerOfRule(path) ?? '.', glob)),
+    // In a package's own rules, people write paths from either folder.
+    globs: globs.flatMap((glob) => [
+      globUnder(owner, glob),
+      ...(glob.startsWith(`${owner}/`) && owner !== '.' ? [glob] : []),
+    ]),
     isOff: valuesOf('excludeAgent').includes('code-review')
       ? 'it is marked as not for code review'
       : isOnRequest
@@ -100,7 +105,7 @@ export function referencesIn(path: string, text: string): { paths: string[]; isI
       .slice(target.startsWith('/') ? -1 : 0)
       .map((folder) => posix.join(folder, target)),
   });
-  const imports = [...prose.matchAll(/(?<=^|[\s(])@([\w./-]*\w)/g)];
+  const imports = [...prose.matchAll(/(?<=^|[\s(*])@([\w./-]*\w)/g)];
   const links = [
     ...prose.matchAll(/(?:\]\(|^\[[^\]\n]*\]: *)<?(?:mdc:)?([^\s<>()#:]+\.(?:mdc?|txt|rst))(?![\w/])/gim),
   ];

@@ -103,6 +103,7 @@ async function checked(reply: Reply, asking: Asking): Promise<Answer> {
   return {
     text: reply.answer,
     evidence: quotes.map((one) => ({ ...evidenceOf(one), site: sources.siteOf(one.place) })),
+    ...(['rejected', 'dismissed'].includes(finding.status.is) && { staysAside: true }),
     ...(await changeOf(reply, quotes, sources, asking)),
     ...((reply.fix.trim() || rows) && {
       fix: { description: reply.fix.trim(), replacement: rows?.join('\n') },

@@ -24,9 +24,9 @@ export function isWithdrawn({ status, conversation = [] }: Finding): boolean {
 }
 
 /** The program's word on an answer, which the model's own words cannot be trusted to give. */
-export function outcomeOf({ now, refusal }: Answer): string {
+export function outcomeOf({ now, refusal, staysAside }: Answer): string {
   if (now === 'withdrawn') return 'The finding is withdrawn.';
   return now
     ? `The finding is now ${now === 'FYI' ? 'an' : 'a'} ${now}.`
-    : `The finding stands. ${refusal ?? ''}`.trim();
+    : `The finding ${staysAside ? 'stays set aside' : 'stands'}. ${refusal ?? ''}`.trim();
 }

@@ -95,8 +95,10 @@ export interface Turn {
     fix?: { description: string; replacement?: string };
     /** The files that the finding cited, when it was answered. */
     knew: string[];
-    /** By path, the ledger's names for their reviewed text. */
+    /** By path, the ledger's names for the reviewed text of those and of the changed files. */
     texts?: Record<string, string>;
+    /** It was rejected or dismissed, and the answer left it so. */
+    staysAside?: boolean;
     byAgent?: boolean;
   };
 }

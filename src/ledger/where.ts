@@ -18,7 +18,7 @@ export function hasOwnLines({ kind, quote }: Finding): boolean {
 
 export async function whereNow(
   finding: Finding,
-  { texts }: Entry,
+  { texts }: Pick<Entry, 'texts'>,
   present: Present,
 ): Promise<Found | undefined> {
   const { place, quote } = finding;

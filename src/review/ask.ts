@@ -6,6 +6,7 @@ import { squash, truncate } from '../base/text';
 import { mapToPresent } from '../change/mapping';
 import { findRepository, type Repository } from '../change/repository';
 import type { Scope } from '../change/scope';
+import { isEmpty } from '../change/snapshot';
 import { partitionFor } from '../context/gather';
 import type { Material } from '../context/material';
 import { answerOf, type Asking } from '../findings/answer';
@@ -18,6 +19,7 @@ import { lineKey } from '../ledger/lines';
 import { Present } from '../ledger/present';
 import { record } from '../ledger/record';
 import { readKept, textNameIn } from '../ledger/texts';
+import { whereNow } from '../ledger/where';
 import { ModelFailure } from '../model/failure';
 import { billedInput } from '../model/prices';
 import { higherTier } from '../model/tiers';
@@ -58,9 +60,14 @@ export function ask(request: AskRequest, host: ReviewHost): Promise<Answered> {
     };
     const repository = await findRepository(target.folder, environment.gitPath, signal);
     const { review, finding } = await standing();
+    const scope = scopeNow(review, target.scope, repository);
+    // Where the work has been put away, its file is all that is left to read.
+    const isGone =
+      ['uncommitted', 'all'].includes(scope.kind) &&
+      (await isEmpty(target.folder, scope, environment.gitPath));
     const now = {
       ...target,
-      scope: scopeNow(review, target.scope, repository),
+      scope: isGone ? { kind: 'files' as const, paths: [finding.place.file] } : scope,
       intent: review.intent,
       planStep: undefined,
     };
@@ -91,7 +98,10 @@ export function ask(request: AskRequest, host: ReviewHost): Promise<Answered> {
             if (outcome instanceof ModelFailure) throw reviewError('no_answer', outcome.message);
             signal.throwIfAborted();
             const texts = Object.fromEntries(
-              outcome.knew.map((file) => [file, reviewedName(review, file) ?? '']),
+              [...outcome.knew, ...review.scope.changed_files].map((file) => [
+                file,
+                reviewedName(review, file) ?? '',
+              ]),
             );
             return (answered = { ...outcome, texts, byAgent: given.isAgent });
           } finally {
@@ -123,7 +133,7 @@ async function inTurn<T>(reviewId: string, signal: AbortSignal, work: () => Prom
 
 /** The reviewed work as it is now: with the working tree, if it is checked out. */
 function scopeNow(
-  { scope: { mode, base, head, branch, label } }: Review,
+  { scope: { mode, base, head, branch, label, content } }: Review,
   given: Scope,
   repository: Repository,
 ): Scope {
@@ -132,9 +142,9 @@ function scopeNow(
   const isElsewhere = ['commit', 'range', 'pushed'].includes(mode) || branch !== repository.branch;
   if (isElsewhere && head)
     return base ? { kind: 'range', from: base, to: head } : { kind: 'commit', rev: head };
-  return base && ['branch', 'all'].includes(mode) && !isElsewhere
-    ? { kind: 'all', base }
-    : { kind: 'uncommitted' };
+  // Work that was uncommitted may have been committed since.
+  const start = ['branch', 'all'].includes(mode) ? base : (content?.commit ?? base);
+  return start && start !== repository.head ? { kind: 'all', base: start } : { kind: 'uncommitted' };
 }
 
 async function askingOf(
@@ -144,9 +154,8 @@ async function askingOf(
 ): Promise<Omit<Asking, 'question'>> {
   const { snapshot, context, catalog } = prepared;
   const { place, quote, finder } = finding;
-  const found = await (
-    await Present.of(snapshot, context)
-  ).find({ ...quote, place }, textNameIn(review, place.file));
+  const texts = { [place.file]: textNameIn(review, place.file) ?? '' };
+  const found = await whereNow(finding, { texts }, await Present.of(snapshot, context));
   return {
     context,
     finding: { ...finding, place: found?.place ?? place },

@@ -13,7 +13,7 @@ import { atBreakage, quoteGate } from '../findings/quote-gate';
 import { Sources } from '../findings/quotes';
 import { withRepeatsMerged } from '../findings/repeats';
 import { needsVerifier, verify } from '../findings/verify';
-import { carriedAnswers } from '../ledger/conversations';
+import { carriedAnswers } from '../ledger/carry-answers';
 import { isDismissed, mayFold, type Earlier } from '../ledger/earlier';
 import type { Recalled } from '../ledger/recall';
 import { recognise, rivalsOf, withEarlier } from '../ledger/recognise';
@@ -41,12 +41,13 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
   const { context, settings, catalog } = prepared;
   const merged = await mergedClaims(job);
   const cited = citedFiles({ findings: merged, deferrals: [] });
-  const answered = await carriedAnswers(
-    prepared.conversations,
-    { change: context.change, repository: prepared.snapshot.repository },
-    models?.session.model.isAgent,
-  );
-  const earlier = (await memory.withDismissed(cited)).map((one): Earlier => {
+  const recalled = await memory.withDismissed(cited);
+  const answered = await carriedAnswers(prepared.conversations, {
+    present: memory.present,
+    earlier: recalled.map(({ finding }) => finding),
+    isByAgent: models?.session.model.isAgent,
+  });
+  const earlier = recalled.map((one): Earlier => {
     const { finding } = one;
     // Its lens may have been removed since.
     const lens = catalog.lenses.some(({ id }) => id === finding.finder.lens) ? finding.finder.lens : 'bugs';

@@ -46,7 +46,7 @@ export async function save(
     await writeLatest(repository, jsonPath, scope);
   } catch (error) {
     unsaved.push(
-      `The ledger in ${ledgerPath(repository)} could not be written, so the next review may not know this one: ${messageOf(error)}`,
+      `The record of reviews in ${ledgerPath(repository)} could not be written, so the next review may not know this one: ${messageOf(error)}`,
     );
   }
   const cited = citedFiles(review);

@@ -14,11 +14,21 @@ const count = (least: number): z.ZodInt => z.int(`use a whole number from ${leas
 const seconds = (least: number, most: number): z.ZodNumber =>
   z.number(`use seconds from ${least} to ${most}`).min(least).max(most);
 const dollars = z.number('use an amount above 0, such as 0.50').positive();
+const USES = {
+  haiku: 'the small model, for sorting a change and for style',
+  sonnet: 'the usual model, for most lenses and the verifier',
+  opus: 'the largest model, for the lenses that you give it to',
+};
+
 const modelOf = (tier: Tier): Setting<string> =>
-  setting(text, `The model id of the ${tier} tier. Unless you set it, each provider has its own.`, {
-    default: DEFAULT_MODEL_IDS[tier],
-    editor: 'resource',
-  });
+  setting(
+    text,
+    `The model id of the ${tier} tier: ${USES[tier]}. Unless you set it, each provider has its own.`,
+    {
+      default: DEFAULT_MODEL_IDS[tier],
+      editor: 'resource',
+    },
+  );
 
 export const BUDGETS = {
   lenses: setting(count(1), 'Lenses for each part of a change. Only optional ones are left out for it.', {

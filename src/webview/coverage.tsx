@@ -9,6 +9,8 @@ import { Prose, words } from './text';
 type Files = Review['coverage']['files'];
 
 /** What was missed matters most, so it comes first. */
+const SIZES: Record<string, string> = { haiku: 'small', sonnet: 'usual', opus: 'largest' };
+
 const FILE_ORDER = ['unreviewed', 'excluded', 'reviewed'];
 const FILES_AT_FIRST = 100;
 
@@ -24,7 +26,7 @@ export function Coverage({ review }: { review: Review }): JSX.Element {
     const remit = ran && (state === 'PASS' ? `${lens.authority} ${lens.coverageClaim}` : lens.authority);
     return [
       lensId,
-      ran ? `${words(state)} (${lens.tier})` : words(state),
+      ran ? `${words(state)} (${SIZES[lens.tier] ?? lens.tier} model)` : words(state),
       <>
         <Prose text={reason ?? ''} />
         {remit && (

@@ -177,7 +177,11 @@ function Trail({ finding }: Props): JSX.Element {
         'Its quote': QUOTE_CHECKS[finding.quote.check],
         Verifier: words(finding.ruling?.result ?? 'not_run'),
         Evidence: grade && GRADES[grade],
-        Action: words(finding.fix.actionability),
+        'Its fix': {
+          'auto-fix': 'can be made automatically',
+          'needs-discussion': 'needs a decision',
+          architectural: 'needs a change of design',
+        }[finding.fix.actionability],
         'Also titled': finding.aliases,
         Notes: finding.notes,
         'Merged into': finding.duplicateOf,

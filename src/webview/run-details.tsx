@@ -5,6 +5,12 @@ import type { Review } from '../report/review';
 import { Facts, FoldedSection } from './layout';
 import { words } from './text';
 
+const READ: Record<string, string> = {
+  code: 'the code',
+  runtime: 'the running app',
+  full: 'the code and the running app',
+};
+
 export function ChangeSummary({ map }: { map: ChangeMap }): JSX.Element {
   return (
     <FoldedSection title="The change in detail" hint="How the model read the change">
@@ -41,7 +47,7 @@ export function RunDetails({ review }: { review: Review }): JSX.Element {
           Models: usage.models.join(', '),
           Overrides: Object.entries(invocation.model_overrides).map(([lens, tier]) => `${lens}: ${tier}`),
           Tokens: usage.requests > 0 && tokens.join(', '),
-          Reviewers: invocation.reviewers_flag + (invocation.force_runtime ? ', runtime forced' : ''),
+          Read: `${READ[invocation.reviewers_flag] ?? invocation.reviewers_flag}${invocation.force_runtime ? ', even at a login page' : ''}`,
           URL: invocation.url,
           'Started by': invocation.start_cmd,
           'App skipped for': invocation.runtime_downgrade_reason,

@@ -29,6 +29,19 @@ describe("other tools' rule files", () => {
       .sort();
   };
 
+  it('bind every folder that imports them, or has a copy of them', async () => {
+    const files = {
+      ...{ 'a/AGENTS.md': 'A: @../shared.md', 'b/AGENTS.md': 'B: **@../shared.md**', 'shared.md': 'Shared' },
+      ...{ 'a/CLAUDE.md': 'Copied', 'b/CLAUDE.md': 'Copied' },
+      'b/.cursor/rules/r.mdc': rule('globs: b/**/*.ts', 'From the root'),
+    };
+    const tree = { paths: async () => Object.keys(files), read: async (path) => files[path] };
+    const read = await readInstructions(tree, ['a/x.ts', 'b/x.ts']);
+    const globsOf = (wanted) => read.find(({ text }) => text === wanted).globs.join(' ');
+    assert.deepEqual(['Shared', 'Copied'].map(globsOf), ['a/** b/**', 'a/** b/**']);
+    assert.match(globsOf('From the root'), /(^| )b\/\*\*\/\*\.ts$/);
+  });
+
   it('each count within their own paths', async () => {
     const files = {
       '.cursor/rules/a.mdc': rule('description: x\nglobs: *.py,*.ts\nalwaysApply: false', 'YES1'),

@@ -120,9 +120,5 @@ describe('Awkward changes, as a user', function () {
     await editor.review('Review working tree');
     await editor.inPanel('library on main').waitFor();
     await editor.markers('error').waitFor();
-
-    await editor.command('Review Deep: Review…');
-    await editor.quickInput.getByText('What to review in library').waitFor();
-    await editor.page.keyboard.press('Escape');
   });
 });

@@ -132,5 +132,11 @@ describe("A finding's life: what is stored", function () {
     await editor.treeRow('Review History', /^shop.*1 review/).waitFor();
     await editor.treeRow('Review History', 'Work in shop').getByText('1 Block').waitFor();
     await editor.treeRow('Review History', 'Work in till').getByText('Pass').waitFor();
+    await editor.treeRow('Review History', 'Work in till').getByText('staged changes').waitFor();
+
+    await editor.command('Review Deep: Review…');
+    await editor.choose('till');
+    await editor.quickInput.getByText('What to review in till').waitFor();
+    await editor.page.keyboard.press('Escape');
   });
 });

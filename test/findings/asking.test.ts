@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { outcomeOf } from '../../src/findings/conversation';
 import { readConversations } from '../../src/ledger/conversations';
 import { connectTo } from '../../src/model/providers/list';
 import { ask, asTheyStand, findRepository } from '../../src/review';
@@ -109,6 +110,41 @@ describe('asking about a finding', () => {
     api.answers.verify = (request) =>
       verdict(request, { evidence: [{ file: 'pay.js', excerpt: 'total(items, 10, 0.2)' }] });
     assert.deepEqual(await openAgain(), ['Block']);
+
+    delete api.answers.verify;
+    assert.deepEqual(
+      await openAgain(),
+      ['Block'],
+      'A verifier that cites nothing must not withdraw it again.',
+    );
+    delete api.answers['lens:bugs'];
+    assert.deepEqual([await openAgain(), await openAgain()], [['Block'], ['Block']]);
+  });
+
+  it('keeps it withdrawn when a verifier cites another file that was reviewed then, and says so if asked', async () => {
+    repository.stage({ 'pay.js': 'export const pay = (items) => total(items, discountOf(code), 0.2);\n' });
+    first = await again();
+    await asked('See discounts.js', withdrawing);
+    assert.equal(outcomeOf((await asked('Explain', withdrawing)).answer), 'The finding stays set aside.');
+    api.answers.verify = (request) =>
+      verdict(request, { evidence: [{ file: 'pay.js', excerpt: 'const pay' }] });
+    assert.deepEqual(await openAgain(), []);
+  });
+
+  for (const [what, move] of Object.entries({
+    committed: () => repository.commit(),
+    'renamed past what git can tell': () => repository.git('mv', 'cart.js', 'basket.js'),
+  }))
+    it(`can withdraw it once its file is ${what}`, async () => {
+      move();
+      const { finding } = await asked('See discounts.js', withdrawing);
+      assert.equal(finding.status.is, 'rejected');
+      assert.match(api.asked('ask')[0].material, /\+ +const net/);
+    });
+
+  it('answers once the work is put away', async () => {
+    repository.git('stash');
+    assert.equal((await asked('Why?', answering('It is gone.'))).answer.text, 'It is gone.');
   });
 
   it('brings it back for a new caller in a file that the answer knew, and not for an old line there', async () => {

@@ -17,7 +17,7 @@ export class AppUnderReview {
     const detail = [
       `Command: ${app.startCommand}`,
       `Folder: ${root.fsPath}`,
-      `Page: ${app.url}${app.force ? ' (no login probe)' : ''}`,
+      `Page: ${app.url}${app.force ? ' (even if it asks for a login)' : ''}`,
       ...(app.exerciseScript ? [`Exercise script: ${app.exerciseScript}`] : []),
       '\nScreenshots, the log and the console are sent to your review model. The app is stopped afterwards.',
     ].join('\n');
@@ -48,7 +48,7 @@ export class AppUnderReview {
           ask: () => askScript(exerciseScript),
         },
         {
-          label: 'Skip the login probe',
+          label: 'Review a login page too',
           description: force ? 'yes: review the page even if it asks for a login' : 'no',
           ask: () => Promise.resolve({ force: !force }),
         },
