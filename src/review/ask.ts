@@ -97,12 +97,8 @@ export function ask(request: AskRequest, host: ReviewHost): Promise<Answered> {
             const outcome = await answerOf(asking, session);
             if (outcome instanceof ModelFailure) throw reviewError('no_answer', outcome.message);
             signal.throwIfAborted();
-            const texts = Object.fromEntries(
-              [...outcome.knew, ...review.scope.changed_files].map((file) => [
-                file,
-                reviewedName(review, file) ?? '',
-              ]),
-            );
+            const known = outcome.now ? [...outcome.knew, ...review.scope.changed_files] : [];
+            const texts = Object.fromEntries(known.map((file) => [file, reviewedName(review, file) ?? '']));
             return (answered = { ...outcome, texts, byAgent: given.isAgent });
           } finally {
             const spent = await session.close();

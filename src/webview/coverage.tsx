@@ -8,9 +8,9 @@ import { Prose, words } from './text';
 
 type Files = Review['coverage']['files'];
 
-/** What was missed matters most, so it comes first. */
 const SIZES: Record<string, string> = { haiku: 'small', sonnet: 'usual', opus: 'largest' };
 
+/** What was missed matters most, so it comes first. */
 const FILE_ORDER = ['unreviewed', 'excluded', 'reviewed'];
 const FILES_AT_FIRST = 100;
 
