@@ -27,7 +27,8 @@ export class ObjectStore {
     readonly repository: Repository,
     private readonly folder: string,
   ) {
-    const { git, promisor } = repository;
+    const { git, promisor, head, headTree } = repository;
+    if (headTree) this.commitTrees.set(head, Promise.resolve(headTree));
     this.git = git.with({
       env: { GIT_OBJECT_DIRECTORY: join(folder, 'objects'), ...(promisor && OFFLINE) },
       config: {

@@ -22,6 +22,7 @@ export interface Repository {
   promisor?: string;
   /** Null before the first commit. */
   head: string | null;
+  headTree?: string;
   /** Null on a detached HEAD. */
   branch: string | null;
 }
@@ -69,23 +70,16 @@ async function chooseRepository(folder: string, options: GitOptions): Promise<Re
 
 async function repositoryAt(folder: string, options: GitOptions): Promise<Repository> {
   const git = new Git(folder, options);
-  const [places, head, branch, settings] = await Promise.all([
-    git.text([
-      'rev-parse',
-      '--show-toplevel',
-      ...['--git-path', 'objects', '--git-path', 'index'],
-      ...['--absolute-git-dir', '--git-common-dir'],
-    ]),
-    git.text(['rev-parse', '--verify', '--quiet', 'HEAD'], { allowExit: [1] }),
-    git.text(['symbolic-ref', '--quiet', '--short', 'HEAD'], { allowExit: [1] }),
+  const [{ places, head, headTree, branch }, settings] = await Promise.all([
+    stateOf(git),
     // With core.bare there is always some output. simple-git waits 50 ms when there is none.
     git.text(['config', '--get-regexp', '^(core\\.bare|extensions\\.partialclone|remote\\..*\\.promisor)$'], {
       allowExit: [1],
     }),
   ]);
-  const [root = '', objectsDir = '', indexFile = '', gitDir = '', commonDir = ''] = places
-    .split(/\r?\n/)
-    .map((place) => resolve(folder, place));
+  const [root = '', objectsDir = '', indexFile = '', gitDir = '', commonDir = ''] = places.map((place) =>
+    resolve(folder, place),
+  );
   const location: Repository['location'] =
     options.env || !existsSync(join(root, '.git')) ? { GIT_DIR: gitDir, GIT_WORK_TREE: root } : {};
   const promisor = /^remote\.(.+)\.promisor true|^extensions\.partialclone (.+)/m.exec(settings);
@@ -93,9 +87,31 @@ async function repositoryAt(folder: string, options: GitOptions): Promise<Reposi
     ...{ root, objectsDir, indexFile, gitDir, commonDir, location },
     git: new Git(root, { ...options, env: location }),
     promisor: promisor?.[1] ?? promisor?.[2],
-    head: head || null,
-    branch: branch || null,
+    ...{ head, headTree, branch },
   };
+}
+
+const PLACES = [
+  ...['--show-toplevel', '--git-path', 'objects', '--git-path', 'index'],
+  ...['--absolute-git-dir', '--git-common-dir'],
+];
+
+/** In one call where HEAD is a commit, since starting git is most of the time that a small review takes. */
+async function stateOf(
+  git: Git,
+): Promise<{ places: string[] } & Pick<Repository, 'head' | 'headTree' | 'branch'>> {
+  const linesOf = async (...more: string[]): Promise<string[]> =>
+    (await git.text(['rev-parse', ...PLACES, ...more])).split(/\r?\n/);
+  const lines = await linesOf('HEAD', 'HEAD^{tree}', '--abbrev-ref=loose', 'HEAD', '--').catch(ifRefused);
+  const [head, headTree, branch] = lines?.slice(5) ?? [];
+  if (lines && head && branch && branch !== '--')
+    return { places: lines, head, headTree, branch: branch === 'HEAD' ? null : branch };
+  const [places, commit, name] = await Promise.all([
+    linesOf(),
+    git.text(['rev-parse', '--verify', '--quiet', 'HEAD'], { allowExit: [1] }),
+    git.text(['symbolic-ref', '--quiet', '--short', 'HEAD'], { allowExit: [1] }),
+  ]);
+  return { places, head: commit || null, branch: name || null };
 }
 
 /** `git commit -a` and `git commit FILE` show their hooks a temporary index. It is of no use to another repository. */
