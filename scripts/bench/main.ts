@@ -40,7 +40,8 @@ const inputCostOf = ({ body, usage }): number =>
 
 /** A fresh endpoint, so with a cold prompt cache, and a fresh history. */
 async function withApi(replies, job, { root } = repository) {
-  const [api, outputDir] = [await startFakeApi(replies), scratchFolder()];
+  const api = await startFakeApi(replies);
+  const outputDir = scratchFolder();
   const run = (args = [], onStart = undefined) =>
     runPackaged(root, api, ['--output-dir', outputDir, ...args], onStart);
   return job(run, api).finally(() => api.close());

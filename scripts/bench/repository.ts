@@ -10,7 +10,8 @@ const pathOf = (n: number): string => `src/area${n % 50}/module${n}.ts`;
 
 /** About 110 lines. Each file calls two others, so that every change has users and callees to find. */
 function sourceOf(n: number, edited = false): string {
-  const [left, right] = [(n + 1) % FILES, (n * 7 + 3) % FILES];
+  const left = (n + 1) % FILES;
+  const right = (n * 7 + 3) % FILES;
   const functions = Array.from({ length: FUNCTIONS_PER_FILE }, (_, i) => {
     const added = [
       `  const surcharge${i} = priceOrder${right}x${i}(order, rate) * ${n}.5;`,

@@ -61,7 +61,8 @@ export function answers({ timed = false } = {}) {
 
 /** Runs the packaged command line, and times it from before Node starts. */
 export function runPackaged(folder: string, api, args: string[], onStart?: (child: ChildProcess) => void) {
-  const [probe, usage] = [join(scratchFolder(), 'probe.cjs'), join(scratchFolder(), 'usage')];
+  const probe = join(scratchFolder(), 'probe.cjs');
+  const usage = join(scratchFolder(), 'usage');
   writeFileSync(
     probe,
     `process.on('exit', () => require('node:fs').writeFileSync(${JSON.stringify(usage)}, JSON.stringify(process.resourceUsage())));`,
@@ -86,7 +87,8 @@ export function runPackaged(folder: string, api, args: string[], onStart?: (chil
       { cwd: folder, env, maxBuffer: Infinity },
       (_, stdout, stderr) => {
         if (!stdout && !onStart) return reject(new Error(stderr));
-        const [endedAt, requests] = [performance.now(), [...(api?.requests ?? [])]];
+        const endedAt = performance.now();
+        const requests = [...(api?.requests ?? [])];
         const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(readFileSync(usage, 'utf8'));
         resolve({
           startedAt,

@@ -59,7 +59,8 @@ async function judge(
   const row: Row = { name, label, failures: [], warnings: [] };
   try {
     if (!label) throw new Error('It has no label. Add one to labels.json.');
-    const [fixture, recording] = [readFixture(folder, name), readRecording(folder, name)];
+    const fixture = readFixture(folder, name);
+    const recording = readRecording(folder, name);
     (options.release ? row.failures : row.warnings).push(...staleness(recording, options.now));
     const { reviewed, faults } = await replay(fixture, recording.replies);
     if (faults.length > 0) throw new Error(faults.join('\n'));

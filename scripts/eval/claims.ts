@@ -26,7 +26,10 @@ export function verifyClaims(labelled: Labelled[], trial: Trial): Promise<Ruled[
     const candidates = labelled.map(({ file, start, end, claim }, i) => {
       const place = { file, start, end };
       const raised = claimOf({
-        ...{ finder: { lens: 'bugs', source: 'model' }, severity: 'Block', title: claim, place },
+        finder: { lens: 'bugs', source: 'model' },
+        severity: 'Block',
+        title: claim,
+        place,
         excerpt: sources.codeAt(place),
       });
       return {

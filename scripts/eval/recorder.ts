@@ -32,7 +32,9 @@ export async function recording<T>(
   { endpoint, folder, inStep }: { endpoint: Endpoint; folder: string; inStep?: boolean },
   run: (url: string) => Promise<T>,
 ): Promise<{ result: T; calls: Call[] }> {
-  const [calls, cache, seen] = [[] as Call[], new PromptCache(), new Map<string, number>()];
+  const calls: Call[] = [];
+  const cache = new PromptCache();
+  const seen = new Map<string, number>();
   const held: (() => void)[] = [];
   let step = 1;
   const quiet = setTimeout(() => {

@@ -11,7 +11,8 @@ export interface Sample {
   secret: string;
 }
 
-const [DIGITS, LOWER] = ['0123456789', 'abcdefghijklmnopqrstuvwxyz'];
+const DIGITS = '0123456789';
+const LOWER = 'abcdefghijklmnopqrstuvwxyz';
 const ALNUM = DIGITS + LOWER + LOWER.toUpperCase();
 const ALPHABETS = {
   a: ALNUM,

@@ -25,7 +25,8 @@ export function memoized<Key extends object, Value>(make: (key: Key) => Value): 
 
 /** How many items pass a test, found by halving. Those that pass must all come first. */
 export function countWhile<T>(items: T[], passes: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
+  let low = 0;
+  let high = items.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (passes(items[middle] as T)) low = middle + 1;
@@ -59,7 +60,8 @@ export function pack<T>(items: T[], sizeOf: (item: T) => number, limit: number):
 /** As few bins as `pack` needs, with the fullest as light as it can be. */
 export function packEvenly<T>(items: T[], sizeOf: (item: T) => number, limit: number): T[][] {
   const { length } = pack(items, sizeOf, limit);
-  let [low, high] = [0, limit];
+  let low = 0;
+  let high = limit;
   while (low < high) {
     const middle = Math.floor((low + high) / 2);
     if (pack(items, sizeOf, middle).length <= length) high = middle;

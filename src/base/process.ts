@@ -67,7 +67,8 @@ export async function runProgram(command: string, args: string[], options: RunOp
   const child = spawn(command, args, { cwd, env, shell, stdio, detached: !WINDOWS, windowsHide: true });
   // A program may end before its answer comes.
   child.on('message', (message) => options.onMessage?.(message, () => child.send({}, () => {})));
-  const [stdout, stderr] = [keepEnd(child.stdout, maxOutputBytes), keepEnd(child.stderr, maxOutputBytes)];
+  const stdout = keepEnd(child.stdout, maxOutputBytes);
+  const stderr = keepEnd(child.stderr, maxOutputBytes);
   // A program may end without reading its input.
   child.stdin?.on('error', () => {});
   if (!options.keepInputOpen) child.stdin?.end(input);
@@ -92,7 +93,8 @@ export async function runProgram(command: string, args: string[], options: RunOp
       child.once('error', reject).once('close', resolve);
     });
     signal?.throwIfAborted();
-    const [out, err] = [stdout(), stderr()];
+    const out = stdout();
+    const err = stderr();
     return { exitCode, timedOut, truncated: out.cut || err.cut, stdout: out.text, stderr: err.text };
   } finally {
     clearTimeout(timer);
@@ -103,7 +105,8 @@ export async function runProgram(command: string, args: string[], options: RunOp
 
 function keepEnd(stream: Readable | null, limit: number): () => { text: string; cut: boolean } {
   let parts: Buffer[] = [];
-  let [held, total] = [0, 0];
+  let held = 0;
+  let total = 0;
   stream?.on('data', (part: Buffer) => {
     parts.push(part);
     held += part.length;

@@ -14,7 +14,8 @@ export function compareLines(
   if (!parts) return whole;
 
   const hunks: Hunk[] = [];
-  let [oldStart, newStart] = [1, 1];
+  let oldStart = 1;
+  let newStart = 1;
   let hunk: Hunk | undefined;
   for (const { added, removed, count } of parts) {
     if (!added && !removed) hunk = undefined;

@@ -51,7 +51,8 @@ export function isMinified(path: string, lines: string[] = []): boolean {
 }
 
 function lengthOfCode(line: string): number {
-  let [length, quote] = [0, ''];
+  let length = 0;
+  let quote = '';
   for (let i = 0; i < line.length; i++) {
     const char = line.charAt(i);
     if (quote && char === '\\') i++;

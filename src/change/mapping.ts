@@ -89,7 +89,8 @@ const lastPairs = new WeakMap<string[], Pair>();
 function pairOf(reviewed: string[], present: string[]): Pair {
   const last = lastPairs.get(reviewed);
   if (last?.present === present) return last;
-  const [before, after] = [last?.before ?? reviewed.map(squash), present.map(squash)];
+  const before = last?.before ?? reviewed.map(squash);
+  const after = present.map(squash);
   const forward = compareLines(before, after, isAlike);
   const backward = compareLines(before.toReversed(), after.toReversed(), isAlike)
     .map((hunk) => ({
@@ -113,7 +114,8 @@ function byDiff(pair: Pair, place: Place): Result {
 
   // Its twins are the places that hold its code, and its peers those of them that are in the same blocks.
   const code = linesAt(before, place);
-  const [twinsBefore, twinsAfter] = [occurrences(code, before), occurrences(code, after)];
+  const twinsBefore = occurrences(code, before);
+  const twinsAfter = occurrences(code, after);
   const headersAt = (line: number): string[] => headersOf(reviewed, line).map((at) => before[at - 1] ?? '');
   const own = headersAt(place.start);
   const peersBefore = twinsBefore.filter((at) => isDeepStrictEqual(headersAt(at), own));
@@ -149,7 +151,8 @@ function through(hunks: Hunk[], { start, end }: Place): Result {
     if (past >= 0) return hunk.newStart + hunk.newCount + past;
     return side === 'first' ? hunk.newStart : hunk.newStart + hunk.newCount - 1;
   };
-  const [first, last] = [edge(start, 'first'), edge(end, 'last')];
+  const first = edge(start, 'first');
+  const last = edge(end, 'last');
   if (last < first) return { lines: 'removed', start: first, end: first };
   const isTouched = hunks.some(({ oldStart, oldCount }) => oldStart <= end && oldStart + oldCount > start);
   return { lines: isTouched ? 'changed' : 'same', start: first, end: last };
@@ -160,12 +163,14 @@ const setOf = memoized((lines: string[]) => new Set(lines));
 /** A diff gladly pairs the last line of one function with that of the next. Their headers tell them apart. */
 function isInSameBlocks(pair: Pair, oldLine: number, newLine: number, depth?: number): boolean {
   const { reviewed, present, before, after, forward } = pair;
-  const [was, is] = [headersOf(reviewed, oldLine), headersOf(present, newLine)];
+  const was = headersOf(reviewed, oldLine);
+  const is = headersOf(present, newLine);
   const isGone = (old: number): boolean => !setOf(after).has(before[old - 1] ?? '');
   const hasNamesake = (header: string, lines: string[], others: string[]): boolean =>
     lines.some((line) => !setOf(others).has(line) && nameIn(line) === nameIn(header));
   const corresponds = (old: number, now: number): boolean => {
-    const [oldText = '', newText = ''] = [before[old - 1], after[now - 1]];
+    const oldText = before[old - 1] ?? '';
+    const newText = after[now - 1] ?? '';
     if (isAlike(oldText, newText)) return true;
     if (!isGone(old) || setOf(before).has(newText)) return false;
     const isEditedInPlace = forward.some(

@@ -22,7 +22,8 @@ export function cellsOf(lines: string[]): string[] | undefined {
   if (!cells || errors.length > 0) return undefined;
 
   const view = lines.map((): string[] => []);
-  let [line, end] = [0, lines[0]?.length ?? 0];
+  let line = 0;
+  let end = lines[0]?.length ?? 0;
   // Nodes come in the order of the text.
   const put = ({ offset }: Node, text: string): void => {
     while (offset > end) end += 1 + (lines[++line]?.length ?? Infinity);

@@ -20,7 +20,8 @@ export async function passingLines(
   isExcluded: (path: string) => boolean,
 ): Promise<(FileChange & { commit: string })[]> {
   const { blobs, store, head, headCommit, repository } = snapshot;
-  const [from, to] = [await startOf(snapshot), headCommit ?? repository.head];
+  const from = await startOf(snapshot);
+  const to = headCommit ?? repository.head;
   const versions = from && to ? await versionsIn(`${from}..${to}`, store.git) : [];
   if (!from || versions.length === 0) return [];
   const base = new GitTree(await store.commitTree(from), store.git, blobs);
@@ -33,12 +34,12 @@ export async function passingLines(
     .map(async ({ commit, path, id }) => {
       const [{ text = '' }, ...ends] = await Promise.all([blobs.read(id), base.read(path), head.read(path)]);
       await heedCancel();
-      const [lines, lasting] = [splitLines(text), splitLines(ends.join('\n'))];
-      const [own, kept] = [new Set(lines), new Set(lasting)];
-      const [oldLines, newLines] = [
-        lasting.filter((line) => !own.has(line)),
-        lines.map((line) => (kept.has(line) ? '' : line)),
-      ];
+      const lines = splitLines(text);
+      const lasting = splitLines(ends.join('\n'));
+      const own = new Set(lines);
+      const kept = new Set(lasting);
+      const oldLines = lasting.filter((line) => !own.has(line));
+      const newLines = lines.map((line) => (kept.has(line) ? '' : line));
       return { commit, path, oldPath: path, status: 'modified' as const, oldLines, newLines, hunks: [] };
     });
   return (await Promise.all(read)).filter(({ newLines }) => newLines.some(Boolean));

@@ -151,7 +151,8 @@ async function readFile(
       return { path, status: 'unreviewed', reason: 'its content is missing from this clone' };
     return unread.why === 'binary' ? excluded(path, 'binary') : oversized(path);
   }
-  const [oldLines, newLines] = [splitLines(before.text ?? ''), splitLines(after.text ?? '')];
+  const oldLines = splitLines(before.text ?? '');
+  const newLines = splitLines(after.text ?? '');
   const hunks = (before.text === undefined ? undefined : gitHunks(entry)) ?? compareLines(oldLines, newLines);
   return { path, oldPath, status, oldLines, newLines, hunks };
 }

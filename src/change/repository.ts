@@ -84,10 +84,17 @@ async function repositoryAt(folder: string, options: GitOptions): Promise<Reposi
     options.env || !existsSync(join(root, '.git')) ? { GIT_DIR: gitDir, GIT_WORK_TREE: root } : {};
   const promisor = /^remote\.(.+)\.promisor true|^extensions\.partialclone (.+)/m.exec(settings);
   return {
-    ...{ root, objectsDir, indexFile, gitDir, commonDir, location },
+    root,
+    objectsDir,
+    indexFile,
+    gitDir,
+    commonDir,
+    location,
     git: new Git(root, { ...options, env: location }),
     promisor: promisor?.[1] ?? promisor?.[2],
-    ...{ head, headTree, branch },
+    head,
+    headTree,
+    branch,
   };
 }
 

@@ -32,7 +32,8 @@ export async function withSnapshot<T>(
     const comparison = await withDownloads(await resolveScope(scope, store), store);
     const blobs = new Blobs(store.git, store.partialClone);
     const treeOf = (id: string): GitTree => new GitTree(id, store.git, blobs, () => store.downloadedPart(id));
-    const [base, head] = [treeOf(comparison.baseTree), treeOf(comparison.headTree)];
+    const base = treeOf(comparison.baseTree);
+    const head = treeOf(comparison.headTree);
     const committedId = await store.commitTree(comparison.rulesCommit ?? comparison.baseCommit);
     const committed = committedId === base.id ? base : treeOf(committedId);
     const fingerprint = await fingerprintFor(scope, comparison, store);

@@ -63,10 +63,8 @@ export function sortFile(raw: FileChange, change: Change, reasonByName?: string)
 }
 
 function asRead(raw: FileChange): FileChange {
-  const [oldLines, newLines] = [
-    readableLines(raw.oldPath, raw.oldLines),
-    readableLines(raw.path, raw.newLines),
-  ];
+  const oldLines = readableLines(raw.oldPath, raw.oldLines);
+  const newLines = readableLines(raw.path, raw.newLines);
   // Git's hunks hold for the cells only if both sides are notebooks.
   const isLopsided = isNotebook(raw.path) && (oldLines === raw.oldLines) !== (newLines === raw.newLines);
   return { ...raw, oldLines, newLines, hunks: isLopsided ? compareLines(oldLines, newLines) : raw.hunks };
@@ -74,7 +72,8 @@ function asRead(raw: FileChange): FileChange {
 
 /** With every other line blank, since the local checks look only at what is added, and a lockfile is long. */
 function changedOnly(file: FileChange): FileChange {
-  const [oldLines, newLines] = [file.oldLines.map(() => ''), file.newLines.map(() => '')];
+  const oldLines = file.oldLines.map(() => '');
+  const newLines = file.newLines.map(() => '');
   for (const { line, text } of removedLines(file)) oldLines[line - 1] = text;
   for (const { line, text } of addedLines(file)) newLines[line - 1] = text;
   return { ...file, oldLines, newLines };

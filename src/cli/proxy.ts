@@ -3,7 +3,8 @@ import { hasRoomForWebAssembly } from '../base/web-assembly';
 
 /** Node's fetch ignores the proxy variables. This makes it obey them, except on the way to `directUrl`. */
 export async function useProxyVariables(directUrl?: string): Promise<void> {
-  const [httpProxy, httpsProxy] = [proxyIn('HTTP_PROXY'), proxyIn('HTTPS_PROXY')];
+  const httpProxy = proxyIn('HTTP_PROXY');
+  const httpsProxy = proxyIn('HTTPS_PROXY');
   const exempt = variable('NO_PROXY');
   if (!(httpProxy || httpsProxy) || exempt === '*') return;
   // Loading undici would end the process. Each request then says why it cannot be sent.

@@ -117,7 +117,8 @@ function fieldsOf(text: string): Pick<PlanStep, 'doneWhen' | 'files'> {
   const fields: Record<string, string[]> = {};
   let [items, isBullet, indent]: [string[] | undefined, boolean, number] = [undefined, false, 0];
   for (const line of text.split('\n')) {
-    const [trimmed, lineIndent] = [line.trim(), line.length - line.trimStart().length];
+    const trimmed = line.trim();
+    const lineIndent = line.length - line.trimStart().length;
     const [, name, rest = ''] = FIELD.exec(trimmed) ?? [];
     if (name) {
       [items, isBullet, indent] = [

@@ -25,7 +25,8 @@ type Read = (file: string) => Promise<string | undefined>;
 
 async function lookUp(reference: string, folders: string[], read: Read): Promise<Plan> {
   const colon = reference.lastIndexOf(':');
-  const [path, id] = [reference.slice(0, Math.max(0, colon)), reference.slice(colon + 1).trim()];
+  const path = reference.slice(0, Math.max(0, colon));
+  const id = reference.slice(colon + 1).trim();
   if (!path || !id || /[\\/]/.test(id))
     throw reviewError('bad_option', 'The plan step', reference, '<path>:<id>, such as docs/plan.md:3');
 

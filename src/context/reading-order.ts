@@ -18,7 +18,8 @@ export function readingOrder(files: FileChange[], { symbols }: CodeMap): string[
   // A name that two files share says nothing.
   const only = <T>(found: T[] = []): T[] => (found.length === 1 ? found : []);
 
-  const [seen, ordered] = [new Set<FileChange>(), [] as FileChange[]];
+  const seen = new Set<FileChange>();
+  const ordered: FileChange[] = [];
   const visit = (file: FileChange): void => {
     if (seen.has(file)) return;
     seen.add(file);

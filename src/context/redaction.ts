@@ -193,7 +193,8 @@ function maskLine(line: string, kind: string): string {
 }
 
 function mask(text: string, secrets: Secret[]): string {
-  let [masked, offset] = ['', 0];
+  let masked = '';
+  let offset = 0;
   for (const { kind, start, end } of disjoint(secrets)) {
     masked +=
       text.slice(offset, start) + text.slice(start, end).replace(/[^\r\n]+/g, (line) => maskLine(line, kind));
@@ -214,7 +215,8 @@ function addedSecrets(scanned: ScannedFile[], unread: Set<FileChange>): AddedSec
     disjoint(secrets).map((secret) => ({ ...secret, value: text.slice(secret.start, secret.end) }));
   const old = new Set(scanned.flatMap(({ before }) => valuesOf(before)).map(({ value }) => value));
   return scanned.flatMap(({ file, after }) => {
-    let [line, counted] = [1, 0];
+    let line = 1;
+    let counted = 0;
     return valuesOf(after).flatMap(({ kind, grade, start, value }) => {
       line += after.text.slice(counted, start).split('\n').length - 1;
       counted = start;

@@ -50,10 +50,8 @@ async function newImports(
   const imports = await neededImports(file.path, text);
   const old =
     hasMoved || imports.length === 0 ? [] : await neededImports(file.oldPath, file.oldLines.join('\n'));
-  const [oldBySource, addedAt] = [
-    groupBy(old, ({ source }) => source),
-    new Set(added.map(({ line }) => line)),
-  ];
+  const oldBySource = groupBy(old, ({ source }) => source);
+  const addedAt = new Set(added.map(({ line }) => line));
   // A mock may offer more than its module.
   const isMocking = isTest(file.path) && /\.mock\(/.test(text);
   return imports.flatMap((one) => {

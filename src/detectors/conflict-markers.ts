@@ -57,7 +57,8 @@ export const conflictMarkers: Detector = ({ change }) =>
   });
 
 function markersAt(index: number, lines: string[], path: string): Marker[] {
-  const [text = '', line] = [lines[index], index + 1];
+  const text = lines[index] ?? '';
+  const line = index + 1;
   const perforce = PERFORCE.exec(text);
   if (perforce) {
     const role = perforce[1] ? 'opens' : perforce[2] ? 'divides' : 'closes';

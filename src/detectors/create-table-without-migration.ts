@@ -65,7 +65,8 @@ export const createTableWithoutMigration: Detector = async ({ change }) => {
           ? hasWord(text, table.name) && hasWord(text, column.name)
           : alters(text, table, column),
       );
-    const [added, removed] = [suspect.added.filter(isUnmigrated), suspect.removed.filter(isUnmigrated)];
+    const added = suspect.added.filter(isUnmigrated);
+    const removed = suspect.removed.filter(isUnmigrated);
     return added.length + removed.length > 0
       ? [claimAbout({ file, table, added, removed }, change, mayUpgrade)]
       : [];
@@ -83,7 +84,8 @@ function reshapedTables(file: FileChange): Reshaped[] {
         twins.flatMap(({ columns }) => columns),
       ]),
     );
-  const [before, after] = [columnsByTable(oldLines), columnsByTable(newLines)];
+  const before = columnsByTable(oldLines);
+  const after = columnsByTable(newLines);
   const namesOf = memoized((columns: Column[]) => new Set(columns.map(lower)));
   const without = (columns: Column[], others: Column[] = []): Column[] =>
     columns.filter((column) => !namesOf(others).has(lower(column)));
@@ -97,7 +99,8 @@ function reshapedTables(file: FileChange): Reshaped[] {
   const rebuilt = new Set([...drops].map(([, name]) => name?.toLowerCase()));
   return tablesOf(newLines).flatMap((table) => {
     const old = before.get(lower(table)) ?? [];
-    const [added, removed] = [without(table.columns, old), lost.get(lower(table)) ?? []];
+    const added = without(table.columns, old);
+    const removed = lost.get(lower(table)) ?? [];
     return old.length > 0 && added.length + removed.length > 0 && !rebuilt.has(lower(table))
       ? [{ file, table, added, removed }]
       : [];

@@ -90,7 +90,8 @@ async function twinOf(shape: Shape, paths: string[], { change, code }: Context):
   for (const path of paths) {
     const text = (await change.head.read(path)) ?? '';
     if (!shape.parts.every((part) => text.includes(part)) || /DO NOT EDIT|@generated/.test(text)) continue;
-    const [lines, outline] = [splitLines(text), await code.outlineAt(path)];
+    const lines = splitLines(text);
+    const outline = await code.outlineAt(path);
     const twin = outline
       .flatMap((definition) => shapeOf(definition, path, lines, outline) ?? [])
       .find((other) => isSame(shape, other));

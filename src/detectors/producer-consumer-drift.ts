@@ -56,7 +56,8 @@ export const producerConsumerDrift: Detector = async (context) => {
 
   async function staleOf(suspect: Suspect, users: string[]): Promise<Stale[]> {
     const { file, owner, what } = suspect;
-    const [rules, files] = [languageOf(file.oldPath)?.modules, among(users)];
+    const rules = languageOf(file.oldPath)?.modules;
+    const files = among(users);
     if (!rules) return staleByName(suspect, users, context, mayParse);
     // A file that was not parsed may hold the name's new home.
     const mayHaveMoved = (owner !== '' || sharesAPackage(file.path)) && what !== 'reshaped';

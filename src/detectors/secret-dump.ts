@@ -118,11 +118,9 @@ function shellDump(lines: string[], line: number): Dump | undefined {
 
 /** The output goes elsewhere: the command spans lines, is in a redirected group or here-document, or is a function's result. */
 function isCaptured(lines: string[], line: number): boolean {
-  const [above, text = '', below] = [
-    lines.slice(Math.max(0, line - 1 - REACH), line - 1),
-    lines[line - 1],
-    lines.slice(line, line + REACH),
-  ];
+  const above = lines.slice(Math.max(0, line - 1 - REACH), line - 1);
+  const text = lines[line - 1] ?? '';
+  const below = lines.slice(line, line + REACH);
   if (/\\$|[})]\s*[>|]/.test(text.replace(/\$\{\{.*?\}\}/g, '')) || /^\s*[|>]/.test(below[0] ?? ''))
     return true;
   if (/^\s*(echo|printf)\s+(\S+\s+)?"?\$\{?[a-z_]+\}?"?\s*$/.test(text)) return true;

@@ -89,7 +89,8 @@ function disguiseOf(guard: Guard, { catchesAll }: ErrorRules): Disguise | undefi
     reactions.length === 0 && !/\breturn\b/.test(attempt.text) && !/\/\/|#|\/\*/.test(handler.text);
   const returnsNoError = error && result === 'nil' && owner.childForFieldName('result')?.text === 'error';
   if (!(result ? LOOKS_REAL.test(result) || returnsNoError : isMute)) return undefined;
-  const [start, end] = [linesOf(attempt).start, linesOf(exit ?? handler).end];
+  const start = linesOf(attempt).start;
+  const end = linesOf(exit ?? handler).end;
   return { name, result, start, end, handlerLine: linesOf(handler).start };
 }
 

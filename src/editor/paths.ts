@@ -14,7 +14,8 @@ export function pathInRepository(root: string, file: string): string | undefined
   const path = resolve(root, file);
   if (!file || !isInside(root, path)) return undefined;
   try {
-    const [realRoot, real] = [realpathSync.native(root), realpathSync.native(path)];
+    const realRoot = realpathSync.native(root);
+    const real = realpathSync.native(path);
     // An edit to git's config or hooks would run code.
     const isGits = relative(realRoot, real).toLowerCase().split(sep).includes('.git');
     return isInside(realRoot, real) && !isGits ? path : undefined;

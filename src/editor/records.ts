@@ -58,7 +58,9 @@ export class Records {
     }
     const repository = root && (await (await loadEngine()).findRepository(root.fsPath, await gitPath()));
     return {
-      ...{ texts, jsonPath, review: (await this.standing(root))(review) },
+      texts,
+      jsonPath,
+      review: (await this.standing(root))(review),
       offBranch: review.scope.fingerprint !== '' && repository?.branch !== branch,
       screenshots: await readScreenshots(review, jsonPath),
     };

@@ -23,7 +23,10 @@ export async function earlierCommits({
       claims.push(
         claimOf({
           finder: { lens: 'security', source: 'detector', certain: true },
-          ...{ severity: 'Block', impact: 'high', category: 'security', kind: 'absence' },
+          severity: 'Block',
+          impact: 'high',
+          category: 'security',
+          kind: 'absence',
           place: { file, start: 1, end: 1 },
           title: `A secret is left in an earlier commit (${kind} #${digest})`,
           rationale: `Commit ${commit.slice(0, 8)} adds it to ${file}. It was taken out later, but anyone who can read that commit can use it.`,

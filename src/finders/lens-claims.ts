@@ -42,7 +42,15 @@ function fromReply(said: ReportedClaim, finder: FoundBy): Claim {
   const { place, excerpt } = cited(said);
   const edit = replacement ? { place, original: '', replacement } : undefined;
   return claimOf({
-    ...{ finder, title, rationale, severity, impact, category, kind, place, excerpt },
+    finder,
+    title,
+    rationale,
+    severity,
+    impact,
+    category,
+    kind,
+    place,
+    excerpt,
     details: { rootCause: said.root_cause, scenario, expected, actual },
     pattern: said.anti_pattern.trim().toLowerCase() || undefined,
     related: said.related.map(cited),

@@ -40,7 +40,10 @@ export async function lenses(search: Search): Promise<Partial<Found>> {
     gaps: unjudgedClauses(conformance, runs),
     limitations: [...limitationsOf(reading, search), ...limitations],
     testGaps: unique(answered.flatMap((reply) => reply.test_gaps)),
-    ...{ deferrals, changeMap, escalations, conformance },
+    deferrals,
+    changeMap,
+    escalations,
+    conformance,
   };
 }
 

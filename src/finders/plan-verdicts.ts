@@ -86,7 +86,9 @@ export function claimsOfPlanVerdicts(
   const unlisted = claimOf({
     ...UNMET,
     finder: { lens: PLAN_LENS, source: 'detector', certain: true },
-    ...{ severity: 'Nit', excerpt: heading, place: { file: outside[0] ?? '', start: 1, end: 1 } },
+    severity: 'Nit',
+    excerpt: heading,
+    place: { file: outside[0] ?? '', start: 1, end: 1 },
     title: `Step ${plan.id} does not list ${listNames(outside, 2)}`,
     rationale: `The step's Files are ${listNames(plan.step.files)}. The change also touches ${listNames(outside, 20)}.`,
     remedy: 'Move that work to its own step, or add the files to this one.',

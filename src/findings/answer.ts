@@ -49,7 +49,11 @@ export interface Asking {
 export async function answerOf(asking: Asking, session: ModelSession): Promise<Answer | ModelFailure> {
   const { context, material, tier } = asking;
   const reply = await session.ask({
-    ...{ task: 'ask', tier, effort: 'medium', replySchema: SCHEMA, toolbox: context.toolbox },
+    task: 'ask',
+    tier,
+    effort: 'medium',
+    replySchema: SCHEMA,
+    toolbox: context.toolbox,
     system: await readFile(packagePath('lenses', 'actions', 'ask.md'), 'utf8'),
     material: renderMaterial(material),
     cacheUpTo: 'instruction',

@@ -23,7 +23,8 @@ export function withPersistentDisagreement(findings: Finding[], prior: Finding[]
 
 /** A prior file may come from anywhere, so there is no reviewed text to map by. */
 function isAtSameCode(a: Finding, b: Finding): boolean {
-  const [first, second] = [squash(a.quote.excerpt), squash(b.quote.excerpt)];
+  const first = squash(a.quote.excerpt);
+  const second = squash(b.quote.excerpt);
   if (!first || !second) return distance(a.place, b.place) === 0;
   return a.place.file === b.place.file && (first.includes(second) || second.includes(first));
 }

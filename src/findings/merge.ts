@@ -80,7 +80,11 @@ export function merge(members: Alike, ownerOfTag: (tag: string) => string | unde
   const { place, quote, status } = grounded;
   const finding: Finding = {
     ...strongest,
-    ...{ place, quote, status, pattern, alsoBy },
+    place,
+    quote,
+    status,
+    pattern,
+    alsoBy,
     ...(observed.length > 0 && { observed }),
     finder: {
       ...strongest.finder,

@@ -28,7 +28,8 @@ export function applyVerification(
   const precedent = precedents.find(({ id }) => answer.informed_by.includes(id));
   const ruled = (result: Ruling['result'], status: Finding['status']): Finding => ({
     ...finding,
-    ...{ status, grade },
+    status,
+    grade,
     ruling: {
       result,
       explanation,

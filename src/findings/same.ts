@@ -17,7 +17,8 @@ export function wordsOf(text: string): Set<string> {
 }
 
 export function holdsTheWords(text: string, of: string, share = 0.5): boolean {
-  const [held, wanted] = [wordsOf(text), [...wordsOf(of)]];
+  const held = wordsOf(text);
+  const wanted = [...wordsOf(of)];
   return wanted.length > 0 && wanted.filter((word) => held.has(word)).length >= share * wanted.length;
 }
 

@@ -119,7 +119,8 @@ export function exhibitsOf(findings: Finding[]): Exhibit[] {
 }
 
 export function candidateBlock(finding: Finding, rivals: Finding[]): string {
-  const [awaits, isCarried] = [awaited(finding), finding.finder.carried === 'verify'];
+  const awaits = awaited(finding);
+  const isCarried = finding.finder.carried === 'verify';
   return [
     `<candidate id="${finding.id}" severity="${finding.severity}">`,
     ...(isCarried ? [CARRIED] : []),

@@ -26,8 +26,12 @@ export function commentOf({ id, body, user }: z.infer<typeof commentSchema>, thr
 export function pullOf(given: z.infer<typeof pullSchema>, number: number, filesPath: string): Pull {
   const { title, body: description, html_url: url, head, base } = given;
   return {
-    ...{ title, description, head: head.sha, headRef: `refs/pull/${number}/head` },
-    ...{ baseBranch: base.ref, baseCommit: base.sha },
+    title,
+    description,
+    head: head.sha,
+    headRef: `refs/pull/${number}/head`,
+    baseBranch: base.ref,
+    baseCommit: base.sha,
     isFromFork: head.repo?.id !== base.repo?.id,
     filesUrl: url.replace(/\/pulls?\/\d+$/, filesPath),
   };

@@ -148,7 +148,8 @@ function parsed(text: string): unknown {
 /** GitHub answers 403 as well as 429, and for its secondary limit may name no time. */
 function rateLimitWait(status: number, headers: Headers, text: string): number | undefined {
   const header = (name: string): string | null => headers.get(name) ?? headers.get(`x-${name}`);
-  const [after, isUsedUp] = [header('retry-after'), header('ratelimit-remaining') === '0'];
+  const after = header('retry-after');
+  const isUsedUp = header('ratelimit-remaining') === '0';
   if (status !== 429 && !(status === 403 && (after || isUsedUp || /rate limit/i.test(text))))
     return undefined;
   const seconds = after

@@ -17,7 +17,8 @@ export async function mergeBaseOf({ git }: Repository, pull: Pull, head: string)
     const forks = await forksOf(git, head, [baseCommit, `refs/remotes/origin/${baseBranch}`]);
     return nearest(forks.filter(({ distance }) => distance > 0))?.commit ?? forks[0]?.commit;
   };
-  let [base, trouble] = [await find(), ''];
+  let base = await find();
+  let trouble = '';
   for (const depth of DEPTHS) {
     if (base) break;
     const isShallow = (await git.text(['rev-parse', '--is-shallow-repository'])) === 'true';

@@ -21,7 +21,8 @@ export const giteaJob: FindJob = (env) => {
   const api = (either('API_URL') || (server && `${server}/api/v1`)).replace(/\/$/, '');
   if (!own('ACTIONS') && !own('API_URL') && !own('SERVER_URL') && !env.GITHUB_API_URL?.match(/\/api\/v1\/?$/))
     return undefined;
-  const [token, repository] = [either('TOKEN'), either('REPOSITORY')];
+  const token = either('TOKEN');
+  const repository = either('REPOSITORY');
   return {
     forge: 'Gitea',
     ...eventOf(env),

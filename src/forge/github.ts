@@ -117,7 +117,10 @@ function github(
     review: (head, remarks) =>
       inFewReviews(remarks, async (some) => {
         const comments = some.map(({ body, place: { file, start, end } }) => ({
-          ...{ body, path: file, line: end, side: 'RIGHT' },
+          body,
+          path: file,
+          line: end,
+          side: 'RIGHT',
           ...(start < end && { start_line: start, start_side: 'RIGHT' }),
         }));
         const review = { commit_id: head, event: 'COMMENT', body: REVIEW_BODY, comments };

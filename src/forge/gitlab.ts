@@ -9,7 +9,8 @@ export const gitlabJob: FindJob = (env) => {
   const project = target || env.CI_PROJECT_ID || '';
   const number = Number(env.CI_MERGE_REQUEST_IID) || undefined;
   return {
-    ...{ forge: 'GitLab', number },
+    forge: 'GitLab',
+    number,
     // The first is set where the job runs on the result of a merge.
     head: number ? env.CI_MERGE_REQUEST_SOURCE_BRANCH_SHA || env.CI_COMMIT_SHA : undefined,
     baseBranch: env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME,
@@ -17,7 +18,8 @@ export const gitlabJob: FindJob = (env) => {
     // A job's own token may not write notes.
     missing: missingOf({ GITLAB_TOKEN, CI_PROJECT_ID: project }),
     connect(iid, line) {
-      const [needs, headers] = ['the scope `api` and the Developer role', { 'private-token': GITLAB_TOKEN }];
+      const needs = 'the scope `api` and the Developer role';
+      const headers = { 'private-token': GITLAB_TOKEN };
       const client = new Client({ ...line, name: 'GitLab', token: GITLAB_TOKEN, headers, needs });
       return gitlab(client, api, `${api}/projects/${encodeURIComponent(project)}`, iid);
     },
@@ -62,8 +64,12 @@ function gitlab(client: Client, api: string, project: string, iid: number): Forg
     async pull() {
       const { title, description, sha, diff_refs, ...rest } = await client.send('GET', url, requestSchema);
       return {
-        ...{ title, description, head: sha, headRef: `refs/merge-requests/${iid}/head` },
-        ...{ baseBranch: rest.target_branch, baseCommit: diff_refs?.base_sha },
+        title,
+        description,
+        head: sha,
+        headRef: `refs/merge-requests/${iid}/head`,
+        baseBranch: rest.target_branch,
+        baseCommit: diff_refs?.base_sha,
         isFromFork: rest.source_project_id !== rest.target_project_id,
         filesUrl: rest.web_url.replace(/\/merge_requests\/\d+$/, '/blob'),
       };

@@ -105,7 +105,10 @@ export async function remember(
   const latest = (items: string[]): string[] =>
     [...new Set(items.map((item) => truncate(item, 400)))].slice(-20);
   return {
-    ...{ version: 1, number, timestamp: review.timestamp, dismissals: dismissals.map(followed) },
+    version: 1,
+    number,
+    timestamp: review.timestamp,
+    dismissals: dismissals.map(followed),
     reviewed:
       review.verdict.complete && review.invocation.reviewers_flag !== 'runtime'
         ? { base, head, policy }
@@ -140,6 +143,7 @@ export function markerOf(memory: Memory): string {
 function briefly({ finding, ...entry }: Entry): Entry {
   const { verification, proof, ...rest } = finding;
   const emptied = { root_cause: '', expected: '', actual: '', notes: [], fix: { description: '' } };
-  const [rationale, scenario] = [truncate(finding.rationale, 300), truncate(finding.scenario, 200)];
+  const rationale = truncate(finding.rationale, 300);
+  const scenario = truncate(finding.scenario, 200);
   return { ...entry, finding: { ...rest, ...emptied, rationale, scenario } };
 }

@@ -40,7 +40,8 @@ export async function shownLines(
   return ({ file, start, end }) => {
     for (const hunk of shown.get(file) ?? []) {
       const lines = [...hunk.keys()].filter((line) => line >= start && line <= end);
-      const [first, last] = [lines[0], lines.at(-1)];
+      const first = lines[0];
+      const last = lines.at(-1);
       if (first && last)
         return {
           place: { file, start: first, end: last },

@@ -62,7 +62,8 @@ export const c: Language = {
 /** The name lies at the bottom of a declarator, under its stars and brackets. */
 function identify(node: SyntaxNode): Identity | undefined {
   if (node.type.endsWith('_specifier')) return fieldOf(node, 'body') && usualIdentity(node);
-  let [at, callable] = [fieldOf(node, 'declarator'), undefined as SyntaxNode | undefined];
+  let at = fieldOf(node, 'declarator');
+  let callable = undefined as SyntaxNode | undefined;
   if (!at) return usualIdentity(node);
   for (
     let inner: SyntaxNode | undefined = at;

@@ -38,7 +38,8 @@ export const go: Language = {
   },
   modules: {
     async resolverFor(target, project) {
-      const [module, folder] = [await moduleOf(target, project), posix.dirname(target)];
+      const module = await moduleOf(target, project);
+      const folder = posix.dirname(target);
       if (!module) return (source) => (source.endsWith(`/${folder}`) ? 'likely' : undefined);
       const importPath = posix.join(module.name, posix.relative(`/${module.folder}`, `/${folder}`));
       return (source) => (source === importPath ? 'sure' : undefined);
@@ -67,7 +68,8 @@ export const go: Language = {
 
 /** A method belongs to its receiver, and a constant to the type of its group. */
 function identify(node: SyntaxNode): Identity | undefined {
-  const [usual, receiver] = [usualIdentity(node), fieldOf(node, 'receiver')];
+  const usual = usualIdentity(node);
+  const receiver = fieldOf(node, 'receiver');
   const group = node.type === 'const_spec' ? childrenOf(node.parent)[0] : undefined;
   const owner = receiver ? nodesOfType(receiver, ['type_identifier'])[0] : fieldOf(group, 'type');
   return usual && { ...usual, owner: owner?.text };

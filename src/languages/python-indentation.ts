@@ -42,7 +42,8 @@ function blockUnder(header: string, indent: string, parent: Block): Block {
 /** Logical lines, without comments and with strings emptied. */
 function* statementsOf(text: string): Generator<string> {
   const code = text.replace(STRING_OR_COMMENT, (match) => (match.startsWith('#') ? '' : '""'));
-  let [statement, depth] = ['', 0];
+  let statement = '';
+  let depth = 0;
   for (const line of code.replaceAll('\\\n', ' ').split('\n')) {
     statement += line;
     depth += line.split(/[([{]/).length - line.split(/[)\]}]/).length;

@@ -14,9 +14,16 @@ const SCRIPT_BLOCK = /<!--[^]*?-->|(<script(?:\s(?:"[^"]*"|'[^']*'|[^>"'])*)?>)(
 /** TypeScript and JavaScript, whose grammars share their node types. */
 export const script: Language = {
   grammars: {
-    ...{ '.ts': 'typescript', '.mts': 'typescript', '.cts': 'typescript', '.tsx': 'tsx' },
-    ...{ '.js': 'javascript', '.jsx': 'javascript', '.mjs': 'javascript', '.cjs': 'javascript' },
-    ...{ '.vue': 'javascript', '.svelte': 'javascript' },
+    '.ts': 'typescript',
+    '.mts': 'typescript',
+    '.cts': 'typescript',
+    '.tsx': 'tsx',
+    '.js': 'javascript',
+    '.jsx': 'javascript',
+    '.mjs': 'javascript',
+    '.cjs': 'javascript',
+    '.vue': 'javascript',
+    '.svelte': 'javascript',
   },
   embedded: (path, text) => (/\.(vue|svelte)$/.test(path) ? scriptBlocksOf(text) : undefined),
   faultsIn: scriptFaults,
@@ -53,7 +60,8 @@ export const script: Language = {
 
 function scriptBlocksOf(file: string): { text: string; grammar: string } {
   const blank = (part: string): string => part.replace(/[^\n]/g, ' ');
-  let [text, grammar] = ['', 'javascript'];
+  let text = '';
+  let grammar = 'javascript';
   for (const { index, 1: tag, 2: code } of file.matchAll(SCRIPT_BLOCK)) {
     if (!tag || /\stype=["'](?!module|text\/\w+script)/.test(tag)) continue;
     text += blank(file.slice(text.length, index + tag.length)) + code;

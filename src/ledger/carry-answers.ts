@@ -27,7 +27,8 @@ export async function carriedAnswers(
     const answers = conversation.flatMap(({ code, answer }) =>
       answer && code === quotedCode(finding) && (isByAgent || !answer.byAgent) ? [answer] : [],
     );
-    const [offer, ruling] = [answers.findLast(({ fix }) => fix), answers.findLast(({ now }) => now)];
+    const offer = answers.findLast(({ fix }) => fix);
+    const ruling = answers.findLast(({ now }) => now);
     const fixed = offer ? withAnswer(finding, { ...offer, now: undefined }) : finding;
     if (!ruling?.now || !(isOpen(finding) || finding.status.is === 'unverified')) return fixed;
 

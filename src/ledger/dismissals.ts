@@ -105,26 +105,25 @@ export function dismissalOf(finding: Finding, reason: string, text?: string[], t
   const { id, place, quote, severity, category, kind, finder, title, aliases } = finding;
   const isPlaced = text && quote.code !== '';
   return {
-    ...{ id, file: place.file, code: quotedCode(finding), surroundings: quote.surroundings },
+    id,
+    file: place.file,
+    code: quotedCode(finding),
+    surroundings: quote.surroundings,
     ...(isPlaced && {
       at: { start: place.start, end: place.end, text: textName ?? nameOf(text) },
       headers: headerNames(text, place.start),
     }),
-    ...{
-      severity,
-      category,
-      kind,
-      excerpt: quote.excerpt,
-      lens_id: finder.lens,
-      source: finder.source,
-      anti_pattern: finding.pattern,
-    },
-    ...{
-      title,
-      other_titles: aliases.length > 0 ? aliases : undefined,
-      reason,
-      dismissed_at: new Date().toISOString(),
-    },
+    severity,
+    category,
+    kind,
+    excerpt: quote.excerpt,
+    lens_id: finder.lens,
+    source: finder.source,
+    anti_pattern: finding.pattern,
+    title,
+    other_titles: aliases.length > 0 ? aliases : undefined,
+    reason,
+    dismissed_at: new Date().toISOString(),
   };
 }
 

@@ -40,7 +40,9 @@ export async function followDismissal(
         excerpt: dismissal.excerpt ?? code,
       }),
     ),
-    ...{ id, aliases: dismissal.other_titles ?? [], status: NEVER_VERIFIED },
+    id,
+    aliases: dismissal.other_titles ?? [],
+    status: NEVER_VERIFIED,
   };
   const finding = await moved(
     known?.finding ?? stub,

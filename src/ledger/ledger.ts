@@ -110,10 +110,8 @@ function bounded(ledger: Ledger): Ledger {
   const newest = <T extends { seen: number }>(items: T[], most: number): T[] =>
     items.toSorted((a, b) => b.seen - a.seen).slice(0, most);
   const stands = ({ finding, resolved }: Entry): boolean => finding.severity === 'Block' && !resolved;
-  const [lines, entries] = [
-    Object.values(ledger.lines),
-    Object.values(ledger.lines).flatMap((line) => line.entries),
-  ];
+  const lines = Object.values(ledger.lines);
+  const entries = Object.values(ledger.lines).flatMap((line) => line.entries);
   const kept = new Set<Entry | Line>([
     ...newest(entries.filter(stands), MOST.standing),
     ...newest(

@@ -30,7 +30,8 @@ export async function openLedger(
   });
   const unreadable = await catchUp(ledger, repository, outputFolder);
   return {
-    ...{ ledger, gap },
+    ledger,
+    gap,
     line: isOfTheBranch(scope.kind) ? await branchLine(ledger, repository) : undefined,
     warning:
       unreadable.length > 0

@@ -11,7 +11,8 @@ export function record(ledger: Ledger, review: Review, root: string): void {
   const { scope, timestamp, findings, comparison, verdict, invocation } = review;
   // A round of fixes exists only in a snapshot, and a v3 file does not say what it reviewed.
   if (scope.mode === 'edits' || scope.fingerprint === '') return;
-  const [key, seen] = [lineKey(scope, root), ++ledger.reviews];
+  const key = lineKey(scope, root);
+  const seen = ++ledger.reviews;
   const checkout = isOfTheBranch(scope.mode) ? { root, branch: scope.branch } : undefined;
   const line: Line = { entries: [], ...ledger.lines[key], checkout, timestamp, seen };
   const entries = new Map(line.entries.map((entry) => [entry.finding.id, entry]));
@@ -33,7 +34,8 @@ export function record(ledger: Ledger, review: Review, root: string): void {
   const entryOf = (finding: Finding): Entry => ({
     finding: storeFinding(finding),
     texts: namesOf([finding, ...evidenceFor(finding)].map(({ place }) => place.file)),
-    ...{ scope: scope.mode, seen },
+    scope: scope.mode,
+    seen,
     byAgent: isByAgent ? (entries.get(finding.id) ?? { byAgent: true }).byAgent : undefined,
     base: scope.mode === 'since-last' ? (scope.content?.commit ?? null) : scope.base,
   });

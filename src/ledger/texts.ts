@@ -78,7 +78,8 @@ export async function readAllKept(
 export async function keepTexts(repository: Repository, texts: string[][]): Promise<void> {
   const pathOf = (name: string): string => ledgerPath(repository, 'texts', name);
   await mkdir(pathOf(''), { recursive: true, mode: 0o700 });
-  const [limit, now] = [pLimit(FILES_AT_ONCE), new Date()];
+  const limit = pLimit(FILES_AT_ONCE);
+  const now = new Date();
   await limit.map(new Map(texts.map((lines) => [nameOf(lines), lines])), ([name, lines]) =>
     utimes(pathOf(name), now, now).catch(() =>
       writeAtomically(pathOf(name), lines.map((line) => `${line}\n`).join('')),

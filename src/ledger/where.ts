@@ -56,10 +56,8 @@ export async function isBack(
   const evidence = resolved?.evidence.map(loadEvidence) ?? [];
   // No verifier saw a fix, so it may only have been put aside, and edited since.
   if (resolved && evidence.length === 0 && lines === 'changed') {
-    const [now, committed = []] = [
-      linesAt(text, found.place),
-      await present.textOf(found.place.file, 'committed'),
-    ];
+    const now = linesAt(text, found.place);
+    const committed = (await present.textOf(found.place.file, 'committed')) ?? [];
     const there = mapToPresent({ place: found.place, text }, committed);
     // The words that the committed lines have too say nothing.
     const old = wordsOf(there.lines === 'removed' ? '' : linesAt(committed, there.place).join('\n'));

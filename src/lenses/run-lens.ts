@@ -61,7 +61,9 @@ function questionOf(models: ModelAccess, lens: Lens, material: Material, task: T
     ...sharedQuestion(models, materialFor(lens, material), lens.tier),
     ...(lens.light && { effort: 'low' }),
     task: `lens:${lens.id}`,
-    ...{ instruction: task.instruction, images: task.images, cacheUpTo: task.cacheUpTo },
+    instruction: task.instruction,
+    images: task.images,
+    cacheUpTo: task.cacheUpTo,
   };
 }
 

@@ -107,7 +107,8 @@ export class Dispatcher {
   /** Says how long a slow request has taken, until the function that it returns is called. */
   private tellOfDelay({ task }: ModelRequest, hasBegun: () => boolean): () => void {
     const who = task.startsWith('verify:') ? 'a verifier' : task.replace(/^lens:/, '');
-    let [ms, isTold] = [0, false];
+    let ms = 0;
+    let isTold = false;
     const timer = setInterval(() => {
       if ((ms += TELL_EVERY_MS) < LONG_REPLY_MS && hasBegun()) return void (isTold && this.options.onWait());
       isTold = true;

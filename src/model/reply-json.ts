@@ -43,7 +43,8 @@ export function endsEarly(reply: string): boolean {
 export function jsonObjectsIn(reply: string, keys: string[] = []): Json[] {
   const text = reply.replace(REASONING, '');
   const objects: Json[] = [];
-  let [resumeAt, around] = [0, ''];
+  let resumeAt = 0;
+  let around = '';
   // Some gateways drop the tag that opens the reasoning.
   const pass = (prose: string): void => {
     const after = prose.split(REASONING_END);
@@ -110,7 +111,8 @@ function parsed(text: string): unknown {
 
 /** Where the object that opens at `start` ends, or `start` if it never does. */
 function endOf(text: string, start: number): number {
-  let [depth, inString] = [0, false];
+  let depth = 0;
+  let inString = false;
   for (let i = start; i < text.length; i++) {
     const char = text[i];
     if (inString && char === '\\') i++;

@@ -104,7 +104,10 @@ export class ModelSession {
     const request: ModelRequest = {
       ...this.options.redact({ system, material, instruction }),
       ...(question.images?.length && { images: question.images }),
-      ...{ task, effort, replySchema, cacheUpTo },
+      task,
+      effort,
+      replySchema,
+      cacheUpTo,
       model: this.model.ids[tier],
       maxTokens: this.options.replyTokens,
       tools: question.toolbox?.specs ?? [],

@@ -74,7 +74,9 @@ export function assembleReview(stages: Stages): Review {
       label: snapshot.label,
       branch: snapshot.repository.branch,
       fingerprint: snapshot.fingerprint,
-      ...{ content, texts, repository },
+      content,
+      texts,
+      repository,
       ...(snapshot.omitted && { omitted: snapshot.omitted }),
     },
     coverage: {
@@ -99,7 +101,9 @@ export function assembleReview(stages: Stages): Review {
       ...stages.gaps,
     ],
     ...(lane && { runtime: lane.evidence }),
-    ...{ findings, deferrals, comparison },
+    findings,
+    deferrals,
+    comparison,
     lenses: accounts.filter(isShown).map(({ account }) => account),
   });
 }

@@ -172,19 +172,27 @@ export function storeFinding(finding: Finding, survivor = finding): StoredFindin
     anti_pattern: finding.pattern,
     also_flagged_by: finding.alsoBy.length > 0 ? finding.alsoBy : undefined,
     also_flagged_by_linter: finding.linter,
-    ...{ id, title, status: fate.status.is, impact, confidence, actionability: fix.actionability },
+    id,
+    title,
+    status: fate.status.is,
+    impact,
+    confidence,
+    actionability: fix.actionability,
     fix_class: fix.actionability === 'auto-fix' ? 'AUTO-FIX' : 'ASK',
     snippet_check: quote.check,
     claim_check: survivor.ruling?.result ?? 'not_run',
     evidence_grade: survivor.grade ?? null,
-    ...{ lens_id: finding.finder.lens, kind, category, source: finding.finder.source },
-    ...{ side: quote.side, code: quote.code, surroundings: quote.surroundings },
-    ...{
-      root_cause: details.rootCause,
-      scenario: details.scenario,
-      expected: details.expected,
-      actual: details.actual,
-    },
+    lens_id: finding.finder.lens,
+    kind,
+    category,
+    source: finding.finder.source,
+    side: quote.side,
+    code: quote.code,
+    surroundings: quote.surroundings,
+    root_cause: details.rootCause,
+    scenario: details.scenario,
+    expected: details.expected,
+    actual: details.actual,
     related: finding.related.map(storeEvidence),
     observed: finding.observed,
     verification:
@@ -237,7 +245,16 @@ export function loadFinding(stored: StoredFinding): Finding {
     replacement: fix.edit.replacement,
   };
   return {
-    ...{ id, title, severity, impact, confidence, category, observed, proof, folded, notes },
+    id,
+    title,
+    severity,
+    impact,
+    confidence,
+    category,
+    observed,
+    proof,
+    folded,
+    notes,
     kind: isDuplicate && rule === '7' ? 'absence' : stored.kind,
     finder: { lens: stored.lens_id, source: stored.source },
     rationale: isDuplicate ? stored.rationale.replace(DEMOTED, '') : stored.rationale,
@@ -302,20 +319,24 @@ export function storeDeferral({
   tickedAs,
 }: Deferral): StoredDeferral {
   return {
-    ...{ reason, covered_lenses: lenses, needs_verification: toVerify, recommended_commands: commands },
-    ...{ uat_id: id, file_line: place && formatPlace(place), ticked_as: tickedAs },
+    reason,
+    covered_lenses: lenses,
+    needs_verification: toVerify,
+    recommended_commands: commands,
+    uat_id: id,
+    file_line: place && formatPlace(place),
+    ticked_as: tickedAs,
   };
 }
 
 export function loadDeferral(item: StoredDeferral): Deferral {
   return {
-    ...{
-      id: item.uat_id,
-      reason: item.reason,
-      lenses: item.covered_lenses,
-      toVerify: item.needs_verification,
-    },
-    ...{ commands: item.recommended_commands, tickedAs: item.ticked_as },
+    id: item.uat_id,
+    reason: item.reason,
+    lenses: item.covered_lenses,
+    toVerify: item.needs_verification,
+    commands: item.recommended_commands,
+    tickedAs: item.ticked_as,
     place: item.file_line ? parsePlace(item.file_line) : undefined,
   };
 }

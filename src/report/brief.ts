@@ -78,7 +78,9 @@ export function emptyBrief(summary: string): Brief {
 function briefFinding(finding: Finding, review: Review): BriefFinding {
   const { id, severity, title, place, finder, quote, rationale, details, confidence, related, fix } = finding;
   return {
-    ...{ id, severity, title },
+    id,
+    severity,
+    title,
     file_line: formatPlace(place),
     lens_id: finder.lens,
     history: noveltyOf(finding, review),

@@ -77,7 +77,8 @@ function leftOutOf({ coverage, scope }: Pick<Review, 'coverage' | 'scope'>): str
       .filter((file) => file.status === status && file.reason)
       .sort((a, b) => Number(isSource(b.path)) - Number(isSource(a.path)))
       .map(({ path, reason }) => `${path} (${reason})`);
-  const [whole, partly] = [named('excluded'), named('reviewed')];
+  const whole = named('excluded');
+  const partly = named('reviewed');
   const opening = whole.length === coverage.files.length ? 'No model read any of this change' : 'Not read';
   return [
     ...(scope.omitted ? [scope.omitted] : []),

@@ -31,7 +31,9 @@ export async function estimate(
   const limit = { ...settings.budgets, prices: settings.prices };
   const share = (planned: Planned[]): number =>
     sum(planned.map(({ tier, usage }) => shareOf(ids[tier], usage, limit)));
-  const [lenses, rest, unread] = [[] as Planned[], [] as Planned[], [] as string[]];
+  const lenses: Planned[] = [];
+  const rest: Planned[] = [];
+  const unread: string[] = [];
   for (const partition of context.partitions) {
     await heedCancel();
     const own = await readingOf(partition, job, catalog, models);

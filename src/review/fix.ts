@@ -72,7 +72,8 @@ class FixLoop {
   ) {}
 
   async run(): Promise<FixResult['stop']> {
-    let [request, { review: latest }] = [this.request, this.first];
+    let request = this.request;
+    let { review: latest } = this.first;
     for (;;) {
       const open = openFindings(latest).filter(({ severity }) => severity !== 'FYI');
       this.findings.push(...open);
@@ -150,7 +151,8 @@ class FixLoop {
   }
 
   private undoes({ file }: Replacement, texts: Map<string, string>): boolean {
-    const [before = '', after = ''] = [this.texts.get(file), texts.get(file)];
+    const before = this.texts.get(file) ?? '';
+    const after = texts.get(file) ?? '';
     const isReverted = ({ old_text, new_text }: Replacement): boolean => {
       const count = (text: string, part: string): number => (part ? text.split(part).length : 0);
       return (

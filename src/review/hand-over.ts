@@ -23,7 +23,8 @@ function stateOf({ base, head }: Snapshot): string {
 }
 
 export function handedOver(agent: ModelTraits, { snapshot, outputFolder }: Prepared): Model {
-  const [all, state] = [join(outputFolder, 'tasks'), stateOf(snapshot)];
+  const all = join(outputFolder, 'tasks');
+  const state = stateOf(snapshot);
   const open = async (): Promise<string> => {
     try {
       if (outputFolder === outputDirOf(snapshot.repository.root)) await makeIgnoredFolder(outputFolder);

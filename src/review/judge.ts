@@ -68,7 +68,9 @@ export async function findingsOf(job: Job): Promise<{ findings: Finding[]; compa
   );
   const isKnown = ({ id }: Finding): boolean => earlier.some((one) => one.finding.id === id);
   const verifying = {
-    ...{ context, settings, models },
+    context,
+    settings,
+    models,
     precedents: prepared.dismissals.filter(({ reason, file }) => reason.trim() && !context.isExcluded(file)),
     rivalsOf: (finding: Finding) =>
       rivalsOf(finding, earlier).filter(

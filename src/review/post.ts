@@ -53,7 +53,8 @@ async function reviewPull(
   { forge, repository }: { forge: Forge; repository: Repository },
 ): Promise<PostResult> {
   const pull = await forge.pull();
-  const [self, comments] = [await forge.self(), await forge.comments()];
+  const self = await forge.self();
+  const comments = await forge.comments();
   const ownOf = (all: Comment[]): Comment[] => all.filter(({ author }) => author === self);
   const before = memoryIn(summaryIn(ownOf(comments)), number);
   const head = jobHead ?? pull.head;

@@ -43,7 +43,8 @@ export interface ProofHost extends ReviewHost {
 /** Has a model draft a test for a finding and, once the user approves, runs it on copies of both sides. */
 export function prove(request: ProofRequest, host: ProofHost): Promise<Proof> {
   return cancellable(host.signal, async (signal) => {
-    const [model, { finding }] = [modelFor('Proving a finding', host), request.reviewed];
+    const model = modelFor('Proving a finding', host);
+    const { finding } = request.reviewed;
     if (isForeign(request.target.scope)) throw reviewError('foreign_change', 'run');
     if (finding.status.is !== 'open') throw reviewError('no_such_finding', finding.id, 'open finding');
 

@@ -73,11 +73,23 @@ async function runStages(
   const [spent, content] = await Promise.all([models?.session.close(), reviewedContent(snapshot, files)]);
   const texts = await reviewedTexts(memory.present, { findings, deferrals }, content);
   const assembled = assembleReview({
-    ...{ snapshot, settings, catalog, context, lane, found },
-    ...{ findings, deferrals, comparison, hints, spent, startedAt },
+    snapshot,
+    settings,
+    catalog,
+    context,
+    lane,
+    found,
+    findings,
+    deferrals,
+    comparison,
+    hints,
+    spent,
+    startedAt,
     gaps: gap ? [gap] : [],
     facts: {
-      ...{ content, texts: texts.names, repository: repositoryId(snapshot.repository) },
+      content,
+      texts: texts.names,
+      repository: repositoryId(snapshot.repository),
       plan_step: request.target.planStep ?? null,
       intent_source: prepared.intentSource,
       rules: prepared.rules,

@@ -61,7 +61,8 @@ export async function changeUnder(
   snapshot: Snapshot,
   policy: Policy,
 ): Promise<{ change: Change; isExcluded: (path: string) => boolean }> {
-  const [byRules, byRepair] = [exclusionOf(team, policy), repaired && exclusionOf(repaired, policy)];
+  const byRules = exclusionOf(team, policy);
+  const byRepair = repaired && exclusionOf(repaired, policy);
   const isHeldBack = (path: string): boolean => !!byRepair?.(path) && !byRules(path) && !TEAM_FILE.test(path);
   const isExcluded = (path: string): boolean => byRules(path) || isHeldBack(path);
   const change = await readChange(snapshot, isExcluded);

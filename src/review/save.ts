@@ -51,7 +51,9 @@ export async function save(
   }
   const cited = citedFiles(review);
   return {
-    ...{ root: repository.root, jsonPath, unsaved },
+    root: repository.root,
+    jsonPath,
+    unsaved,
     review: { ...review, limitations: [...review.limitations, ...unsaved] },
     texts: Object.fromEntries(Object.entries(texts.all).filter(([path]) => cited.includes(path))),
   };

@@ -9,7 +9,8 @@ import { schemaOf, setting, type Filled, type Given, type Setting } from './sett
 
 // Every setting, once. Types, flags and validation follow from a row; `npm run generate` writes the rest.
 
-const [text, onOff] = [z.string(), z.boolean()];
+const text = z.string();
+const onOff = z.boolean();
 const count = (least: number): z.ZodInt => z.int(`use a whole number from ${least}`).min(least);
 const seconds = (least: number, most: number): z.ZodNumber =>
   z.number(`use seconds from ${least} to ${most}`).min(least).max(most);

@@ -39,7 +39,7 @@ function Mentions({
 }: Look & { title: string; hint: string; earlier: (Mention & { why?: string })[] }): JSX.Element | null {
   if (earlier.length === 0) return null;
   return (
-    <Section {...{ title, hint, look }} count={earlier.length}>
+    <Section title={title} hint={hint} look={look} count={earlier.length}>
       {earlier.map(({ title: what, severity, place, why }) => (
         <div class="check">
           <Icon icon={look.icon} tone="quiet" />

@@ -23,7 +23,7 @@ export function Conversation({
   return (
     <div class="result" role="log" aria-label={`Conversation: ${showControls(title)}`}>
       {turns.map((turn, index) => (
-        <Exchange key={index} {...{ turn, index }} findingId={id} canAsk={Boolean(report?.asking)} />
+        <Exchange key={index} turn={turn} index={index} findingId={id} canAsk={Boolean(report?.asking)} />
       ))}
       {pending !== undefined && (
         <Facts

@@ -70,7 +70,8 @@ function Item({ item }: { item: Deferral }): JSX.Element {
         {RESULTS.map(({ result, label, icon }) => (
           <Button
             kind="secondary"
-            {...{ label, icon }}
+            label={label}
+            icon={icon}
             subject={uatId}
             pressed={chosen === result}
             message={{ type: 'markUat', uatId, result: chosen === result ? undefined : result }}

@@ -34,7 +34,8 @@ export function FindingActions({
   const button = (type: FindingAction, label: string, icon: string, isPrimary = false): JSX.Element => (
     <Button
       kind={isPrimary ? 'primary' : 'toolbar'}
-      {...{ label, icon }}
+      label={label}
+      icon={icon}
       subject={title}
       message={{ type, findingId: id }}
     />

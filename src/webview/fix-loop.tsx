@@ -7,7 +7,8 @@ import { Prose } from './text';
 
 /** What review and fix proposes, why it stopped, and what it left. */
 export function FixLoop({ stop, needsCare, made, proposed, saved, left }: FixLoopSummary): JSX.Element {
-  const [applied, isProposed] = [made.files > 0, proposed.files > 0];
+  const applied = made.files > 0;
+  const isProposed = proposed.files > 0;
   const extent = ({ findings, files }: typeof made): string =>
     `${plural(findings.length, 'finding')} in ${plural(files, 'file')}`;
   const title =

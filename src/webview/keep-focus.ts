@@ -15,7 +15,8 @@ export function keepFocusAmongCards(): void {
   const restore = (): void => {
     if (!last || last.element.isConnected || !document.hasFocus() || document.activeElement !== document.body)
       return;
-    const [all, { id, index }] = [cards(), last];
+    const all = cards();
+    const { id, index } = last;
     const same = all.find((card) => card.dataset.finding === id && !card.closest('.appendix'));
     // A click into the panel gives it the focus first, and a scroll now would put another button under the pointer.
     (same ?? all[index] ?? all.at(-1))?.focus({ preventScroll: true });

@@ -35,7 +35,8 @@ export interface Chip {
 export function lensChips(review: Review): Chip[] {
   const { lenses, coverage, findings } = review;
   const chips = lenses.map((lens): Chip => {
-    const [{ id: lensId, failure }, state] = [lens, shownResult(lens, review)];
+    const { id: lensId, failure } = lens;
+    const state = shownResult(lens, review);
     const open = findings.filter((finding) => isRaisedBy(lensId, finding) && isOpen(finding));
     const routing = coverage.lenses.find(({ lens_id }) => lens_id === lensId);
     const unasked = failure === 'no_model' ? 'no model' : undefined;

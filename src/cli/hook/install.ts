@@ -17,10 +17,8 @@ export async function installHook(hook: Hook): Promise<number> {
   const isHusky =
     basename(folder) === '_' && (existsSync(join(folder, 'h')) || basename(dirname(folder)) === '.husky');
   const path = join(isHusky ? dirname(folder) : folder, hook);
-  const [shown, line] = [
-    isInside(root, path) ? relative(process.cwd(), path) : path,
-    `review-deep hook run ${hook}`,
-  ];
+  const shown = isInside(root, path) ? relative(process.cwd(), path) : path;
+  const line = `review-deep hook run ${hook}`;
 
   if (lstatSync(path, { throwIfNoEntry: false })) {
     const text = (await readText(path)) ?? '';

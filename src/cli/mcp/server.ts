@@ -69,7 +69,8 @@ async function answer(
   options: Options,
   { mcpReq: { signal, notify, _meta } }: ServerContext,
 ): Promise<CallToolResult> {
-  let [step, latest] = [0, 'reading the change'];
+  let step = 0;
+  let latest = 'reading the change';
   const report = (message = latest): void => {
     const progressToken = _meta?.progressToken;
     const params = { progress: ++step, message: (latest = message) };

@@ -4,9 +4,11 @@ import type { FileChange } from '../../change/change';
 
 /** The edits from a file's new text to its old, last first so that none moves another. */
 export function undoing({ hunks, oldLines, newLines }: FileChange): Edit[] | undefined {
-  const [oldAt, newAt] = [offsetsOf(oldLines), offsetsOf(newLines)];
+  const oldAt = offsetsOf(oldLines);
+  const newAt = offsetsOf(newLines);
   const edits = hunks.toReversed().map(({ oldStart, oldCount, newStart, newCount }) => {
-    const [row, startIndex] = [newStart - 1, newAt(newStart)];
+    const row = newStart - 1;
+    const startIndex = newAt(newStart);
     return {
       startIndex,
       oldEndIndex: newAt(newStart + newCount),

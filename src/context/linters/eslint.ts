@@ -103,7 +103,8 @@ function nearestInstall({ workspace }: Job, file: string): string | undefined {
 
 async function ask(job: Job, install: string, files: string[]): Promise<Answer[]> {
   const { workspace, scratch, run } = job;
-  const [driver, output] = [join(scratch, 'driver.cjs'), join(scratch, 'answers.json')];
+  const driver = join(scratch, 'driver.cjs');
+  const output = join(scratch, 'answers.json');
   await writeFile(driver, DRIVER);
   const sources = await Promise.all(
     files.map(async (file) => ({

@@ -76,7 +76,8 @@ function namesModule(text: string, name: string): boolean {
 
 /** How likely a file is to depend on a changed one, by their paths alone: from -45 to 6. */
 export function affinity(changed: string, other: string): number {
-  const [here, there] = [changed.split('/').slice(0, -1), other.split('/').slice(0, -1)];
+  const here = changed.split('/').slice(0, -1);
+  const there = other.split('/').slice(0, -1);
   const shared = here.findIndex((folder, i) => folder !== there[i]);
   const nearness = Math.min(6, 2 * (shared < 0 ? here.length : shared));
   if (isScaffolding(other)) return nearness - 35;

@@ -27,7 +27,8 @@ export async function inquiriesOf(
   const project = await Project.of(head);
   const symbolsByFile = groupBy(symbols, ({ file }) => file);
   const inquiries = await flatMapInSteps(files, (file) => {
-    const [changed, outline] = [symbolsByFile.get(file) ?? [], outlinesOf(file).after];
+    const changed = symbolsByFile.get(file) ?? [];
+    const outline = outlinesOf(file).after;
     const all = [
       ...usersOf(file, changed),
       ...siblingsOf(file, changed, outline, project),

@@ -206,7 +206,8 @@ function headersOf(definitions: Match[], lines: string[]): LineRange[] {
 
 /** The whole switch, table or run of functions, since what happens to an unknown case is written at its end. */
 function wholeList(mentions: Match[], lines: string[]): LineRange[] {
-  const [first, last] = [mentions[0]?.line ?? 1, mentions.at(-1)?.line ?? 1];
+  const first = mentions[0]?.line ?? 1;
+  const last = mentions.at(-1)?.line ?? 1;
   const shared = blocksAround(lines, first).find((start) => blockEnd(lines, start) >= last);
   const start = shared ?? blocksAround(lines, first).at(-1) ?? first;
   const end = blockEnd(lines, shared ?? blocksAround(lines, last).at(-1) ?? last);

@@ -49,7 +49,8 @@ function unescaped(escape: string): string {
 /** For each offset in a line's unescaped form, the offset in the line. */
 function offsetsIn(line: string): Uint32Array {
   const offsets = new Uint32Array(line.length + 1);
-  let [plain, written] = [0, 0];
+  let plain = 0;
+  let written = 0;
   for (const { 0: escape, index } of line.matchAll(ESCAPE)) {
     while (written <= index) offsets[plain++] = written++;
     written = index + escape.length;

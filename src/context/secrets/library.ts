@@ -37,7 +37,8 @@ export async function librarySecrets(path: string, text: string): Promise<Secret
       options: { config: { rules: RULES }, noPhysicFilePath: true },
     });
     for (const { ruleId, range } of messages) {
-      const [start, end] = [offset + range[0], offset + range[1]];
+      const start = offset + range[0];
+      const end = offset + range[1];
       // A range can stop halfway through its secret.
       const rest = /^[\w+/=.-]*/.exec(text.slice(end, end + 500))?.[0] ?? '';
       const kind = ruleId.replace('@secretlint/secretlint-rule-', '');

@@ -20,7 +20,8 @@ function linesOf(document: string, offset: number): Line[] {
     const content = line.trimStart();
     if (content === '' || content.startsWith('#')) return [];
     const entry = ENTRY.exec(content);
-    const [indent, rest] = [line.length - content.length, content.slice(entry?.[0].length)];
+    const indent = line.length - content.length;
+    const rest = content.slice(entry?.[0].length);
     const quote = /^["']/.test(rest) ? rest.charAt(0) : '';
     const value = rest.slice(quote.length).split(quote || ' #', 1)[0] ?? '';
     const start = offset + index + line.length - rest.length + quote.length;

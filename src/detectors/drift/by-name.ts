@@ -45,7 +45,8 @@ export async function staleByName(
   const isInherited = outlines.before.some((one) => one.name === owner && one.bases.length > 0);
   if (!isReshaped && isInherited && !isCase) return [];
 
-  const [stale, namesakes] = [[] as Stale[], [] as (typeof before)[]];
+  const stale: Stale[] = [];
+  const namesakes: (typeof before)[] = [];
   const calls: { path: string; line: number; call?: Call }[] = [];
   for (const path of users) {
     const text = await change.head.read(path);
@@ -80,7 +81,8 @@ export async function staleByName(
 }
 
 function argumentsOf(name: SyntaxNode): SyntaxNode | undefined {
-  let [callee, parent] = [name, name.parent];
+  let callee = name;
+  let parent = name.parent;
   while (
     parent &&
     QUALIFIED.test(parent.type) &&

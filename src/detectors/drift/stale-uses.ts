@@ -162,7 +162,8 @@ function reachesMember(one: Case, use: Use, path: string, file: FileUses): Certa
       file.imports.some(({ source }) => resolve(source, path));
   if (!isKnown) return undefined;
   if (use.qualifier === owner) return isStatic && !inheritsMembers(one) ? 'sure' : 'likely';
-  const [type, variable] = [escaped(owner), /[\w$]+$/.exec(use.qualifier)?.[0]];
+  const type = escaped(owner);
+  const variable = /[\w$]+$/.exec(use.qualifier)?.[0];
   const made = String.raw`(?:new |[*&])?(?:\w+\.)?(?:New)?${type}\b`;
   const declared = variable
     ? new RegExp(

@@ -121,7 +121,8 @@ function qualifierOf(node: SyntaxNode): string | undefined {
 
 function isBinding(name: SyntaxNode): boolean {
   // Each `parent` is a walk down from the root, so none is asked for twice.
-  let [node, parent] = [name, name.parent];
+  let node = name;
+  let parent = name.parent;
   if (parent && ACCESS.test(parent.type) && qualifierOf(name)) [node, parent] = [parent, parent.parent];
   if (parent && /^(expression_list|literal_element)$/.test(parent.type))
     [node, parent] = [parent, parent.parent];

@@ -14,8 +14,10 @@ export function present({ paths }: Destination, project: Project): string[] {
 export function similarTo(wanted: string, project: Project): string | undefined {
   const stemOf = (path: string): string => posix.parse(path).name;
   const slip = (path: string): number => {
-    const [a, b] = [stemOf(wanted).toLowerCase(), stemOf(path).toLowerCase()];
-    let [front, back] = [0, 0];
+    const a = stemOf(wanted).toLowerCase();
+    const b = stemOf(path).toLowerCase();
+    let front = 0;
+    let back = 0;
     while (front < Math.min(a.length, b.length) && a[front] === b[front]) front++;
     while (front + back < Math.min(a.length, b.length) && a.at(-1 - back) === b.at(-1 - back)) back++;
     return front + back < 3 ? Infinity : Math.max(a.length, b.length) - front - back;

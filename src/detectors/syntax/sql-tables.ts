@@ -31,7 +31,8 @@ export function tablesIn(lines: string[]): Table[] {
     const limit = all[i + 1]?.index ?? text.length;
     const columns: Column[] = [];
     const start = lineAt(index);
-    let [depth, from] = [1, index + header.length];
+    let depth = 1;
+    let from = index + header.length;
     for (let at = from; at < limit && depth > 0; at++) {
       depth += text[at] === '(' ? 1 : text[at] === ')' ? -1 : 0;
       if (depth > 0 && !(depth === 1 && text[at] === ',')) continue;

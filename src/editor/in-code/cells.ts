@@ -11,7 +11,8 @@ export function cellOf(
   origin: Origin,
   { place, excerpt }: Evidence,
 ): { uri: vscode.Uri; anchor: Anchor } | undefined {
-  const [uri, reviewed] = [notebookUri(origin, place.file), textOf(origin, place.file)];
+  const uri = notebookUri(origin, place.file);
+  const reviewed = textOf(origin, place.file);
   const notebook =
     uri && vscode.workspace.notebookDocuments.find((one) => one.uri.toString() === uri.toString());
   if (!notebook || !reviewed) return undefined;

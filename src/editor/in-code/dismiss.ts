@@ -7,7 +7,8 @@ import { plain } from '../plain-text';
 import type { Reviews } from '../reviews';
 import { targetsOf, textOf, type Target } from './target';
 
-const [UNDO, MAKE_RULE] = ['Undo', 'Make this a rule'];
+const UNDO = 'Undo';
+const MAKE_RULE = 'Make this a rule';
 
 export async function dismissFinding(target: Target, reviews: Reviews, forTeam: boolean): Promise<void> {
   const { root, finding } = target;
@@ -20,7 +21,8 @@ export async function dismissFinding(target: Target, reviews: Reviews, forTeam: 
   });
   if (reason === undefined) return;
 
-  const [{ dismiss }, site] = [await loadEngine(), { folder: root.fsPath, gitPath: await gitPath() }];
+  const { dismiss } = await loadEngine();
+  const site = { folder: root.fsPath, gitPath: await gitPath() };
   await dismiss(
     site,
     { finding, text: textOf(target, finding.place.file) },

@@ -42,7 +42,8 @@ export function followsTheSame(a: Marker, b: Marker): boolean {
 /** A finding of other code is followed too, unseen, since its fix may fit. */
 export function inWorkingTree(target: Target): Marker | undefined {
   const { kind, place, quote, fix } = target.finding;
-  const [uri, text] = [workingUri(target.root, place.file), textOf(target, place.file)];
+  const uri = workingUri(target.root, place.file);
+  const text = textOf(target, place.file);
   // With no code, it was not found in the reviewed text either.
   if (!uri || (quote.code === '' && quote.side === 'new' && kind === 'code')) return undefined;
   const cell = cellOf(target, { place, excerpt: quote.excerpt });

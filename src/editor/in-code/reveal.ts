@@ -48,7 +48,8 @@ export async function revealFinding(
     // One of a past review is marked only in its own text.
     (isOpen(target.finding) && textOf(target, place.file) !== undefined) ||
     (quote.code === '' && quote.check !== 'not_run');
-  const [evidence, code] = [{ place, excerpt: quote.excerpt }, quote.code || quote.excerpt];
+  const evidence = { place, excerpt: quote.excerpt };
+  const code = quote.code || quote.excerpt;
   const uri = live?.range
     ? await showLocation({ uri: live.uri, range: live.range })
     : await reveal({ ...target, isElsewhere }, evidence, texts, code);

@@ -7,7 +7,8 @@ import { askForKey, type ApiKeys } from './api-key';
 import { chatModels, idOf } from './chat-models';
 import type { Models } from './models';
 
-const [CHOOSE, SET_KEY] = ['Choose a model', 'Set API key'];
+const CHOOSE = 'Choose a model';
+const SET_KEY = 'Set API key';
 
 export interface NextStep {
   title: string;

@@ -8,7 +8,9 @@ import { activeRepository } from '../repositories';
 import type { NextStep } from './chooser';
 import type { Reviewer } from '../starting/reviewer';
 
-const [DETAILS, CHOOSE, AGAIN] = ['Show details', 'Choose a model', 'Test again'];
+const DETAILS = 'Show details';
+const CHOOSE = 'Choose a model';
+const AGAIN = 'Test again';
 
 /** Asks each model one tiny question, and says what works. */
 export async function testModel(reviewer: Reviewer, log: vscode.LogOutputChannel): Promise<void> {

@@ -100,7 +100,10 @@ export class PanelContent {
       return state ? [[id, state === 'changed' && target.isElsewhere ? 'absent' : state] as const] : [];
     });
     return {
-      ...{ view: 'report', repository, review, screenshots },
+      view: 'report',
+      repository,
+      review,
+      screenshots,
       saved: Boolean(jsonPath),
       fixes: Object.fromEntries(fixes),
       ...(this.file || !latest

@@ -4,7 +4,8 @@ import { browserPath } from '../settings';
 
 type App = Pick<RuntimeOptions, 'url' | 'startCommand' | 'force' | 'exerciseScript'>;
 
-const [START, CHANGE] = ['Start and review', 'Change…'];
+const START = 'Start and review';
+const CHANGE = 'Change…';
 
 /** How each repository's app is started. It is kept outside the repository, and never read from an audit file. */
 export class AppUnderReview {

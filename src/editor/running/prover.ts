@@ -15,7 +15,8 @@ import { addTest } from './add-test';
 import type { DraftEditor } from './draft-editor';
 import type { TestCommands } from './test-commands';
 
-const [ADD_TEST, OPEN_REPORT] = ['Add test to project', 'Open report'];
+const ADD_TEST = 'Add test to project';
+const OPEN_REPORT = 'Open report';
 
 interface Attempt {
   target: Target;

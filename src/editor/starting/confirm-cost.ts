@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import type { Estimate } from '../../review';
 import { saveSetting, setting } from '../settings';
 
-const [REVIEW, ALWAYS] = ['Review', 'Always at this size'];
+const REVIEW = 'Review';
+const ALWAYS = 'Always at this size';
 
 /** Asks before a review that is dear, or that draws on an allowance of requests. */
 export async function confirmCost(

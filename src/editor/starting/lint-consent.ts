@@ -3,7 +3,8 @@ import { chooseRepository, repositoryName } from '../repositories';
 
 const LINTER_CONFIGS =
   '**/{eslint.config.*,.eslintrc*,ruff.toml,.ruff.toml,mypy.ini,.mypy.ini,pyproject.toml,setup.cfg}';
-const [ALLOW, FORBID] = ['Run linters', 'Do not run them'];
+const ALLOW = 'Run linters';
+const FORBID = 'Do not run them';
 
 /** Linter configs run code, so each repository needs a yes. It is kept outside the repository, which cannot forge it. */
 export class LintConsent {

@@ -5,7 +5,8 @@ import { listNames } from '../../base/text';
 import type { Scope } from '../../change/scope';
 import { plain } from '../plain-text';
 
-const [SAVE, SKIP] = ['Save and review', 'Review without saving'];
+const SAVE = 'Save and review';
+const SKIP = 'Review without saving';
 
 /** The files that a scope reads from disk, and that have edits which are not there yet. */
 function unsavedDocuments(root: vscode.Uri, scope: Scope): vscode.TextDocument[] {

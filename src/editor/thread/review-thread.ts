@@ -35,7 +35,9 @@ export class ReviewThread {
     host: Jobs[J]['host'],
   ): Promise<Jobs[J]['result']> {
     if (host.signal.aborted) throw reviewError('cancelled');
-    const [id, calls, ended] = [++this.reviews, this.warmUp(), new AbortController()];
+    const id = ++this.reviews;
+    const calls = this.warmUp();
+    const ended = new AbortController();
     const signal = AbortSignal.any([host.signal, ended.signal]);
     setMaxListeners(0, signal);
     this.hosts.set(id, { ...host, signal });

@@ -61,7 +61,8 @@ function leavesItsBlock(rows: string[], original: string[]): boolean {
 /** Whether the rows rewrite some of the site's lines, and would silently drop others at its start or end. */
 export function coversOnlyPart(rows: string[], { original }: Site, quoted: string): boolean {
   const hasWords = (line: string): boolean => wordsOf(line).length > 0;
-  const [lines, written] = [original.filter(hasWords), rows.filter(hasWords)];
+  const lines = original.filter(hasWords);
+  const written = rows.filter(hasWords);
   if (lines.length < 2) return false;
   const isQuoted = (line: string): boolean => squash(quoted).includes(squash(line));
   const onlyRemoves = written.every((row) => lines.includes(row));

@@ -18,9 +18,11 @@ export function asWholeLines(
 ): string[] | undefined {
   const [line] = original;
   if (line === undefined || original.length > 1) return rows;
-  const [part, text] = [excerpt.trim(), rows.join('\n')];
+  const part = excerpt.trim();
+  const text = rows.join('\n');
   const [head = '', tail, ...more] = part ? line.split(part) : [];
-  const [inside, written] = [wordsOf(part), wordsOf(text)];
+  const inside = wordsOf(part);
+  const written = wordsOf(text);
   const around = wordsOf(withoutComments(path, `${head} ${tail ?? ''}`));
   const outside = around.filter((word) => !inside.includes(word));
   if (tail === undefined || outside.length === 0) return dropsStart(text, line) ? undefined : rows;

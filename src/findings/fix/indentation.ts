@@ -6,7 +6,8 @@ export function alignments(rows: string[], site: Site): string[][] {
   const span = spanOf(rows, site);
   const lines = span.filter(hasText);
   const [first = '', ...rest] = rows.filter(hasText);
-  const [given, wanted] = [indentOf(first), indentOf(lines[0])];
+  const given = indentOf(first);
+  const wanted = indentOf(lines[0]);
   const isFlat = rest.length > 0 && !rows.some((row) => hasText(row) && indentOf(row));
   if (isFlat && lines.some((line) => indentOf(line) !== wanted)) return lineByLine(rows, span);
   if (given === wanted) return [rows];

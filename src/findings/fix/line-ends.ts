@@ -11,8 +11,11 @@ const continues = (line = ''): boolean => line.endsWith('\\');
 export function changesJoin(rows: string[], site: Site): boolean {
   const codeOf = (lines: string[]): string[] =>
     withoutComments(site.path, lines.join('\n')).split('\n').filter(hasText);
-  const [old, written] = [codeOf(site.original), codeOf(rows)];
-  const [was, is, next] = [old.at(-1), written.at(-1), codeOf(site.below)[0]];
+  const old = codeOf(site.original);
+  const written = codeOf(rows);
+  const was = old.at(-1);
+  const is = written.at(-1);
+  const next = codeOf(site.below)[0];
   if (continues(site.above.at(-1)) && breaksOff(written, indentOf(old[0]))) return true;
   if (was === undefined || is === undefined || next === undefined) return false;
   // Where nothing else differs, the end is the fix.

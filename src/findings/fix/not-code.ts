@@ -16,7 +16,8 @@ const TEMPLATE_OR_PATTERN = /`[^`]*`|(?<![/\w])\/(?![/*\s])[^/]+\//g;
 /** Whether a model gave something other than code for lines of code. Much of that parses. */
 export function whyNotCode(rows: string[], { path, original }: Site): string | undefined {
   const lines = rows.filter(hasText).map((row) => row.trim());
-  const [text, old] = [lines.join('\n'), original.join('\n')];
+  const text = lines.join('\n');
+  const old = original.join('\n');
   // A lone value may stand for another, and `None` is how a Rust block ends.
   const isValue = wordsOf(old).length === 1 || (text === 'None' && path.endsWith('.rs'));
   if (NO_ANSWER.test(text) && !isValue) return 'it is not code';

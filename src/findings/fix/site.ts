@@ -22,7 +22,8 @@ export const wordsOf = (line: string): string[] => line.match(/[\p{L}\p{N}_]+/gu
 
 /** The share of their words that two texts have in common, from 0 to 1. */
 export function likeness(a: string, b: string): number {
-  const [words, others] = [new Set(wordsOf(a)), new Set(wordsOf(b))];
+  const words = new Set(wordsOf(a));
+  const others = new Set(wordsOf(b));
   return (2 * [...others].filter((word) => words.has(word)).length) / (words.size + others.size);
 }
 

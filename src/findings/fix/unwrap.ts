@@ -12,7 +12,8 @@ export function unwrapped(rows: string[], site: Site): string[] {
 }
 
 function withoutFence(rows: string[], { path, original }: Site): string[] {
-  const [first, last] = [rows.findIndex(hasText), rows.findLastIndex(hasText)];
+  const first = rows.findIndex(hasText);
+  const last = rows.findLastIndex(hasText);
   const isFenced = first < last && [first, last].every((i) => FENCE.test(rows[i] ?? ''));
   // In prose a fence may be the fix itself, unless it says that it holds prose.
   const isContent = isProse(path)

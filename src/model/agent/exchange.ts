@@ -48,7 +48,8 @@ export function agentModel(traits: ModelTraits, { state, folder, open }: Exchang
   }
 
   async function handOver(request: ModelRequest, problem?: string): Promise<never> {
-    const [task, shared] = [taskOf(request), sharedText(request)];
+    const task = taskOf(request);
+    const shared = sharedText(request);
     const sharedFile = join(folder, `change-${hashOf(shared).slice(0, 8)}.md`);
     const whereabouts = await (opened ??= open());
     await mkdir(folder, { recursive: true });

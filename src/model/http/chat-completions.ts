@@ -85,7 +85,9 @@ async function replyOf(
   chunks: AsyncIterable<OpenAI.ChatCompletionChunk>,
   { onContent }: Call<Feature>,
 ): Promise<ModelReply> {
-  let [text, refusal, reasoning] = ['', '', ''];
+  let text = '';
+  let refusal = '';
+  let reasoning = '';
   const calls: { index?: number; id: string; name: string; json: string; extra?: object }[] = [];
   const details: unknown[] = [];
   let finish: string | undefined;
@@ -119,7 +121,9 @@ async function replyOf(
   const toolCalls = calls.map(({ id, name, json }) => ({ id, name, input: inputOf(json) }));
   return {
     stop: !WHOLE.test(finish) ? 'cut_off' : calls.length > 0 ? 'tools' : 'done',
-    ...{ text, toolCalls, usage },
+    text,
+    toolCalls,
+    usage,
     raw: {
       role: 'assistant',
       content: text || null,

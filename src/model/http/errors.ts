@@ -41,7 +41,8 @@ function withCause(error: unknown): string {
   let cause = error;
   for (let depth = 0; depth < 5 && cause instanceof Error && cause.cause; depth++) ({ cause } = cause);
   // An error in parsing quotes its text, which may be a file of credentials.
-  const [outer, inner] = [messageOf(error), messageOf(cause).replace(/Unexpected token[^]*/, 'invalid JSON')];
+  const outer = messageOf(error);
+  const inner = messageOf(cause).replace(/Unexpected token[^]*/, 'invalid JSON');
   return outer.includes(inner) ? outer : `${outer} ${inner}`;
 }
 

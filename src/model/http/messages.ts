@@ -142,6 +142,7 @@ async function replyOf(
     stop: !isWhole ? cut : toolCalls.length > 0 ? 'tools' : 'done',
     text: content.map((block) => (block.type === 'text' ? block.text : '')).join(''),
     raw: content.filter((block) => block.type !== 'text' || block.text),
-    ...{ toolCalls, usage },
+    toolCalls,
+    usage,
   };
 }

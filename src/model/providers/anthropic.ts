@@ -63,7 +63,9 @@ export function anthropicModel({
         new Anthropic({ ...clientOptions(headers), apiKey, authToken: null, baseURL: endpoint }),
     ));
   return {
-    ...{ endpoint, ids, takesImages: true },
+    endpoint,
+    ids,
+    takesImages: true,
     send: overHttp(messagesDialect(load), { ...patience, secrets: [apiKey] }),
     // What goes wrong here is reported by the first request.
     warmUp: () => void (hasRoomForWebAssembly() && load().catch(() => undefined)),

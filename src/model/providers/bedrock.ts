@@ -46,7 +46,9 @@ export const bedrock: Provider = {
       const { AWS_ACCESS_KEY_ID: awsAccessKey, AWS_SECRET_ACCESS_KEY: awsSecretKey } = env;
       const options = {
         ...clientOptions(gateway ? {} : withoutHeadersOf('ANTHROPIC_CUSTOM_HEADERS')),
-        ...{ awsRegion, baseURL: endpoint, apiKey: env.AWS_BEARER_TOKEN_BEDROCK ?? null },
+        awsRegion,
+        baseURL: endpoint,
+        apiKey: env.AWS_BEARER_TOKEN_BEDROCK ?? null,
       };
       // As in the AWS command line, a profile wins over keys in the environment only when it is named outright.
       if (awsAccessKey && awsSecretKey && (!profile || profile === process.env.AWS_PROFILE))

@@ -32,7 +32,11 @@ export const openai: Provider = {
     const isOpenAi = baseURL === API || isAzure;
     const { OpenAI } = await import('openai');
     const asGiven = new OpenAI({
-      ...{ baseURL, apiKey: key ?? 'no-key', adminAPIKey: null, maxRetries: 0, logLevel: 'off' },
+      baseURL,
+      apiKey: key ?? 'no-key',
+      adminAPIKey: null,
+      maxRetries: 0,
+      logLevel: 'off',
       defaultQuery: Object.fromEntries(url.searchParams),
       defaultHeaders: {
         ...(!env.OPENAI_CUSTOM_HEADERS && withoutHeadersOf('OPENAI_CUSTOM_HEADERS')),

@@ -72,7 +72,8 @@ async function tryEdits(
   if (!finding || !isFixable(finding)) return 'it is not an open, verified auto-fix finding';
   const texts = new Map(before);
   for (const { file, old_text, new_text } of edits) {
-    const [old, replacement] = [old_text.replaceAll('\r\n', '\n'), new_text.replaceAll('\r\n', '\n')];
+    const old = old_text.replaceAll('\r\n', '\n');
+    const replacement = new_text.replaceAll('\r\n', '\n');
     const text = texts.get(file);
     if (text === undefined || !filesCitedBy(finding).includes(file))
       return `it edits ${file}, which the finding does not cite`;
@@ -115,7 +116,8 @@ function flawInLines(file: string, text: string, old: string, replacement: strin
 export function fixedText({ path, before, after }: FileFix, present: string): string | undefined {
   // A file keeps its final line end, or its lack of one.
   const ending = before.endsWith('\n') ? '\n' : '';
-  const [reviewed, fixed] = [before.split('\n'), (after.replace(/\n$/, '') + ending).split('\n')];
+  const reviewed = before.split('\n');
+  const fixed = (after.replace(/\n$/, '') + ending).split('\n');
   const plain = present.split(/\r?\n/);
   const ends: string[] = present.match(/\r?\n/g) ?? [];
   const endAt = (index: number): string => ends[Math.max(0, index)] ?? ends.at(-1) ?? '\n';

@@ -136,7 +136,9 @@ function listen(page: Page, seen: Capture): void {
     seen.console.push({ level: 'exception', text: stack || message, location: '' }),
   );
   page.on('console', (message) => {
-    const [level, text, { url, lineNumber }] = [message.type(), message.text(), message.location()];
+    const level = message.type();
+    const text = message.text();
+    const { url, lineNumber } = message.location();
     // The browser's echo of a failed request, which has its own row.
     if (text.startsWith('Failed to load resource:')) return;
     if (level === 'error' || level === 'warning' || level === 'assert')
@@ -147,7 +149,8 @@ function listen(page: Page, seen: Capture): void {
       });
   });
   page.on('response', (response) => {
-    const [url, status] = [response.url(), response.status()];
+    const url = response.url();
+    const status = response.status();
     if (status >= 400 && !url.endsWith('/favicon.ico'))
       seen.network.push({ method: response.request().method(), url, status, error: response.statusText() });
   });

@@ -70,12 +70,14 @@ async function snapshot(
     const rows = new Map(layout.nodeIndex.map((node, row) => [node, row]));
     const drawn: (Drawn | undefined)[] = [];
     nodes.parentIndex?.forEach((parentIndex, i) => {
-      const [parent, row] = [drawn[parentIndex], rows.get(i) ?? -1];
+      const parent = drawn[parentIndex];
+      const row = rows.get(i) ?? -1;
       const [position, visibility, opacity] = (layout.styles[row] ?? []).map((index) => string(index));
       if (i > 0 && (!parent || opacity === '0')) return;
       const [x = 0, y = 0, width = 0, height = 0] = layout.bounds[row] ?? [];
       const isShown = width > 1 && height > 1 && x + width > 0 && visibility !== 'hidden';
-      const [tag, pairs] = [string(nodes.nodeName?.[i]).toLowerCase(), nodes.attributes?.[i] ?? []];
+      const tag = string(nodes.nodeName?.[i]).toLowerCase();
+      const pairs = nodes.attributes?.[i] ?? [];
       const node: Drawn = {
         tag,
         attributes: Object.fromEntries(

@@ -30,7 +30,8 @@ const MAX_OUTPUT_BYTES = 20_000;
 /** Runs the user's script on the page, in a process of its own. Rejects only on a cancel. */
 export async function exercise(job: ExerciseJob): Promise<Exercised> {
   const { script, cwd, endpoint, signal, timeoutSeconds = 120 } = job;
-  const [result, stop] = [{ output: '' } as Exercised, new AbortController()];
+  const result = { output: '' } as Exercised;
+  const stop = new AbortController();
   let hasReturned = false;
   let lingering: NodeJS.Timeout | undefined;
   let pictures = Promise.resolve();

@@ -66,7 +66,8 @@ const NO_IMAGES =
 export async function runLane(job: LaneJob): Promise<Lane> {
   const { reviewers, options, folder, snapshot, context, signal } = job;
   const scrubber = new Scrubber(context.redactor);
-  const [url, startCommand] = [scrubber.scrub(options.url), scrubber.scrub(options.startCommand)];
+  const url = scrubber.scrub(options.url);
+  const startCommand = scrubber.scrub(options.startCommand);
   const drift = await driftOf(snapshot);
 
   job.log(`starting the app for ${url}: ${startCommand}`);
@@ -106,7 +107,12 @@ export async function runLane(job: LaneJob): Promise<Lane> {
   const gaps = problems.map((message): Gap => ({ kind: 'runtime', message }));
   if (gated && reviewers === 'runtime') gaps.push({ kind: 'login_gate', message: `${gated} ${remedy}` });
   return {
-    ...{ reviewers, url, startCommand, downgrade, evidence, pictures },
+    reviewers,
+    url,
+    startCommand,
+    downgrade,
+    evidence,
+    pictures,
     force: options.force ?? false,
     exhibits: exhibitsOf(evidence, pictures, circumstances),
     idle: gated ? forEveryLens(gated) : missing,

@@ -74,7 +74,8 @@ export class Lookout {
   }
 
   private redirect(address: string, root: Drawn): Wall | undefined {
-    const [now, asked] = [new URL(address), new URL(this.url)];
+    const now = new URL(address);
+    const asked = new URL(this.url);
     if (!isLoginAddress(address, this.url)) return undefined;
     const isAway = now.origin !== asked.origin;
     if (!isAway && now.pathname === asked.pathname && now.hash === asked.hash) return undefined;

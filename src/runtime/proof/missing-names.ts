@@ -19,7 +19,8 @@ const membersOf = (text: string): string[] => text.match(/(?<=\.)[\w$]+/g) ?? []
 export function tellsOfMissingName(message: string, content: string): boolean {
   const namesOf = (pattern: RegExp): string[] => [...message.matchAll(pattern)].map(([, name = '']) => name);
   // A name that is only in the test's title, or is an argument's, may be missing in the code under test.
-  const [called, written] = [new Set(content.match(/[\w$]+(?=\(|\.\w)/g)), new Set(wordsOf(content))];
+  const called = new Set(content.match(/[\w$]+(?=\(|\.\w)/g));
+  const written = new Set(wordsOf(content));
   // What the draft imports is defined there, so it is the code under test that forgot to.
   const imports = content.match(/^\s*(?:from \S+ )?import .*|^.*(?==\s*require\()/gm) ?? [];
   const imported = new Set(wordsOf(imports.join(' ').replace(/from \S+/g, '')));
