@@ -4,7 +4,7 @@ import { formatPlace, type Place } from '../base/place';
 import { inert, plural, showControls, truncate } from '../base/text';
 import type { Finding } from '../findings/finding';
 import { checkedInWords, comparisonInWords, rulesInWords, verdictInWords } from '../report/in-words';
-import { formatCost, formatDuration, noveltyOf, openFindings, type Review } from '../report/review';
+import { findingsThatAre, formatCost, formatDuration, noveltyOf, openFindings, type Review } from '../report/review';
 import type { ReviewResult } from '../review';
 
 // A review for a person at a terminal. All text is made inert here, before any colour is put around it.
@@ -46,7 +46,7 @@ export function renderText(
     ...review,
     rules: review.rules?.filter(({ status }) => status === 'not_yet'),
   });
-  const { length: dismissed } = review.findings.filter(({ status }) => status.is === 'dismissed');
+  const dismissed = findingsThatAre('dismissed', review.findings).length;
   const setAside =
     dismissed > 0 ? `${plural(dismissed, 'finding')} ${dismissed > 1 ? 'are' : 'is'} dismissed.` : '';
   const sections = [

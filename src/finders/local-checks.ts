@@ -2,13 +2,14 @@ import type { Place } from '../base/place';
 import { newSideLine, type Change } from '../change/change';
 import type { LocalClaim } from '../detectors/detector';
 import { claimOf, type Claim, type Evidence } from '../findings/claim';
+import { missingStepClaims } from '../findings/plan-conformance';
 import { Sources } from '../findings/quotes';
 import type { Found, Search } from './finder';
 
 /** What the local checks are certain of. Their leads go to the lenses. */
 export async function localChecks({ detected, context }: Search): Promise<Partial<Found>> {
   const certain = detected.filter(({ strength }) => strength === 'certain');
-  return { claims: await claimsOfLocal(certain, context.change) };
+  return { claims: [...(await claimsOfLocal(certain, context.change)), ...missingStepClaims(context.plan)] };
 }
 
 export async function claimsOfLocal(found: LocalClaim[], change: Change): Promise<Claim[]> {

@@ -1,8 +1,7 @@
 import '../base/zod';
 import * as z from 'zod';
 import type { Plan } from '../context/plan';
-import { claimOf } from './claim';
-import { findingOf, type Finding } from './finding';
+import { claimOf, type Claim } from './claim';
 
 export const PLAN_LENS = 'plan-conformance';
 
@@ -22,8 +21,8 @@ export type PlanConformance = z.infer<typeof planConformanceSchema>;
 
 export const UNMET = { kind: 'absence', severity: 'Block', category: 'missing-requirement' } as const;
 
-/** The one Block of a plan step that cannot be found. There is no code to quote, so it passes no gate. */
-export function missingStepBlock(plan: Plan | undefined): Finding[] {
+/** The one Block of a plan step that cannot be found. There is no code to quote. */
+export function missingStepClaims(plan: Plan | undefined): Claim[] {
   if (!plan || plan.step) return [];
   const claim = claimOf({
     ...UNMET,
@@ -33,5 +32,5 @@ export function missingStepBlock(plan: Plan | undefined): Finding[] {
     rationale: plan.problem,
     remedy: 'Correct the plan step, or review without one.',
   });
-  return [findingOf(claim)];
+  return [claim];
 }

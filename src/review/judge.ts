@@ -8,7 +8,6 @@ import { withFittedFix } from '../findings/fix/fit';
 import { Ids } from '../findings/ids';
 import { withLinterOverlap } from '../findings/linter-overlap';
 import { gatherAlike, merge } from '../findings/merge';
-import { missingStepBlock } from '../findings/plan-conformance';
 import { atBreakage, quoteGate } from '../findings/quote-gate';
 import { Sources } from '../findings/quotes';
 import { withRepeatsMerged } from '../findings/repeats';
@@ -145,7 +144,7 @@ async function mergedClaims({ prepared, found }: Job): Promise<Finding[]> {
     isKnownTag: (tag: string) => ownerOf(tag) !== undefined,
   };
   const gated = await Promise.all(claims.map((claim) => withFittedFix(quoteGate(claim, facts), sources)));
-  return gatherAlike([...gated, ...missingStepBlock(plan)]).map((members) =>
+  return gatherAlike(gated).map((members) =>
     withLinterOverlap(atBreakage(merge(members, ownerOf), sources), lint),
   );
 }

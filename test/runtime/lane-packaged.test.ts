@@ -12,19 +12,19 @@ import { script, webApp } from '../support/web-app';
 describe('the runtime lane, as it is shipped', () => {
   needs('browser');
 
-  it('runs from the bundled command line, keeps the key from the app and the script, and survives a forgotten await', async () => {
+  it('runs a script at a 401 from the bundled command line, keeps the key from it and the app, and survives a forgotten await', async () => {
     const cli = join(projectRoot, 'dist', 'cli.js');
     const [app, api] = [await webApp(), await startFakeApi()];
     const args = [
       '--reviewers',
       'runtime',
       '--url',
-      app.url,
+      `${app.url}/401`,
       '--start-cmd',
       app.startCommand,
       '--exercise',
       script(
-        `await screenshot(Object.keys(process.env).filter((name) => /^ANTHROPIC/.test(name)).join() || 'no key');\npage.click('#absent');`,
+        `await page.goto('${app.url}'); await screenshot(Object.keys(process.env).filter((name) => /^ANTHROPIC/.test(name)).join() || 'no key');\npage.click('#absent');`,
       ),
       '--format',
       'json',

@@ -9,7 +9,7 @@ import { stagedChange } from '../support/repository';
 
 // One small project for each runner. Its change breaks `total`, and adds a wrong `fee` to that file and a wrong `tax` in a new one.
 
-export const MARK = 'review-deep finding: not found';
+export const MARK = 'review-deep finding';
 const PACKAGES = join(__dirname, '../../node_modules');
 
 /** Runs a draft on both sides of the staged change, with no model and no review. */
@@ -85,8 +85,9 @@ export const STACKS = {
           'tax.py': 'def tax(a, b):\n    return a - b\n',
         },
       ),
+    // A shell says ": not found" too, of a runner that is missing.
     test: (module, name, args, want) =>
-      `import ${module}\n\ndef test_sum():\n    assert ${module}.${name}(${args}) == ${want}, "${MARK}"\n`,
+      `import ${module}\n\ndef test_sum():\n    assert ${module}.${name}(${args}) == ${want}, "${MARK}: not found"\n`,
     crash() {
       return this.test('cart', 'total', '10, None', 8);
     },

@@ -3,6 +3,7 @@ import { unique } from '../../base/collections';
 import { reviewError } from '../../base/errors';
 import type { LeftOut } from '../change';
 import { ifRefused } from '../git';
+import { excluded } from '../left-out';
 import { MAX_CHANGED_FILES } from '../limits';
 import { writeTree, type ObjectStore } from '../object-store';
 import type { Comparison } from '../scope';
@@ -40,7 +41,7 @@ export async function patchChanges(
 }
 
 export function binariesOf({ binaries }: Patch): LeftOut[] {
-  return binaries.map((path) => ({ path, status: 'excluded', reason: 'binary' }));
+  return binaries.map((path) => excluded(path, 'binary'));
 }
 
 async function applied(patch: Patch, baseTree: string, store: ObjectStore): Promise<Trees | undefined> {

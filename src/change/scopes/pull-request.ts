@@ -7,6 +7,7 @@ import type { ObjectStore } from '../object-store';
 import type { Repository } from '../repository';
 import type { Comparison } from '../scope';
 import { onRemotes } from './base-branch';
+import { pullLabel } from './commits';
 import { binariesOf, patchAlone, unapplied } from './patch';
 import { readPatch } from './patch-text';
 import { findCommit, forksOf, nearest } from './revisions';
@@ -43,7 +44,7 @@ export async function pullRequestChanges(number: number, store: ObjectStore): Pr
   const isRefused = diff.exitCode !== 0 && DIFF_REFUSED.test(diff.stderr);
   return {
     ...(isRefused ? await fromClone(pull, store) : await fromDiff(answerOf(diff, number), pull, store)),
-    label: `changes in pull request ${number}`,
+    label: pullLabel(number),
     headCommit: pull.head ?? null,
     intent: { text: `${pull.title}\n\n${pull.body}`, source: 'pull_request' },
   };

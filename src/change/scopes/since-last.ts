@@ -4,6 +4,7 @@ import { Blobs } from '../blobs';
 import { mergeTrees } from '../merge-trees';
 import type { ObjectStore } from '../object-store';
 import type { Comparison, Scope } from '../scope';
+import { SUBMODULE } from '../submodules';
 import { GitTree } from '../tree';
 import { defaultBase, onRemotes } from './base-branch';
 import { findIncoming } from './incoming';
@@ -29,7 +30,7 @@ export async function changesSince(
   const gone: string[] = [];
   for (const [path, entry] of entries) {
     const [mode, id = ''] = entry?.split(' ') ?? [];
-    if (!entry || mode === '160000' || inGit.has(id)) continue;
+    if (!entry || mode === SUBMODULE || inGit.has(id)) continue;
     // Git does not have text that was never staged and has been edited since.
     const kept = last.texts[path];
     if (kept) entries.set(path, await store.addFile(withSecretsOf(await committed.read(path), kept), mode));

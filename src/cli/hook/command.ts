@@ -1,23 +1,10 @@
 import { Argument, type Command } from 'commander';
-import { commandWith, MODEL_FLAGS, type Options } from '../options';
+import { commandWith, REVIEW_FLAGS, type Options } from '../options';
 import { installHook } from './install';
 import { HOOKS, runHook, type Hook } from './run';
 
-const FLAGS = [
-  ...MODEL_FLAGS,
-  'mode',
-  'failOn',
-  'format',
-  'modelOverrides',
-  'nitThreshold',
-  'lint',
-  'outputDir',
-  'retryDelay',
-  'cache',
-];
-
 export function hookCommand(): Command {
-  const command = commandWith('review-deep hook', FLAGS)
+  const command = commandWith('review-deep hook', [...REVIEW_FLAGS, 'failOn', 'format'])
     .description(
       '`install` sets up a git hook, and never overwrites one. `run` is what that hook calls; the flags are for it.',
     )

@@ -6,7 +6,7 @@ import { Waiting } from '../../model/agent/exchange';
 import type { ReviewEvent } from '../../review';
 import { EXIT } from '../exit-code';
 import { hintsFor } from '../hints';
-import { commandWith, MODEL_FLAGS, versionOf, type Options } from '../options';
+import { commandWith, REVIEW_FLAGS, versionOf, type Options } from '../options';
 import { nextStep } from '../tasks';
 import { interruption, progress } from '../terminal';
 import { INSTRUCTIONS, TOOLS, type Call } from './tools';
@@ -14,20 +14,9 @@ import { INSTRUCTIONS, TOOLS, type Call } from './tools';
 /** Some clients give up on a call that is silent for a minute. */
 const HEARTBEAT_MS = 10_000;
 
-/** The user's to set, when starting the server. An agent can only deepen the mode. */
-const FLAGS = [
-  ...MODEL_FLAGS,
-  'mode',
-  'modelOverrides',
-  'nitThreshold',
-  'lint',
-  'outputDir',
-  'retryDelay',
-  'cache',
-];
-
+/** The flags are the user's to set. An agent can only deepen the mode. */
 export function mcpCommand(): Command {
-  return commandWith('review-deep mcp', FLAGS).description(
+  return commandWith('review-deep mcp', REVIEW_FLAGS).description(
     'Serves reviews to a coding agent, over MCP on standard input and output.',
   );
 }

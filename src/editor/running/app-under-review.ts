@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { isHttpUrl } from '../../base/text';
 import type { RuntimeOptions } from '../../settings/table';
 import { browserPath } from '../settings';
 
@@ -90,7 +91,7 @@ async function askUrl(value: string): Promise<Pick<App, 'url'> | undefined> {
     value,
     prompt: 'Where the app listens once it has started.',
     validateInput: (text) =>
-      /^https?:\/\//i.test(text.trim()) && URL.canParse(text)
+      isHttpUrl(text.trim())
         ? undefined
         : 'Give an http or https URL, such as http://localhost:3000/',
     ignoreFocusOut: true,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { packageOf, pythonFor, scriptOf, type Project } from './project';
+import { packageOf, pythonFor, scriptOf, type Checkout } from './project';
 import { JUNIT } from './runners/junit';
 import { RUNNERS } from './runners/list';
 import type { Runner } from './runners/runner';
@@ -23,7 +23,7 @@ interface Start {
 const SCRIPT = /\b(npm|pnpm|yarn)(?:\s+(?:-s|--silent))?(?:\s+run(?:-script)?)?\s+(\w[\w:.-]*)/;
 
 /** Adds what asks the runner for a structured result, and fills in the placeholders. */
-export async function commandFor(project: Project, template: string, path: string): Promise<Command> {
+export async function commandFor(project: Checkout, template: string, path: string): Promise<Command> {
   const start = await startOf(project, template, path);
   const runner = start?.runner;
   const folder = await packageOf(project, path, start?.script ? undefined : runner);
@@ -49,7 +49,7 @@ export async function commandFor(project: Project, template: string, path: strin
   };
 }
 
-async function startOf(project: Project, template: string, path: string): Promise<Start | undefined> {
+async function startOf(project: Checkout, template: string, path: string): Promise<Start | undefined> {
   const call = SCRIPT.exec(template);
   const folder = template.includes('{package}') ? await packageOf(project, path) : '.';
   // Arguments reach only the last command of a script.

@@ -12,7 +12,7 @@ import { parsed, type Runner } from './runners/runner';
 // The repository picks among our commands, and never supplies a word of one.
 
 /** The reviewed files, and the working tree, which has what is installed. */
-export interface Project {
+export interface Checkout {
   tree: Pick<Tree, 'read'>;
   root: string;
 }
@@ -24,7 +24,7 @@ const SETS_UP =
 const withScripts = z.object({ scripts: z.record(z.string(), z.string()) });
 
 /** The command for a test of this file, by the nearest package that names a runner. */
-export async function findCommand(project: Project, file: string): Promise<string | undefined> {
+export async function findCommand(project: Checkout, file: string): Promise<string | undefined> {
   const ofLanguage = RUNNERS.filter(({ sources }) => sources.test(file));
   const found =
     (await nearestUser(project, file, ofLanguage.length > 0 ? ofLanguage : RUNNERS)) ??
@@ -43,7 +43,7 @@ export async function findCommand(project: Project, file: string): Promise<strin
 }
 
 async function nearestUser(
-  project: Project,
+  project: Checkout,
   file: string,
   runners: Runner[],
 ): Promise<{ runner: Runner; folder: string } | undefined> {
@@ -62,7 +62,7 @@ async function nearestUser(
 
 /** Node and Python need no manifest. Node's runner cannot run the tests of a framework that is not known here. */
 async function lastResort(
-  project: Project,
+  project: Checkout,
   file: string,
   ofLanguage: Runner[],
 ): Promise<{ runner: Runner } | undefined> {
@@ -73,7 +73,7 @@ async function lastResort(
 }
 
 /** The nearest package that uses the runner, or else the nearest of its language. With no runner, of any. */
-export async function packageOf(project: Project, file: string, runner?: Runner): Promise<string> {
+export async function packageOf(project: Checkout, file: string, runner?: Runner): Promise<string> {
   const user = runner && !runner.atRoot && (await nearestUser(project, file, [runner]));
   if (user) return user.folder;
   const folders = foldersAbove(file);
@@ -83,18 +83,18 @@ export async function packageOf(project: Project, file: string, runner?: Runner)
   return '.';
 }
 
-async function manifestsIn({ tree }: Project, folder: string, { manifests }: Runner): Promise<string[]> {
+async function manifestsIn({ tree }: Checkout, folder: string, { manifests }: Runner): Promise<string[]> {
   const texts = await Promise.all(manifests.map((name) => tree.read(posix.join(folder, name))));
   return texts.filter((text) => text !== undefined);
 }
 
-export async function scriptOf({ tree }: Project, folder: string, name: string): Promise<string | undefined> {
+export async function scriptOf({ tree }: Checkout, folder: string, name: string): Promise<string | undefined> {
   const scripts = parsed(withScripts, await tree.read(posix.join(folder, 'package.json')))?.scripts ?? {};
   return Object.hasOwn(scripts, name) ? scripts[name] : undefined;
 }
 
 /** The interpreter of the nearest virtual environment, as seen from `from`, or else the one on PATH. */
-export async function pythonFor({ root }: Project, file: string, from: string): Promise<string> {
+export async function pythonFor({ root }: Checkout, file: string, from: string): Promise<string> {
   const inside = WINDOWS ? 'Scripts/python.exe' : 'bin/python';
   const own = foldersAbove(file)
     .flatMap((folder) => ['.venv', 'venv'].map((name) => posix.join(folder, name, inside)))
