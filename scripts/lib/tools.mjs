@@ -14,6 +14,12 @@ const NEEDLESS_EXTENSIONS = [
   'github',
   'github-authentication',
   'terminal-suggest',
+  'debug-auto-launch',
+  'merge-conflict',
+  'npm',
+  'json-language-features',
+  'markdown-language-features',
+  'markdown-math',
 ];
 
 const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'review-deep-tools');

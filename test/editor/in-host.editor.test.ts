@@ -4,7 +4,8 @@ import { runInExtensionHost } from '../support/extension-host';
 
 // HOST_GREP=text runs only the tests under host/ whose names match.
 describe('The extension host', function () {
-  this.timeout(900_000);
+  // Each test in there has its own limit.
+  this.timeout(0);
 
   it('runs its suite to the end', async () => {
     const results = await runInExtensionHost();

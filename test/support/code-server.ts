@@ -101,6 +101,7 @@ export async function startCodeServer(
       ...screen,
     }),
   ]);
+  await browser.addInitScript(stopAnimations);
   const [page] = browser.pages();
   page.setDefaultTimeout(Number(process.env.EDITOR_WAIT_MS) || 60_000);
 
@@ -110,6 +111,13 @@ export async function startCodeServer(
     kill();
   }
   return { url, page, configure, stop, extensions: join(home, 'extensions') };
+}
+
+/** A spinner has the whole window drawn again for each frame. */
+function stopAnimations() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('.codicon, .codicon::before, .progress-bit { animation: none !important; }');
+  document.adoptedStyleSheets = [sheet];
 }
 
 function addressOf(child) {

@@ -1,6 +1,6 @@
 import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findCodeServer, QUIET_SETTINGS, startCodeServer } from './code-server';
 import { eventually } from './eventually';
@@ -40,9 +40,15 @@ async function inCodeServer(programs, { extension, suite, workspace, results }, 
       ['extensionTestsPath', remote(suite)],
     ]);
     await page.goto(`${url}/?${new URLSearchParams({ folder: workspace, payload })}`);
-    await eventually(() => {
-      if (!existsSync(results)) throw new Error('The suite in the extension host wrote no results.');
-    }, 600_000);
+    // However slow the machine is, the suite is waited for while its tests keep ending.
+    const progress = () => statSync(`${results}.part`, { throwIfNoEntry: false })?.size;
+    while (!existsSync(results)) {
+      const before = progress();
+      await eventually(() => {
+        if (progress() === before && !existsSync(results))
+          throw new Error('The suite in the extension host has stopped.');
+      }, 300_000);
+    }
   } finally {
     await stop();
   }

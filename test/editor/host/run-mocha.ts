@@ -5,8 +5,10 @@ import { createRequire } from 'node:module';
 export async function runMocha(define) {
   const { HOST_MOCHA, HOST_RESULTS, HOST_GREP } = process.env;
   const results = [];
-  const record = (state) => (test, error) =>
+  const record = (state) => (test, error) => {
     results.push({ title: test.fullTitle(), state, stack: error && String(error.stack ?? error) });
+    writeFileSync(`${HOST_RESULTS}.part`, JSON.stringify(results));
+  };
   try {
     const Mocha = createRequire(__filename)(HOST_MOCHA);
     const mocha = new Mocha({ timeout: 60_000, grep: HOST_GREP, reporter: class {} });
