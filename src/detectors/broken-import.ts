@@ -4,6 +4,7 @@ import { groupBy, unique } from '../base/collections';
 import { addedLines, lostFiles, type FileChange } from '../change/change';
 import { isMinified, isSampleCode, isTest } from '../change/file-kinds';
 import { isImportLine, moduleName } from '../context/code/names';
+import { withSyntax } from '../context/code/syntax';
 import type { Context } from '../context/gather';
 import { languageOf } from '../languages/list';
 import { Project } from '../languages/project';
@@ -77,7 +78,7 @@ async function claimsAbout(
   const [wanted] = destination?.paths ?? [];
   if (!rules || !destination || !wanted) return [];
   const lacksIt = async (file: string): Promise<boolean> =>
-    Boolean(imported && (await rules.lacks?.(imported, file, project)));
+    Boolean(imported && (await rules.lacks?.(imported, file, project, withSyntax)));
 
   const found = present(destination, project);
   const [first] = found;
@@ -87,7 +88,7 @@ async function claimsAbout(
     const module = posix.join(first, '..', imported ?? '');
     if (await context.mayBeUnseen([module + posix.extname(path), `${module}/file`])) return [];
     const what = imported === 'default' ? 'default export' : `\`${imported}\``;
-    return [claim(one, `${first} has no ${what} to import`, destination.isSure)];
+    return [claim(one, `${first} has no ${what} to import`, destination.isSure && !one.isKey)];
   }
   const similar = similarTo(wanted, project);
   const isSlip = similar !== undefined && (destination.isSure || !(await lacksIt(similar)));

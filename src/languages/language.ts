@@ -72,10 +72,15 @@ export interface Import {
   source: string;
   /** What the source calls it. Absent when the import is of the whole module. */
   imported?: string;
+  /** The name is read as a key, so where the module lacks it, it is only undefined. */
+  isKey?: boolean;
   node: SyntaxNode;
 }
 
-export type Wanted = Pick<Import, 'source' | 'imported'>;
+export type Wanted = Pick<Import, 'source' | 'imported' | 'isKey'>;
+
+/** Undefined when the file cannot be parsed. */
+export type Parse = <T>(path: string, text: string, read: (root: SyntaxNode) => T) => Promise<T | undefined>;
 
 /** Where in the project an import must lead. */
 export interface Destination {
@@ -94,7 +99,7 @@ export interface ImportRules {
     project: Project,
   ) => Promise<Destination | undefined> | Destination | undefined;
   /** Whether a file surely does not offer a name. */
-  lacks?: (name: string, path: string, project: Project) => Promise<boolean>;
+  lacks?: (name: string, path: string, project: Project, parse: Parse) => Promise<boolean>;
 }
 
 /** How firmly a use is tied to a definition. */

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { memoized, remember } from '../base/collections';
 import { strayAwaits } from './faults';
-import type { Certainty, Destination, Import, Language, Wanted } from './language';
+import type { Certainty, Import, Language } from './language';
 import { childrenOf, fieldOf, nodesOfType, tryGuardsIn, type SyntaxNode } from './nodes';
 import { usualIdentity, usualParameters } from './outline';
-import { holdsWord, type Project } from './project';
+import { holdsWord } from './project';
 import { isWellIndented } from './python-indentation';
+import { BUILDS_PACKAGE, destinationOf } from './python-modules';
 
 const OPEN_ENDED =
   /import \*|def __getattr__|globals\(\)|locals\(\)|sys\.modules|\bexec\(|__path__|lazy_?(loader|import)/i;
@@ -76,9 +76,7 @@ export const python: Language = {
   },
   isPublicApi: async ({ path, exported }, project) =>
     exported &&
-    /\[build-system\]|\bsetup\(/.test(
-      (await project.read(project.nearest(path, /^(pyproject\.toml|setup\.py)$/))) ?? '',
-    ) &&
+    BUILDS_PACKAGE.test((await project.read(project.nearest(path, /^(pyproject\.toml|setup\.py)$/))) ?? '') &&
     !project.hasProgram(/^([^/]+\/){0,2}(main|manage|wsgi|asgi)\.py$/),
 };
 
@@ -92,56 +90,6 @@ function importsOf(statement: SyntaxNode): Import[] {
       return source ? { local, source, imported: name, node } : { local, source: name, node };
     });
 }
-
-async function destinationOf(
-  { source, imported }: Wanted,
-  importer: string,
-  project: Project,
-): Promise<Destination | undefined> {
-  const [, dots = '', dotted = ''] = /^(\.*)(.*)$/.exec(source) ?? [];
-  const [top = '', ...inner] = dotted.split('.');
-  const isTopLevel = (init: string): boolean => !project.paths.has(posix.join(init, '../../__init__.py'));
-  const [own, rival] = dots ? [] : project.endingIn(`${top}/__init__.py`).filter(isTopLevel);
-  // Outside a package, it may be the script beside it.
-  const isBeside =
-    !dots &&
-    !own &&
-    imported &&
-    inner.length === 0 &&
-    !project.paths.has(posix.join(importer, '../__init__.py'));
-  if (!dots && !isBeside && (!own || rival)) return undefined;
-  const module = own
-    ? posix.join(own, '..', ...inner)
-    : posix.join(importer, '../'.repeat(dots.length || 1), top, ...inner, '.');
-  const init = posix.join(module, '__init__.py');
-  const files = project.filesIn(posix.dirname(module)).filter((path) => path.startsWith(`${module}.`));
-  const paths = [`${module}.py`, ...files, project.paths.has(init) ? init : `${module}/`];
-  const exists = files.length > 0 || project.paths.has(init);
-  // These may be built, or compiled from another language.
-  if (files.includes(importer) || (!exists && /(^|\.)_|_pb2/.test(dotted))) return undefined;
-  if (isBeside) return { paths, isSure: exists && !module.includes('/') };
-  if (own && !(exists && inner.length > 0) && !(await isOwnPackage(project)(posix.dirname(own))))
-    return exists ? undefined : { paths, isSure: false };
-  return {
-    paths,
-    isSure: exists || !project.nearest(importer, /^(Cargo\.toml|CMakeLists\.txt|meson\.build)$/),
-  };
-}
-
-/** A folder may only share its name with an installed package. It is the one meant if one of its modules is imported. */
-const isOwnPackage = memoized((project: Project) => {
-  const answers = new Map<string, Promise<boolean>>();
-  return (folder: string): Promise<boolean> =>
-    remember(answers, folder, async () => {
-      const modules = project
-        .filesIn(folder)
-        .map((path) => `${posix.basename(folder)}.${posix.parse(path).name}`);
-      const imports = await project.search(
-        modules.flatMap((module) => [`from ${module} `, `import ${module}`]),
-      );
-      return imports.length > 0 && !(await project.read(`${folder}/__init__.py`))?.includes('__path__');
-    });
-});
 
 function resolve(source: string, importer: string, target: string, paths: Set<string>): Certainty {
   const stem = target.replace(/(\/__init__)?\.py$/, '');

@@ -8,6 +8,7 @@ const added = (text) => [null, text];
 const UTIL = 'export function pad() {}\nfunction trim() {}\nexport const a = 1, b = 2;';
 const inScript = (line, others = {}) => ({ 'util.js': UTIL, 'a.js': added(line), ...others });
 const inPython = (line, others = {}) => ({
+  'pyproject.toml': '[project]',
   'shop$/__init__.py': '',
   'shop$/util.py': 'def pad(): pass',
   'shop$/a.py': added(line),
@@ -29,7 +30,17 @@ describe('a new import', () => {
     'a name that the module lacks': [inScript("import {\n  pad,\n  padLeft,\n} from './util.js';"), 'proof Block a.js:3'],
     'a name that it does not export': [inScript("export { trim } from './util.js';"), 'proof Block a.js:1'],
     'a default that it lacks': [inScript("import util from './util.js';"), 'proof Block a.js:1'],
-    'a name that CommonJS lacks': [{ 'u.js': 'exports.pad = 1;', 'a.js': added("const { padLeft } = require('./u');") }, 'proof Block a.js:1'],
+    'a name that CommonJS lacks': [{ 'u.js': 'exports.pad = 1;', 'a.js': added("import { padLeft } from './u.js';") }, 'proof Block a.js:1'],
+    'a required key, which may be optional, as a lead': [{ 'u.js': 'module.exports = { port: 1 };', 'a.js': added("const { debug } = require('./u');\nconst host = require('./u').host;") }, 'lead Block a.js:1', 'lead Block a.js:2'],
+    'a name that only a comment exports': [inScript("import { old } from './u.js';", { 'u.js': 'export const a = 1; /* export const old = 1; */' }), 'proof Block a.js:1'],
+    'an export after a string that looks like a comment': [inScript("import { b, t } from './u.js';", { 'u.js': "export const glob = `\n/*.js\n`;\nexport const b = 1;\n/** c */\nexport const s = 'a //b', t = 2;" })],
+    'a name that another file adds to the module': [{ 'u.ts': 'export interface A {}', 'more.d.ts': "declare module './u' { interface Extra {} }", 'a.ts': added("import type { Extra } from './u';") }],
+    'a style sheet with no ending': [inScript("import './style';", { 'style.scss': 'a {}' })],
+    'an ignored addon': [inScript("require('./addon');", { '.gitignore': '*.node' })],
+    'a file that `rootDirs` may bring': [{ 'tsconfig.json': '{"compilerOptions": {"rootDirs": ["src", "types"]}}', 'types/words.ts': '1;', 'src/a.ts': added("import './words';") }],
+    "a file in another app's static folder": [{ 'core/static/js/u$.js': UTIL, 'shop/static/js/a.js': added("import { pad } from './u$.js';") }],
+    'a virtual mock': [{ 'a.test.js': added("jest.mock('./native', () => ({}), { virtual: true });\nrequire('./native');") }],
+    "a template's placeholders": [inScript("import A from './{{name}}';\nimport B from './<%= name %>';")],
     "a component's script": [{ 'util.ts': UTIL, 'A.vue': added('<template />\n<script setup>\nimport { pad } from "./utils";\n</script>') }, 'proof Block A.vue:3'],
     'a folder that is not there, as a lead': [inScript("import x from './lib/x.js';"), 'lead Block a.js:1'],
     'names, folders, styles and packages that are there': [
@@ -62,6 +73,12 @@ describe('a new import', () => {
     "a script's neighbour that is nearly there, as a lead": [{ 'util.py': 'def pad(): pass', 'a.py': added('from utils import pad') }, 'lead Block a.py:1'],
     'a module of a package that is shown to be its own': [inPython('from shop$.util import pad\nfrom shop$.prices import rate'), 'proof Block shop$/a.py:2'],
     'a folder named like an installed package': [{ 'redis$/__init__.py': '', 'a.py': added('from redis$ import Redis\nfrom redis$.asyncio import Pool') }],
+    'a name that a package under src lacks': [{ 'pyproject.toml': '[build-system]', 'src/shop$/__init__.py': '', 'src/shop$/util.py': 'def pad(): pass', 'tests/a.py': added('from shop$.util import pad_left') }, 'proof Block tests/a.py:1'],
+    'a name that a package lacks, where another import shows it to be meant': [{ 'shop$/__init__.py': '', 'shop$/util.py': 'def pad(): pass', 'b.py': 'from shop$.util import pad', 'a.py': added('from shop$.util import pad_left') }, 'proof Block a.py:1'],
+    'an inner package named like a standard one, as a lead': [{ 'pyproject.toml': '', 'app/email$/__init__.py': '', 'app/email$/utils.py': 'def send(): pass', 'app/a.py': added('from email$.utils import parseaddr') }, 'lead Block app/a.py:1'],
+    "the tests' package named like a standard one, as a lead": [inPython('from http$.client import HTTPConnection', { 'tests/http$/__init__.py': '', 'tests/http$/client.py': 'fake = 1', 'tests/b.py': 'from http$.client import fake' }), 'lead Block shop$/a.py:1'],
+    'a module that Rust may build, as a lead': [inPython('from . import native', { 'Cargo.toml': '[package]' }), 'lead Block shop$/a.py:1'],
+    'a module that setup.py may build': [inPython('from .speedups import pad', { 'setup.py': "setup(ext_modules=[Extension('shop$.speedups', ['s.c'])])" })],
     'a Go package that is generated and ignored': [{ ...GO, '.gitignore': '*.pb.go', 'a.go': added('package a\nimport "example.com/shop$/api"') }],
     'a Rust name that a derive may make': [{ ...RUST, 'src/u.rs': '#[derive(Clone, Builder)]\npub struct Config;', 'src/a.rs': added('use crate::u::ConfigBuilder;') }],
     'a Go package that does not exist': [{ ...GO, 'a.go': added('package a\nimport (\n\t"fmt"\n\t"example.com/shop$/util"\n\t"example.com/shop$/utils"\n)') }, 'proof Block a.go:5'],
@@ -76,6 +93,12 @@ describe('a new import', () => {
   });
 
   const IMPORT = { 'a.js': "import { pad } from './util.js';\n" };
+
+  it("may name the repository's own package, whose entry is built", async () => {
+    const before = { 'package.json': '{"main": "lib/index.js"}', '.gitignore': 'lib\n' };
+    const repository = stagedChange(before, { 'test/a.js': "require('..');\n" });
+    assert.deepEqual((await reviewed(repository, null)).all, []);
+  });
 
   it('may lead through a link', async () => {
     const repository = stagedChange({ 'real.js': UTIL }, IMPORT);

@@ -14,10 +14,8 @@ const CONDITIONAL =
 /** The imports that a file cannot do without. */
 export async function neededImports(path: string, text: string): Promise<Import[]> {
   const imports = await withSyntax(path, text, (root, language) =>
-    (language.imports?.of(root) ?? []).flatMap(({ source, imported, node }) =>
-      isGuarded(node, text) || isOptional(node, text)
-        ? []
-        : [{ source, imported, path, line: linesOf(node).start }],
+    (language.imports?.of(root) ?? []).flatMap(({ node, ...wanted }) =>
+      isGuarded(node, text) || isOptional(node, text) ? [] : [{ ...wanted, path, line: linesOf(node).start }],
     ),
   );
   return imports ?? [];
