@@ -1,8 +1,20 @@
 import { posix } from 'node:path';
+import { memoized, remember } from '../base/collections';
 import { globMatcher, globUnder } from '../base/globs';
 import { foldersAbove } from '../base/locations';
 import { splitLines } from '../base/text';
 import type { Snapshot } from './snapshot';
+import type { Tree } from './tree';
+
+/** A project that ignores all of its compiled `*.js` says nothing of the sources. */
+const ALL_COMPILED = /^(\*\*\/)?\*(\.d)?\.([cm]?js|ts)\s*$/;
+/** Any ignored source, such as `*.pb.go`, may be all that an imported folder holds. */
+const GENERATED_SOURCES = /\*[^/]*\.(go|py|php)$/;
+
+/** A path that ends in `/` is a folder. */
+type MayBeIgnored = (path: string) => boolean;
+
+const knownRules = memoized<Tree, Map<string, Promise<MayBeIgnored>>>(() => new Map());
 
 /** Whether one of these files may be there when the code runs, though the change's new side does not list it. */
 export async function mayBeUnseen(
@@ -13,20 +25,20 @@ export async function mayBeUnseen(
   const opaque = [...(await head.links()), ...uncopied.map(({ path }) => path)];
   if (paths.some((path) => opaque.some((one) => `${path}/`.startsWith(`${one}/`)))) return true;
 
-  const globs: string[] = [];
   const [first = ''] = paths;
-  for (const folder of foldersAbove(first).reverse())
+  return paths.some(await remember(knownRules(head), posix.dirname(first), () => rulesAbove(first, head)));
+}
+
+async function rulesAbove(file: string, head: Tree): Promise<MayBeIgnored> {
+  const globs: string[] = [];
+  for (const folder of foldersAbove(file).reverse())
     for (const line of splitLines((await head.read(posix.join(folder, '.gitignore'))) ?? ''))
-      // A project that ignores all of its compiled `*.js` says nothing of the sources.
-      if (/^[^#\s]/.test(line) && !/^(\*\*\/)?\*(\.d)?\.([cm]?js|ts)\s*$/.test(line))
-        globs.push(globUnder(folder, line));
+      if (/^[^#\s]/.test(line) && !ALL_COMPILED.test(line)) globs.push(globUnder(folder, line));
   const isIgnored = globMatcher(globs);
-  // Any ignored source, such as `*.pb.go`, may be all that a folder holds.
   const mayFill = (folder: string): boolean =>
     isIgnored(`${folder}file`) ||
     globs.some(
-      (glob) =>
-        glob.startsWith(folder) || /\*[^/]*\.(go|py|php)$/.test(glob) || glob.startsWith(`/${folder}`),
+      (glob) => glob.startsWith(folder) || glob.startsWith(`/${folder}`) || GENERATED_SOURCES.test(glob),
     );
-  return paths.some((path) => (path.endsWith('/') ? mayFill(path) : isIgnored(path)));
+  return (path) => (path.endsWith('/') ? mayFill(path) : isIgnored(path));
 }

@@ -36,11 +36,12 @@ export const brokenImport: Detector = async (context) => {
   return [...new Map(claims.map((claim) => [`${claim.place.file} ${claim.title}`, claim])).values()];
 };
 
-/** `isOldSource` says that the file imported other names from there before. */
-async function newImports(
-  file: FileChange,
-  project: Project,
-): Promise<(Import & { isOldSource: boolean })[]> {
+interface NewImport extends Import {
+  /** The file imported other names from there before. */
+  isOldSource: boolean;
+}
+
+async function newImports(file: FileChange, project: Project): Promise<NewImport[]> {
   const added = addedLines(file).filter(
     ({ text }) => isImportLine(text) || MAY_IMPORT.test(text.slice(0, 300)),
   );
@@ -67,11 +68,7 @@ async function newImports(
   });
 }
 
-async function claimsAbout(
-  one: Import & { isOldSource: boolean },
-  context: Context,
-  project: Project,
-): Promise<LocalClaim[]> {
+async function claimsAbout(one: NewImport, context: Context, project: Project): Promise<LocalClaim[]> {
   const { path, source, imported } = one;
   const rules = languageOf(path)?.imports;
   const destination = await rules?.destinationOf(one, path, project);
@@ -92,7 +89,8 @@ async function claimsAbout(
   }
   const similar = similarTo(wanted, project);
   const isSlip = similar !== undefined && (destination.isSure || !(await lacksIt(similar)));
-  if (one.isOldSource || (!isSlip && (!destination.isSure || BUILT.test(source)))) return [];
+  const mayComeFromElsewhere = !destination.isSure || BUILT.test(source);
+  if (one.isOldSource || (mayComeFromElsewhere && !isSlip)) return [];
   if (await context.mayBeUnseen(destination.paths)) return [];
   const hint = similar ? `, though there is ${posix.basename(similar)}` : '';
   const title = `The import of \`${source.replace(/^mod /, '')}\` leads to no file${hint}`;

@@ -26,13 +26,10 @@ export const go: Language = {
     async destinationOf({ source }, importer, project) {
       const module = await moduleOf(importer, project);
       if (!module || !source.startsWith(`${module.name}/`)) return undefined;
-      // Another module may have a longer name.
-      if (
-        module.required.some(
-          (other) => other.length > module.name.length && `${source}/`.startsWith(`${other}/`),
-        )
-      )
-        return undefined;
+      const isOfOtherModule = module.required.some(
+        (other) => other.length > module.name.length && `${source}/`.startsWith(`${other}/`),
+      );
+      if (isOfOtherModule) return undefined;
       return { paths: [`${posix.join(module.folder, source.slice(module.name.length))}/`], isSure: true };
     },
   },
@@ -48,7 +45,8 @@ export const go: Language = {
     isFolderPackage: true,
     hasUnseenMembers: true,
     hasBareConstants: true,
-    spreadsResults: true,
+    // One call may hand several results to another.
+    hidesCount: (given) => given.length === 1 && given[0]?.type === 'call_expression',
     hasTwin: (name, text) => text.includes(`func ${name}(`),
     certaintyOfBareName: (text) => (/^\/\/go:build|^[ \t]*(import )?\. "/m.test(text) ? 'likely' : 'sure'),
   },

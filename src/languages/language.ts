@@ -133,8 +133,8 @@ export interface ModuleRules {
   hasStaticMembers?: true;
   /** A constant is listed under its type, and written without it. */
   hasBareConstants?: true;
-  /** One call may hand several results to another. */
-  spreadsResults?: true;
+  /** Whether these arguments may stand for more than their number, with no mark to say so. */
+  hidesCount?: (given: SyntaxNode[]) => boolean;
   /** Whether a file has its own definition of a function, for another platform. */
   hasTwin?: (name: string, text: string) => boolean;
   /** How surely a bare name in this file meant the one that is gone. */

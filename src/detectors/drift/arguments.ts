@@ -1,9 +1,22 @@
 import { plural } from '../../base/text';
 import type { Parameter } from '../../languages/language';
+import { fieldOf, type SyntaxNode } from '../../languages/nodes';
 
 export interface Call {
   positional: number;
   keywords: string[];
+}
+
+const UNCOUNTABLE = /splat|spread|variadic|forward|pack/;
+const MAY_BE_NAMED = /^(keyword_argument|argument|pair)$/;
+
+/** Undefined where the arguments cannot be counted. */
+export function callWith(given: SyntaxNode[]): Call | undefined {
+  if (given.some(({ type }) => UNCOUNTABLE.test(type))) return undefined;
+  const keywords = given
+    .filter(({ type }) => MAY_BE_NAMED.test(type))
+    .flatMap((one) => fieldOf(one, 'name', 'key')?.text ?? []);
+  return { positional: given.length - keywords.length, keywords };
 }
 
 /** Why a call does not fit the parameters, as the end of a sentence. Undefined when it fits. */

@@ -5,7 +5,7 @@ import type { Suspect } from '../../context/code/suspects';
 import { withSyntax } from '../../context/code/syntax';
 import type { Context } from '../../context/gather';
 import { childrenOf, fieldOf, linesOf, type SyntaxNode } from '../../languages/nodes';
-import { misfit, type Call } from './arguments';
+import { callWith, misfit, type Call } from './arguments';
 import type { Stale } from './stale-uses';
 import { identifiers } from './uses';
 
@@ -28,22 +28,16 @@ export async function staleByName(
   const { name, owner, what, before, file } = suspect;
   const { change, code } = context;
   const isCase = before.kind === 'member' && /^[A-Z]/.test(name) && isSearchable(name);
-  if (
-    users.length > MAX_USERS ||
-    !(isCase || (before.kind !== 'member' && isDistinctive(name) && !(owner && before.kind === 'type')))
-  )
-    return [];
+  const isNestedType = owner !== '' && before.kind === 'type';
+  const hasOneMeaning = isCase || (before.kind !== 'member' && isDistinctive(name) && !isNestedType);
+  if (users.length > MAX_USERS || !hasOneMeaning) return [];
   const isReshaped = what === 'reshaped';
-  const word = new RegExp(String.raw`\b${escaped(name)}(?!\w)`);
-  // The author knows of it, and has brought it in from elsewhere or made it another way.
-  if (!isReshaped && addedLines(file).some(({ text }) => word.test(text) && !isCommentLine(text))) return [];
-  // An outline may have missed it, in a file that the grammar cannot read whole.
-  const isUnreadable = await withSyntax(file.path, file.newLines.join('\n'), ({ hasError }) => hasError);
-  if (isUnreadable && !isReshaped && users.includes(file.path) && word.test(file.newLines.join('\n')))
-    return [];
-  const outlines = code.outlinesOf(file);
-  const isInherited = outlines.before.some((one) => one.name === owner && one.bases.length > 0);
-  if (!isReshaped && isInherited && !isCase) return [];
+  if (!isReshaped) {
+    const isInherited = code
+      .outlinesOf(file)
+      .before.some((one) => one.name === owner && one.bases.length > 0);
+    if ((isInherited && !isCase) || (await mayRemainAtHome(suspect, users))) return [];
+  }
 
   const stale: Stale[] = [];
   const namesakes: (typeof before)[] = [];
@@ -80,6 +74,16 @@ export async function staleByName(
   });
 }
 
+async function mayRemainAtHome({ name, file }: Suspect, users: string[]): Promise<boolean> {
+  const word = new RegExp(String.raw`\b${escaped(name)}(?!\w)`);
+  // The author knows of it, and has brought it in from elsewhere or made it another way.
+  if (addedLines(file).some(({ text }) => word.test(text) && !isCommentLine(text))) return true;
+  const home = file.newLines.join('\n');
+  if (!users.includes(file.path) || !word.test(home)) return false;
+  // An outline may have missed it, in a file that the grammar cannot read whole.
+  return (await withSyntax(file.path, home, ({ hasError }) => hasError)) === true;
+}
+
 function argumentsOf(name: SyntaxNode): SyntaxNode | undefined {
   let callee = name;
   let parent = name.parent;
@@ -95,16 +99,7 @@ function argumentsOf(name: SyntaxNode): SyntaxNode | undefined {
   return parent?.type === 'call' && fieldOf(parent, 'method')?.id === callee.id ? callee : undefined;
 }
 
-/** Undefined where the arguments cannot be counted. */
 function callOf(list: SyntaxNode): Call | undefined {
   const given = childrenOf(list).filter(({ type }) => type !== 'block_argument');
-  if (
-    list.hasError ||
-    given.some(({ type, text }) => /splat|forward|variadic|pack/.test(type) || text.startsWith('...'))
-  )
-    return undefined;
-  const keywords = given.flatMap((one) =>
-    /^(argument|pair)$/.test(one.type) ? (fieldOf(one, 'name', 'key')?.text ?? []) : [],
-  );
-  return { positional: given.length - keywords.length, keywords };
+  return list.hasError || given.some(({ text }) => text.startsWith('...')) ? undefined : callWith(given);
 }

@@ -1,7 +1,7 @@
 import { countWhile, groupBy, remember, unique } from '../../base/collections';
 import type { Language } from '../../languages/language';
 import { childrenOf, linesOf, type SyntaxNode } from '../../languages/nodes';
-import type { Call } from './arguments';
+import { callWith, type Call } from './arguments';
 
 /** A place where code, and not a comment or a string, holds a name. */
 export interface Use {
@@ -150,13 +150,7 @@ function callOf(name: SyntaxNode, language: Language): Call | undefined {
   );
   if (!isCallee || !list || !/^argument/.test(list.type)) return undefined;
   const given = childrenOf(list);
-  const spreads =
-    language.modules?.spreadsResults && given.length === 1 && given[0]?.type === 'call_expression';
-  if (spreads || given.some(({ type }) => /splat|spread|variadic/.test(type))) return undefined;
-  const keywords = given.flatMap((one) =>
-    one.type === 'keyword_argument' ? [one.childForFieldName('name')?.text ?? ''] : [],
-  );
-  return { positional: given.length - keywords.length, keywords };
+  return language.modules?.hidesCount?.(given) ? undefined : callWith(given);
 }
 
 export function isGuarded(node: SyntaxNode, text: string): boolean {
