@@ -105,47 +105,78 @@ const noise = fc
 const testNamed = (name) =>
   fc.record({ name: fc.constant(name), end: fc.constantFrom(...Object.keys(OUTCOMES)), message: noise });
 const others = fc.array(testNamed('other'), { maxLength: 2 });
+const FAILED = { exit_code: 1, output: '' };
 const OPTIONS = { seed: 18, numRuns: 60 };
 
 describe("reading a runner's result", () => {
-  it("tells a caught crash of the draft's own from one in the code under test", () => {
-    const content =
-      "it('takes off a discount', () => cart.total(apply_fee(json.loads(a))));\nimport tax, json";
-    const detailOf = (error) =>
-      outcomeOf([{ status: 'asserted', message: `${MARKER}: ${error}` }], content, {
-        exit_code: 1,
-        output: '',
-      }).detail;
-    for (const own of [
-      '(0 , _cart.total) is not a function',
-      "name 'apply_fee' is not defined",
-      "No module named 'tax'",
-      "module 'cart' has no attribute 'total'",
-      "'Cart' object has no attribute 'total'",
-      "Cart.total() missing 1 required positional argument: 'b'",
+  it('asks for another draft only where a crash is at a name that the draft uses', () => {
+    const content = 'import tax\ncart.total(apply_fee(a))';
+    for (const [message, detail] of [
+      ['(0 , _cart.total) is not a function', 'not_loaded'],
+      ["name 'apply_fee' is not defined", 'not_loaded'],
+      ["No module named 'tax'", 'not_loaded'],
+      ["module 'cart' has no attribute 'total'", 'not_loaded'],
+      ["'Cart' object has no attribute 'total'", 'not_loaded'],
+      ["Cart.total() missing 1 required positional argument: 'b'", 'not_loaded'],
+      ['items.map is not a function', 'crashed'],
+      ["'NoneType' object has no attribute 'total'", 'crashed'],
+      ["round() got an unexpected keyword argument 'b'", 'crashed'],
+      ["Cannot find module './utils'", 'crashed'],
     ])
-      assert.equal(detailOf(own), 'not_loaded', own);
-    for (const bug of [
-      'discount is not defined',
-      'items.map is not a function',
-      "name 'json' is not defined",
-      "'NoneType' object has no attribute 'total'",
-      "round() got an unexpected keyword argument 'b'",
-      "Cannot find module './utils'",
-    ])
-      assert.equal(detailOf(bug), undefined, bug);
+      assert.equal(outcomeOf([{ status: 'crashed', message }], content, FAILED).detail, detail, message);
   });
 
-  it("needs a pass on the base where a caught crash may be the draft's own", () => {
-    for (const [error, inNewCode] of [
-      ["to not throw an error but 'TypeError: tax.…' was thrown", 'inconclusive'],
-      ["Cannot read properties of undefined (reading 'get')", 'inconclusive'],
-      ["Cannot read properties of undefined (reading 'price')", 'reproduced'],
+  it('asks for more of a failure where the test does not pass on the base', () => {
+    const [always, ifBasePasses, never] = [
+      [true, true],
+      [true, false],
+      [false, false],
+    ];
+    const caught = 'try { cart.total(1) } catch (error) {}';
+    const excepted = 'try:\n    cart.total(1)\nexcept Exception as error:';
+    const throwing = 'assert.throws(() => cart.total(-1), TypeError)';
+    for (const [path, content, error, expected] of [
+      ['a.js', "it('can catch up', () => total(1))", 'expected 8 to be 12', always],
+      ['a.go', 'mean(nil)', 'got NaN', always],
+      ['a.js', throwing, 'Missing expected exception (TypeError)', always],
+      ['a.js', 'expect(f).toThrow()', 'Received function did not throw', always],
+      ['a.js', 'expect(f).toThrow()', 'expected [Function] to throw an error', always],
+      ['a.js', throwing, '', ifBasePasses],
+      ['a.js', 'expect(f).not.toThrow()', "to not throw an error but 'TypeErr…' was thrown", ifBasePasses],
+      ['a.js', caught, '', ifBasePasses],
+      ['a.js', caught, 'cart.total is not a function', ifBasePasses],
+      ['a.py', excepted, "total() missing 1 required positional argument: 'c'", ifBasePasses],
+      ['a.py', 'run(a)', "AttributeError: 'dict' object has no attribute 'price'", ifBasePasses],
+      ['a.ts', '10 * tax.RATE', 'expected 20 to be NaN', ifBasePasses],
+      ['a.js', 'tax.RATE', 'Received: undefined', ifBasePasses],
+      ['a.js', caught, "ENOENT: no such file or directory, open 'config.json'", never],
+      ['a.js', caught, "Cannot find module './dist/rates'", never],
+      ['a.py', excepted, "FileNotFoundError(2, 'No such file or directory')", never],
+      ['a.py', excepted, "No module named 'yaml'", never],
     ]) {
-      const cases = [{ status: 'asserted' as const, message: `${MARKER}: ${error}` }];
-      const change = outcomeOf(cases, 'tax.rates.get(1)', { exit_code: 1, output: '' });
-      assert.equal(conclude(change, otherwise('not_loaded')).result, inNewCode, error);
-      assert.equal(conclude(change, { outcome: 'passed' }).result, 'reproduced', error);
+      const change = outcomeOf([{ status: 'asserted', message: `${MARKER}: ${error}` }], content, FAILED);
+      const counts = [{ outcome: 'passed' as const }, otherwise('not_loaded')].map(
+        (base) => conclude(change, base, { path, content }).result === 'reproduced',
+      );
+      assert.deepEqual(counts, expected, `${content}: ${error}`);
+    }
+  });
+
+  it("takes no expect in a hook of jest for the test's own", async () => {
+    const content = "beforeEach(async () => {\n/a/.test(b);\n});\nit('a', () => {\n});\nafterAll(() => {";
+    for (const [line, expected] of [
+      [2, 'other_assertion'],
+      [5, 'failed_assertion'],
+      [6, 'other_assertion'],
+    ]) {
+      const failureMessages = [`Error: expect(received).toBe(expected)\n    at a.js:${line}:1`];
+      const assertionResults = [{ status: 'failed', failureMessages }];
+      const reports = [
+        JSON.stringify({ testResults: [{ name: 'a.js', status: 'failed', assertionResults }] }),
+      ];
+      const cases = await jest.read({ reports, stdout: '', stderr: '', draft: { path: 'a.js', content } });
+      const { outcome, detail } = outcomeOf(cases, content, FAILED);
+      assert.equal(detail ?? outcome, expected, `line ${line}`);
     }
   });
 
@@ -177,7 +208,7 @@ describe("reading a runner's result", () => {
   ]) {
     const judged = async (text) => {
       const cases = await runner.read({ reports: [text], stdout: text, stderr: '', draft });
-      const { outcome, detail } = outcomeOf(cases, draft.content, { exit_code: 1, output: '' });
+      const { outcome, detail } = outcomeOf(cases, draft.content, FAILED);
       return detail ?? outcome;
     };
 

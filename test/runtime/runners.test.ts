@@ -72,7 +72,28 @@ describe('what counts as the failure of a drafted test', () => {
   const swallowing = (call) => `let sum; try { sum = ${call}; } catch {} if (sum !== 12) ${fail()}`;
 
   for (const [name, module, imported, body, expected] of [
-    ['a caught crash in a new function', 'cart', 'fee', swallowing('fee(10, 2)'), /^reproduced .* new_code$/],
+    ['a swallowed crash in new code', 'tax', 'tax', swallowing('tax.of(10, 2)'), /^inconclusive/],
+    [
+      'a new function that does not throw',
+      'cart',
+      'fee',
+      `require('node:assert').throws(() => fee(-1), RangeError, '${MARK}')`,
+      /^reproduced/,
+    ],
+    [
+      'a comparison with a constant that is not there',
+      'tax',
+      'tax',
+      `require('node:assert').equal(tax(10, 2), tax.RATE, '${MARK}')`,
+      /^inconclusive failed_assertion not_loaded$/,
+    ],
+    [
+      'the same failure on both sides, with a word of the new code',
+      'cart',
+      'total',
+      `if (total({ fee: Number }.fee(10), 0) !== 8) ${fail()}`,
+      /^inconclusive failed_assertion failed_assertion$/,
+    ],
     [
       'a caught crash at a wrong name',
       'tax',
@@ -96,6 +117,15 @@ describe('what counts as the failure of a drafted test', () => {
     ],
   ])
     it(`judges ${name}`, async () => shows(await run(module, imported, body), expected));
+
+  it('reproduces the crash at an export that the change removes', async () => {
+    const renamed = stagedChange(
+      { 'cart.js': 'exports.total = () => 0;' },
+      { 'cart.js': 'exports.sum = () => 0;' },
+    );
+    const content = node.test('cart', 'total', '', 0, `try { total(); } catch (error) { ${fail('error')} }`);
+    shows(await ran(renamed, { path: node.path, content }), /^reproduced failed_assertion passed$/);
+  });
 
   it("does not take a path that only holds the project's for the live tree", async () => {
     const body = `console.log(${JSON.stringify(`src${repository.root}/a.js`)})`;

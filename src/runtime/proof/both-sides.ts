@@ -3,8 +3,8 @@ import { withTemporaryFolder } from '../../base/temporary';
 import type { Snapshot } from '../../change/snapshot';
 import type { Proof, TestRun } from '../../findings/finding';
 import type { Command } from './command';
+import { importsUnknownName, tellsOfMissingName } from './doubts';
 import type { Draft } from './draft';
-import { callsNewName, importsUnknownName } from './missing-names';
 import { conclude, otherwise } from './outcome';
 import { runTest, type Job, type Run } from './run-test';
 
@@ -19,11 +19,12 @@ export function runOnBothSides(
 ): Promise<Proof> {
   return withTemporaryFolder('proof', async (scratch) => {
     const job = { snapshot, draft, command, scratch, signal };
-    const change = await onChange(job);
-    const base = change.outcome === 'failed_assertion' ? await onBase(job, change) : NOT_TRIED;
-    const stored = ({ line, isInDoubt, ...run }: Run): TestRun => run;
+    const run = await runTest(job, 'head');
+    const base = run.outcome === 'failed_assertion' ? await onBase(job, run) : NOT_TRIED;
+    const change = (await isMistaken(job, run, base)) ? { ...run, ...otherwise('not_loaded') } : run;
+    const stored = ({ line, message, ...rest }: Run): TestRun => rest;
     return {
-      ...conclude(change, base),
+      ...conclude(change, base, draft),
       test_path: draft.path,
       test_content: draft.content,
       command: command.line,
@@ -33,20 +34,21 @@ export function runOnBothSides(
   });
 }
 
-async function onChange(job: Job): Promise<Run> {
-  const { head, base } = job.snapshot;
-  const run = await runTest(job, 'head');
-  const isMistaken =
-    run.outcome === 'failed_assertion' && (await importsUnknownName(job.draft.content, [head, base]));
-  return isMistaken ? { ...run, ...otherwise('not_loaded') } : run;
+/** A missing name is the draft's mistake, which another draft may mend, unless the test passes on the base. */
+async function isMistaken({ draft: { content }, snapshot }: Job, change: Run, base: Run): Promise<boolean> {
+  if (change.outcome !== 'failed_assertion' || base.outcome === 'passed') return false;
+  return (
+    tellsOfMissingName(change.message ?? '', content) ||
+    importsUnknownName(content, [snapshot.head, snapshot.base])
+  );
 }
 
 async function onBase(job: Job, change: Run): Promise<Run> {
-  const { head, base } = job.snapshot;
+  const { base } = job.snapshot;
   const run = await runTest(job, 'base');
   if (run.outcome === 'failed_assertion') {
     if (run.line !== change.line) return { ...run, ...otherwise('other_assertion') };
-    if (await callsNewName(job.draft.content, head, base)) return { ...run, ...otherwise('new_code') };
+    if (tellsOfMissingName(run.message ?? '', job.draft.content)) return { ...run, ...otherwise('new_code') };
   }
   // A runner cannot start in a package that the change adds.
   const inPackage = (path: string): boolean => path.startsWith(posix.join(job.command.folder, '/'));

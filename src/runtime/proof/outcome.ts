@@ -1,16 +1,13 @@
 import type { Proof, TestRun } from '../../findings/finding';
-import { mayBeOwnCrash, tellsOfMissingName } from './missing-names';
+import { mayHideCrash, tellsOfMissingFile, tellsOfMissingName } from './doubts';
+import type { Draft } from './draft';
 import type { Case } from './runners/runner';
 
 /** In the assertion's message, it tells the test's own assertion from one in its set-up or in the code under test. */
 export const MARKER = 'review-deep finding';
 
 /** What one side showed. */
-export type Outcome = Pick<TestRun, 'outcome' | 'detail'> &
-  Pick<Case, 'line'> & {
-    /** The failure counts only if the test passes on the base. */
-    isInDoubt?: boolean;
-  };
+export type Outcome = Pick<TestRun, 'outcome' | 'detail'> & Pick<Case, 'line' | 'message'>;
 
 /** Only decides whether another draft may help, where a runner ends before it writes a result. */
 const DOES_NOT_LOAD =
@@ -28,18 +25,15 @@ export function outcomeOf(
     return otherwise(cases ? 'not_run' : 'no_result');
   }
   const has = (status: Case['status']): boolean => cases.some((one) => one.status === status);
-  if (has('unloaded') || cases.some(({ message = '' }) => tellsOfMissingName(message, content)))
-    return otherwise('not_loaded');
+  const lacksName = cases.some(
+    ({ status, message = '' }) => status === 'crashed' && tellsOfMissingName(message, content),
+  );
+  if (has('unloaded') || lacksName) return otherwise('not_loaded');
   if (has('crashed')) return otherwise('crashed');
   const own = cases.find(
     ({ status, message, line }) => status === 'asserted' && (message?.includes(MARKER) || line),
   );
-  if (own)
-    return {
-      outcome: 'failed_assertion',
-      line: own.line,
-      isInDoubt: mayBeOwnCrash(own.message ?? '', content),
-    };
+  if (own) return { outcome: 'failed_assertion', line: own.line, message: own.message };
   if (has('asserted')) return otherwise('other_assertion');
   return has('skipped') ? otherwise('not_run') : { outcome: 'passed' };
 }
@@ -65,13 +59,24 @@ function inconclusive(side: string, { outcome, detail }: Outcome): Pick<Proof, '
   };
 }
 
-export function conclude(change: Outcome, base: Outcome): Pick<Proof, 'result' | 'explanation'> {
+export function conclude(
+  change: Outcome,
+  base: Outcome,
+  draft: Pick<Draft, 'path' | 'content'>,
+): Pick<Proof, 'result' | 'explanation'> {
   if (change.outcome === 'passed')
     return {
       result: 'not_reproduced',
       explanation: 'The test passes on the change. That does not clear the finding.',
     };
   if (change.outcome !== 'failed_assertion') return inconclusive('change', change);
+  const { message = '' } = change;
+  if (tellsOfMissingFile(message))
+    return {
+      result: 'inconclusive',
+      explanation:
+        'The failure tells of a missing file or package. The copy has no ignored files, and only the packages that are installed. That proves nothing.',
+    };
   if (base.outcome === 'failed_assertion')
     return {
       result: 'inconclusive',
@@ -81,11 +86,11 @@ export function conclude(change: Outcome, base: Outcome): Pick<Proof, 'result' |
   // On the base, any other failure is fine: the code under test may not exist there yet.
   const failed = ['not_loaded', 'crashed', 'other_assertion', 'new_code'].includes(base.detail ?? '');
   if (base.outcome !== 'passed' && !failed) return inconclusive('base', base);
-  if (failed && change.isInDoubt)
+  if (failed && mayHideCrash(message, draft))
     return {
       result: 'inconclusive',
       explanation:
-        'The test caught a crash that may be its own mistake, and does not pass before the change. That proves nothing.',
+        'The test may have met a crash or an undefined value through its own mistake, and does not pass before the change. That proves nothing.',
     };
   return {
     result: 'reproduced',

@@ -88,7 +88,11 @@ async function manifestsIn({ tree }: Checkout, folder: string, { manifests }: Ru
   return texts.filter((text) => text !== undefined);
 }
 
-export async function scriptOf({ tree }: Checkout, folder: string, name: string): Promise<string | undefined> {
+export async function scriptOf(
+  { tree }: Checkout,
+  folder: string,
+  name: string,
+): Promise<string | undefined> {
   const scripts = parsed(withScripts, await tree.read(posix.join(folder, 'package.json')))?.scripts ?? {};
   return Object.hasOwn(scripts, name) ? scripts[name] : undefined;
 }

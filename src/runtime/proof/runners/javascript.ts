@@ -51,3 +51,15 @@ export function readJestFormat(
     });
   });
 }
+
+/** Given a message, node:assert leaves out of it what it compared or caught. A result omits a value that is undefined. */
+export function withValues(
+  message = '',
+  { operator, actual, expected }: Partial<Record<string, unknown>>,
+): string {
+  const values = /equal|=/i.test(String(operator)) ? [actual, expected] : [actual ?? ''];
+  const shown = values.map((value) =>
+    typeof value === 'string' ? value : (JSON.stringify(value) ?? 'undefined'),
+  );
+  return [message, ...shown].join('\n');
+}

@@ -1,11 +1,11 @@
 import '../../../base/zod';
 import * as z from 'zod';
-import { installed } from './javascript';
+import { installed, withValues } from './javascript';
 import { isDraftFile, parsed, type Case, type Results, type Runner } from './runner';
 
 const text = z.string().catch('');
 const tests = z.array(
-  z.object({ fullTitle: text, file: text, err: z.object({ name: text, message: text, stack: text }) }),
+  z.object({ fullTitle: text, file: text, err: z.looseObject({ name: text, message: text, stack: text }) }),
 );
 const format = z.object({ passes: tests, pending: tests, failures: tests });
 
@@ -24,9 +24,9 @@ export const mocha: Runner = {
     return [
       ...own(result.passes).map((): Case => ({ status: 'passed' })),
       ...own(result.pending).map((): Case => ({ status: 'skipped' })),
-      ...own(result.failures).map(({ err: { name, message, stack } }): Case => ({
+      ...own(result.failures).map(({ err: { name, message, stack, ...compared } }): Case => ({
         status: (name || stack).startsWith('AssertionError') ? 'asserted' : 'crashed',
-        message,
+        message: withValues(message, compared),
       })),
     ];
   },

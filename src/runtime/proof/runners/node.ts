@@ -1,4 +1,4 @@
-import { IN_JAVASCRIPT } from './javascript';
+import { IN_JAVASCRIPT, withValues } from './javascript';
 import { hasTitle, isDraftFile, type Case, type Results, type Runner } from './runner';
 
 const TO_STDOUT = '--test-reporter-destination=stdout';
@@ -45,7 +45,7 @@ function fieldsOf(block: string, indent: string): Partial<Record<string, string>
 function caseOf(
   point: string,
   failed: boolean,
-  { type, location, failureType, exitCode, code, name, error: message }: ReturnType<typeof fieldsOf>,
+  { type, location, failureType, exitCode, code, name, error, ...compared }: ReturnType<typeof fieldsOf>,
   draft: Results['draft'],
 ): Case[] {
   const [escaped = '', directive] = point.split(/ # (?=SKIP|TODO)/);
@@ -59,5 +59,6 @@ function caseOf(
   // The file stands in for its tests when it ends before any of them fails.
   if (exitCode !== undefined) return [{ status: 'unloaded' }];
   const isAssertion = code === 'ERR_ASSERTION' || name === 'AssertionError';
+  const message = withValues(error, compared);
   return [{ status: isAssertion && failureType !== 'hookFailed' ? 'asserted' : 'crashed', message }];
 }
