@@ -23,6 +23,20 @@ const LOOSE = {
   'a whole answer that is said to be cut off': { text: json, stop: 'max_tokens' },
 };
 
+/** Those of a quick review. Each can be given an answer of its own. */
+const LENSES = ['bugs', 'correctness', 'security'];
+
+/** These faults stop or slow the other lenses too, or need a short deadline, which would hold for all. */
+const NEEDS_OWN_REVIEW = /401|credit|not served|429|stall|trickle/;
+
+/** Shares the cases out among reviews, one to a lens. */
+function perReview(names, needsItsOwn) {
+  const shared = names.filter((name) => !needsItsOwn(name));
+  const reviews = names.filter(needsItsOwn).map((name) => [name]);
+  while (shared.length > 0) reviews.push(shared.splice(0, LENSES.length));
+  return reviews;
+}
+
 for (const provider of Object.keys(SERVICES)) {
   describe(`the provider ${provider}`, () => {
     const repository = cartChange();
@@ -39,21 +53,34 @@ for (const provider of Object.keys(SERVICES)) {
       assert.equal(audit.usage.cost_usd === null, provider === 'openai');
     });
 
-    for (const [name, [fault, reason, remedy, tries, only]] of Object.entries(FAULTS)) {
-      if (only && !only.includes(provider)) continue;
-      it(`never passes, and gives the remedy: ${name}`, async () => {
-        const { api, lens, verdict, audit } = await run({ 'lens:bugs': fault }, {}, patienceFor(name));
-        assert.deepEqual([lens('bugs').failure_reason, verdict.assessment], [reason, 'Unable to verify']);
-        assert.match(audit.gaps.map(({ message }) => message).join(), remedy);
-        if (tries) assert.equal(api.asked('lens:bugs').length, tries);
+    const faults = Object.keys(FAULTS).filter((name) => FAULTS[name][4]?.includes(provider) ?? true);
+    for (const names of perReview(faults, (name) => NEEDS_OWN_REVIEW.test(name)))
+      it(`never passes, and gives the remedy: ${names.join('; ')}`, async () => {
+        const answers = Object.fromEntries(names.map((name, i) => [`lens:${LENSES[i]}`, FAULTS[name][0]]));
+        const { api, lens, verdict, audit } = await run(answers, {}, patienceFor(names[0]));
+        assert.equal(verdict.assessment, 'Unable to verify');
+        for (const [i, name] of names.entries()) {
+          const [id, [, reason, remedy, tries]] = [LENSES[i], FAULTS[name]];
+          const gap = audit.gaps.find(({ message }) => message.split(' did not finish')[0].includes(id));
+          assert.equal(lens(id).failure_reason, reason, name);
+          assert.match(gap.message, remedy);
+          if (tries) assert.equal(api.asked(`lens:${id}`).length, tries, name);
+        }
       });
-    }
 
-    for (const [name, answer] of Object.entries(LOOSE))
-      it(`reads the finding at the first try: ${name}`, async () => {
-        const { api, verdict, open, audit } = await run({ 'lens:bugs': answer });
-        assert.deepEqual([verdict.complete, open.length, api.asked('lens:bugs').length], [true, 1, 1]);
-        assert.ok(audit.usage.output_tokens > 50);
+    // Usage is counted for a whole review, so another lens would hide a reply that counts for nothing.
+    for (const names of perReview(Object.keys(LOOSE), (name) => name.includes('usage')))
+      it(`reads the finding at the first try: ${names.join('; ')}`, async () => {
+        const answers = Object.fromEntries(names.map((name, i) => [`lens:${LENSES[i]}`, LOOSE[name]]));
+        const { api, lens, verdict, open, audit } = await run(answers);
+        assert.deepEqual([verdict.complete, open.length], [true, 1]);
+        for (const [i, name] of names.entries())
+          assert.deepEqual(
+            [lens(LENSES[i]).findings.length, api.asked(`lens:${LENSES[i]}`).length],
+            [1, 1],
+            name,
+          );
+        assert.ok(audit.usage.output_tokens > 50 * names.length);
       });
 
     it('does not trust an empty answer that may be unfinished', async () => {
@@ -62,8 +89,7 @@ for (const provider of Object.keys(SERVICES)) {
         'lens:correctness': { text: '{"findings": []}\nWait, line 6', stop: 'out_of_resources' },
         'lens:security': { text: '<think>a</think><think>{"findings": []} but wait' },
       });
-      for (const id of ['bugs', 'correctness', 'security'])
-        assert.equal(lens(id).overall_verdict, 'FAILED', id);
+      for (const id of LENSES) assert.equal(lens(id).overall_verdict, 'FAILED', id);
     });
 
     it('gives a reply that was cut off more room, and then less effort', async () => {
