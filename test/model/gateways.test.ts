@@ -1,19 +1,26 @@
 import assert from 'node:assert/strict';
 import { FAKE_KEY, startFakeApi } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
-import { atLine, cartChange, runCli } from '../support/review';
-
-// Through the command line, as a user meets each of these.
+import { atLine, cartChange, reviewed, runCli } from '../support/review';
 
 const apis = [];
 const serve = async (...args) => apis[apis.push(await startFakeApi(...args)) - 1];
 const BUG = { 'lens:bugs': { findings: [atLine(6)] } };
 
+/** Through the command line, where a flag, a variable or what is printed matters. */
 async function run(api, args = [], env = {}, repository = cartChange()) {
   const all = ['--format', 'json', '--no-cache', '--retry-delay', '0', ...args];
   const result = await runCli(repository.root, all, { api, env });
   const audit = JSON.parse(result.stdout || 'null');
   return { ...result, audit, gaps: audit?.gaps.map(({ message }) => message) };
+}
+
+const QUICK = { mode: 'quick' };
+
+/** Through the engine alone. */
+async function review(api, request = {}, env = {}, repository = cartChange()) {
+  const result = await reviewed(repository, null, request, { api, model: { env: { ...api.env, ...env } } });
+  return { ...result, gaps: result.audit.gaps.map(({ message }) => message) };
 }
 
 describe('gateways and accounts', () => {
@@ -34,7 +41,7 @@ describe('gateways and accounts', () => {
 
   it('ask no further lens once a key is found to span workspaces', async () => {
     const api = await serve({ '*': { status: 400, message: 'anthropic-workspace-id is required' } });
-    await run(api);
+    await review(api);
     // With no change map, the specialists would come next.
     assert.deepEqual([api.asked('classify').length, api.asked('lens:reliability').length], [1, 0]);
   });
@@ -42,7 +49,7 @@ describe('gateways and accounts', () => {
   it('get a key as x-api-key too, and a token as a bearer alone and only when chosen', async () => {
     const api = await serve();
     const keysSent = () => [...new Set(api.requests.splice(0).map(({ headers }) => headers['x-api-key']))];
-    await run(api);
+    await review(api);
     assert.deepEqual(keysSent(), [FAKE_KEY]);
     const env = { ANTHROPIC_API_KEY: '', ANTHROPIC_AUTH_TOKEN: FAKE_KEY };
     assert.match((await run(api, [], env)).stderr, /To use ANTHROPIC_AUTH_TOKEN, give --provider anthropic/);
@@ -73,13 +80,13 @@ describe('gateways and accounts', () => {
   ])
     it(`work with a base URL of ${provider} that ends in "${path}"`, async () => {
       const api = await serve({}, provider);
-      assert.equal((await run(api, ['--mode', 'quick'], { [variable]: api.url + path })).code, 0);
+      assert.equal((await review(api, QUICK, { [variable]: api.url + path })).verdict.result, 'PASS');
       assert.match(api.requests.at(-1).url, /^\/v1\/(messages|chat\/completions)$/);
     });
 
   it('blame the URL, not the model, for a wrong path', async () => {
     const api = await serve();
-    const { gaps } = await run(api, ['--mode', 'quick'], { ANTHROPIC_BASE_URL: `${api.url}/wrong` });
+    const { gaps } = await review(api, QUICK, { ANTHROPIC_BASE_URL: `${api.url}/wrong` });
     assert.match(gaps[0], /Check its URL/);
   });
 
@@ -93,8 +100,8 @@ describe('gateways and accounts', () => {
   it('say the schema in words after it could not be enforced', async () => {
     const bugs = ({ body }) =>
       body.output_config.format ? { stop: 'schema_enforcement_failed' } : BUG['lens:bugs'];
-    const { code, gaps } = await run(await serve({ 'lens:bugs': bugs }));
-    assert.deepEqual([code, gaps], [1, []]);
+    const { verdict, gaps } = await review(await serve({ 'lens:bugs': bugs }), QUICK);
+    assert.deepEqual([verdict.assessment, gaps], ['Incorrect', []]);
   });
 
   describe('the spend limit', () => {
@@ -144,8 +151,8 @@ describe('gateways and accounts', () => {
     });
 
     it('that reads only the start of a prompt gives a gap', async () => {
-      const { code, gaps } = await run(await serve(cutAt(2048)), ['--mode', 'quick'], {}, large());
-      assert.equal(code, 3);
+      const { verdict, gaps } = await review(await serve(cutAt(2048)), QUICK, {}, large());
+      assert.equal(verdict.assessment, 'Unable to verify');
       assert.match(gaps[0], /the server read 2048 tokens of about \d+/);
     });
 
@@ -156,7 +163,7 @@ describe('gateways and accounts', () => {
     });
 
     it('that cuts even a small prompt at its default size gives a gap', async () => {
-      assert.match((await run(await serve(cutAt(4096), 'openai'))).gaps[0], /read 4096 tokens/);
+      assert.match((await review(await serve(cutAt(4096), 'openai'))).gaps[0], /read 4096 tokens/);
     });
 
     for (const [how, listed, args] of [
@@ -175,20 +182,20 @@ describe('gateways and accounts', () => {
         isOpen: true,
         takes: 'model messages stream max_tokens tools',
       });
-      const { code, gaps } = await run(api, [], { OPENAI_API_KEY: '' });
-      assert.deepEqual([code, gaps], [1, []]);
+      const { verdict, gaps } = await review(api, {}, { OPENAI_API_KEY: '' });
+      assert.deepEqual([verdict.assessment, gaps], ['Incorrect', []]);
       assert.ok(api.requests.every(({ headers }) => !headers.authorization && headers['x-review-deep-task']));
     });
   });
 
   it('get the newer name of the limit on a reply, where they refuse the older', async () => {
     const api = await serve({}, 'openai', { takes: 'model messages stream max_completion_tokens tools' });
-    assert.equal((await run(api, ['--mode', 'quick'])).code, 0);
+    assert.equal((await review(api, QUICK)).verdict.result, 'PASS');
   });
 
   it("give Azure its key's header and its version", async () => {
     const api = await serve({}, 'openai');
-    await run(api, ['--mode', 'quick'], { OPENAI_BASE_URL: `${api.url}/v1?api-version=preview` });
+    await review(api, QUICK, { OPENAI_BASE_URL: `${api.url}/v1?api-version=preview` });
     const [{ url, headers }] = api.requests;
     assert.deepEqual([url, headers['api-key']], ['/v1/chat/completions?api-version=preview', FAKE_KEY]);
   });
