@@ -4,7 +4,7 @@ import { splitLines } from '../../src/base/text';
 import { cellsOf, inCells } from '../../src/change/notebook';
 import { finding, verdict } from '../support/fake-api';
 import { Repository, scratchFolder, stagedChange } from '../support/repository';
-import { atLine, cartChange, dismissIn, reviewed } from '../support/review';
+import { atLine, cartChange, dismissIn, quickly, reviewed } from '../support/review';
 import { blob, code, notebook, plot, printed } from './notebooks';
 
 const TOKEN = ['ghp', 'Zk8Qw3Lm9Rt2Vb7Xc4Nd6Hj1Fs5Gy0Pa8UeI'].join('_');
@@ -32,7 +32,7 @@ describe('a notebook', () => {
       start_line: 1,
       excerpt: 'print("mean")\n    return sum(xs) / len(xs)',
     });
-    const result = await reviewed(repository, { 'lens:bugs': { findings: [claim] } });
+    const result = await quickly(repository, { 'lens:bugs': { findings: [claim] } });
     assert.match(sent(result), /# %% cell 2, code\n[^]*\d+ \+ {5}return sum\(xs\) \/ len\(xs\)\n/);
     assert.doesNotMatch(sent(result), /image\/png|execution_count|ELIDED/);
     const line = Number(/:(\d+)/.exec(result.open[0].file_line)[1]);
@@ -42,8 +42,8 @@ describe('a notebook', () => {
 
   it('is read so when it is all on one line, and by a look-up', async () => {
     const look = { tools: [{ name: 'read_file', input: { path: 'a.ipynb' } }] };
-    assert.match(sent(await reviewed(edited(0))), /len\(xs\)/);
-    const { api } = await reviewed(edited(), { 'lens:correctness': [look, {}] });
+    assert.match(sent(await quickly(edited(0))), /len\(xs\)/);
+    const { api } = await quickly(edited(), { 'lens:correctness': [look, {}] });
     const [read] = api.asked('lens:correctness')[1].toolResults;
     assert.match(read, /import csv/);
     assert.ok(read.length < 400);
@@ -64,19 +64,19 @@ describe('a notebook', () => {
 
   it('is read when a cell only becomes code', async () => {
     const as = (cell_type) => ({ 'a.ipynb': notebook([{ ...code('rmtree("/data")'), cell_type }]) });
-    assert.match(sent(await reviewed(stagedChange(as('raw'), as('code')))), /\+ # %% cell 1, code[^]*rmtree/);
+    assert.match(sent(await quickly(stagedChange(as('raw'), as('code')))), /\+ # %% cell 1, code[^]*rmtree/);
   });
 
   it('shows a line that has lost its end, and so runs into the next', async () => {
     const as = (first) => ({ 'a.ipynb': notebook([{ ...code(''), source: [first, 'check()'] }]) });
     assert.match(
-      sent(await reviewed(stagedChange(as('# note\n'), as('# note')))),
+      sent(await quickly(stagedChange(as('# note\n'), as('# note')))),
       /\+ # note \[no line break\]/,
     );
   });
 
   it('is read as plain text when a conflict has broken it', async () => {
-    const result = await reviewed(stagedChange({}, { 'a.ipynb': CONFLICT + notebook(withMean('1', after)) }));
+    const result = await quickly(stagedChange({}, { 'a.ipynb': CONFLICT + notebook(withMean('1', after)) }));
     assert.match(result.open[0].title, /merge conflict/);
     assert.ok(sent(result).includes('return 1') && sent(result).length < 5000);
   });
@@ -128,7 +128,7 @@ describe('code beside something long', () => {
     'a table of numbers': `const table = [\n${rows(2000, () => `  ${numbers(16)},`)}];\n`,
   }))
     it(`is read without ${what}`, async () => {
-      const result = await reviewed(stagedChange({}, { 'a.js': `${long}eval(input);\n` }));
+      const result = await quickly(stagedChange({}, { 'a.js': `${long}eval(input);\n` }));
       assert.ok(sent(result).length < 2000);
       assert.match(sent(result), /\[ELIDED:\w+\][^]*\+ eval\(input\)/);
       assert.match(result.verdict.rationale, /Read in part: a\.js \(without its encoded or minified parts\)/);
@@ -152,7 +152,7 @@ describe('code beside something long', () => {
     ],
   ])
     it(`is read whole with ${what}`, async () => {
-      const { api, verdict: reached } = await reviewed(stagedChange({}, { [path]: text }));
+      const { api, verdict: reached } = await quickly(stagedChange({}, { [path]: text }));
       assert.ok(api.asked('lens:bugs').some(({ material }) => material.includes('eval(input)')));
       assert.equal(reached.rationale, 'No Block or Nit was found.');
     });
@@ -163,7 +163,7 @@ describe('code beside something long', () => {
   ])
     it(`is blocked, once, for a private key ${what}`, async () => {
       const marker = (end) => `-----${end} PRIVATE KEY-----\n`;
-      const { all } = await reviewed(stagedChange({}, { 'key.txt': marker('BEGIN') + body + marker('END') }));
+      const { all } = await quickly(stagedChange({}, { 'key.txt': marker('BEGIN') + body + marker('END') }));
       assert.deepEqual(
         all.map(({ severity, status }) => `${status} ${severity}`),
         ['open Block'],
@@ -173,7 +173,7 @@ describe('code beside something long', () => {
   it('is said to be read in part when such a thing is removed, and not at all when only that changes', async () => {
     const table = (count) => `const table = [\n${rows(count, (i) => `  ${i}, ${numbers(16)},`)}];\n`;
     const verdictOn = async (text) =>
-      (await reviewed(stagedChange({ 'a.js': table(200) }, { 'a.js': text }))).verdict.rationale;
+      (await quickly(stagedChange({ 'a.js': table(200) }, { 'a.js': text }))).verdict.rationale;
     assert.match(await verdictOn(`${table(199)}run();\n`), /Read in part: a\.js/);
     assert.match(await verdictOn(table(199)), /No model read any of this change: a\.js \(only encoded data/);
   });
@@ -198,8 +198,8 @@ describe('code beside something long', () => {
       stagedChange({}, { 'a.js': `run(atob('${blob(3000)}'));\n` }),
       { outputDir: scratchFolder() },
     ];
-    const first = await reviewed(repository, { 'lens:bugs': { findings: [claim] } }, request);
-    const second = await reviewed(repository, {}, request);
+    const first = await quickly(repository, { 'lens:bugs': { findings: [claim] } }, request);
+    const second = await quickly(repository, {}, request);
     assert.deepEqual(second.audit.comparison.persisting, [first.open[0].id]);
   });
 });
@@ -233,7 +233,7 @@ describe('a file that no model reads', () => {
   it('is named when git holds only a pointer to it', async () => {
     const pointer = (digit) =>
       `version https://git-lfs.github.com/spec/v1\noid sha256:${digit.repeat(64)}\nsize 9\n`;
-    const result = await reviewed(stagedChange({ 'm.ipynb': pointer('1') }, { 'm.ipynb': pointer('2') }));
+    const result = await quickly(stagedChange({ 'm.ipynb': pointer('1') }, { 'm.ipynb': pointer('2') }));
     assert.match(
       result.verdict.rationale,
       /No model read any of this change: m\.ipynb \(stored in Git LFS\)/,
@@ -257,7 +257,7 @@ describe('a file that no model reads', () => {
       lib: TOKEN,
       'spec/prod.yml': TOKEN,
     };
-    const { open } = await reviewed(repository.stage(files), null);
+    const { open } = await quickly(repository.stage(files), null);
     assert.deepEqual(
       open.map(({ severity, file_line }) => `${severity} ${file_line}`).sort(),
       Object.keys(files).map((path) => `Block ${path}:1`),
@@ -266,11 +266,11 @@ describe('a file that no model reads', () => {
 
   it('has its Block dismissed, and resolved, like any other', async () => {
     const [repository, request] = [staged('app.min.js', `t="${TOKEN}";`), { outputDir: scratchFolder() }];
-    const first = await reviewed(repository, {}, request);
-    const mended = await reviewed(repository.stage({ 'app.min.js': bundle('t=env;') }), {}, request);
+    const first = await quickly(repository, {}, request);
+    const mended = await quickly(repository.stage({ 'app.min.js': bundle('t=env;') }), {}, request);
     assert.deepEqual([mended.verdict.result, mended.audit.comparison.resolved.length], ['PASS', 1]);
     await dismissIn(first, first.open[0]);
-    const back = await reviewed(repository.stage({ 'app.min.js': bundle(`t="${TOKEN}";`) }), {}, request);
+    const back = await quickly(repository.stage({ 'app.min.js': bundle(`t="${TOKEN}";`) }), {}, request);
     assert.equal(back.verdict.result, 'PASS');
   });
 
@@ -278,7 +278,7 @@ describe('a file that no model reads', () => {
     const files = Object.fromEntries(
       [1, 2, 3, 4].map((n) => [`${n}.min.js`, `${n}`.repeat(n === 1 ? 10 : 7_900_000 + n)]),
     );
-    const { audit } = await reviewed(stagedChange({}, files));
+    const { audit } = await quickly(stagedChange({}, files));
     assert.deepEqual(
       audit.coverage.files.map(({ reason }) => reason.includes('too much to check')),
       [false, false, false, true],
@@ -290,13 +290,13 @@ describe('a file that no model reads', () => {
       { 'app.min.js': bundle(`t="${TOKEN}";`) },
       { 'app.min.js': bundle(`h();t="${TOKEN}";`) },
     );
-    assert.equal((await reviewed(repository)).verdict.result, 'PASS');
+    assert.equal((await quickly(repository)).verdict.result, 'PASS');
   });
 
   it('can still be quoted as evidence, on a line that did not change', async () => {
     const lock = (version) => `{\n"round": "2.0.0",\n"other": "${version}"\n}\n`;
     const evidence = [{ file: 'package-lock.json', start_line: 2, end_line: 2, excerpt: '"round": "2.0.0"' }];
-    const { verdict: reached } = await reviewed(
+    const { verdict: reached } = await quickly(
       cartChange({ 'package-lock.json': lock(1) }, { 'package-lock.json': lock(2) }),
       {
         'lens:bugs': { findings: [atLine(6)] },

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { finding, verdict } from '../support/fake-api';
 import { scratchFolder, stagedChange } from '../support/repository';
-import { atLine, cartChange, reviewed } from '../support/review';
+import { atLine, cartChange, quickly, reviewed } from '../support/review';
 
 const CALLER = "import { total } from './cart.js';\nexport const due = (items) => total(items);\n";
 const CHANGED_LINE = { file: 'cart.js', start_line: 5, end_line: 5, excerpt: 'total(items, discount, rate)' };
@@ -11,7 +11,9 @@ const CHANGED_LINE = { file: 'cart.js', start_line: 5, end_line: 5, excerpt: 'to
 describe('the quote gate', () => {
   const repository = cartChange({ 'checkout.js': CALLER });
   const gate = async (fields, verify = {}, on = repository) => {
-    const result = await reviewed(on, { 'lens:bugs': { findings: [fields] }, verify });
+    // A quick review would verify no Nit, whatever the gate says.
+    const review = fields.severity === 'Block' ? quickly : reviewed;
+    const result = await review(on, { 'lens:bugs': { findings: [fields] }, verify });
     return { ...result, one: result.all[0] };
   };
 

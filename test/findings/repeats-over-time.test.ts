@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { finding } from '../support/fake-api';
 import { scratchFolder, stagedChange } from '../support/repository';
-import { atLine, CART, cartChange, dismissIn, reviewed } from '../support/review';
+import { atLine, CART, cartChange, dismissIn, quickly, reviewed } from '../support/review';
 import { ruling } from './by-title';
 
 const [CAUSE, EFFECT] = ['The discount is added', 'Customers pay too much'];
@@ -60,9 +60,9 @@ describe("whatever a verifier's same_as says", () => {
   for (const line of [10, 6])
     it(`a carried Block that names the new wording is not doubled (line ${line})`, async () => {
       const [repository, request] = start();
-      await reviewed(repository, bugs(atLine(5, { title: CAUSE })), request);
+      await quickly(repository, bugs(atLine(5, { title: CAUSE })), request);
       edit(repository);
-      const second = await reviewed(
+      const second = await quickly(
         repository,
         {
           ...bugs(atLine(line, { title: EFFECT })),
@@ -92,7 +92,7 @@ describe("whatever a verifier's same_as says", () => {
     const files = Object.fromEntries(
       Object.values(ends).map(({ file, excerpt }, i) => [file, `${padding('pad' + 'ab'[i])}${excerpt}\n`]),
     );
-    const result = await reviewed(
+    const result = await quickly(
       stagedChange({}, files),
       {
         'lens:correctness': ({ material }) => ({
@@ -145,7 +145,7 @@ describe("whatever a verifier's same_as says", () => {
   });
 
   it('a merge keeps each claim once, and the pattern tag', async () => {
-    const result = await reviewed(cartChange(), {
+    const result = await quickly(cartChange(), {
       'lens:correctness': {
         findings: [atLine(6, { title: CAUSE, rationale: 'WHY-CAUSE', anti_pattern: 'injection-as-data' })],
       },
@@ -161,9 +161,9 @@ describe("whatever a verifier's same_as says", () => {
 
   it('a Block is not doubled when its carried twin is undecided', async () => {
     const [repository, request] = start();
-    await reviewed(repository, bugs(atLine(5, { title: CAUSE })), request);
+    await quickly(repository, bugs(atLine(5, { title: CAUSE })), request);
     edit(repository);
-    const second = await reviewed(
+    const second = await quickly(
       repository,
       {
         ...bugs(atLine(10, { title: EFFECT })),

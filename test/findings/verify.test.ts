@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { startFakeApi, verdict } from '../support/fake-api';
 import { scratchFolder } from '../support/repository';
-import { atLine, CART, cartChange, reviewed } from '../support/review';
+import { atLine, CART, cartChange, quickly, reviewed } from '../support/review';
 
 const REAL = [{ file: 'cart.js', start_line: 2, end_line: 2, excerpt: 'sum + item.price' }];
 const INVENTED = [{ ...REAL[0], excerpt: 'if (!items) return 0;' }];
@@ -58,7 +58,7 @@ describe('verification', () => {
     ['one failure', [{ status: 500 }, {}], ['open', 'Block', 'confirmed', 'Incorrect']],
   ]) {
     it(`rules on a Block after ${name}`, async () => {
-      const { all, verdict } = await reviewed(repository, { ...BLOCK, verify: answer });
+      const { all, verdict } = await quickly(repository, { ...BLOCK, verify: answer });
       assert.deepEqual([all[0].status, all[0].severity, all[0].claim_check, verdict.assessment], expected);
       assert.equal(verdict.result === 'PASS', verdict.assessment.startsWith('Correct'));
     });
@@ -200,11 +200,11 @@ describe('verification', () => {
 describe('Blocks of the last review', () => {
   const afterBlock = async () => {
     const [repository, request] = [cartChange(), { outputDir: scratchFolder() }];
-    const first = await reviewed(repository, BLOCK, request);
+    const first = await quickly(repository, BLOCK, request);
     return {
       repository,
       first,
-      again: (answers = {}, more = {}) => reviewed(repository, answers, { ...request, ...more }),
+      again: (answers = {}, more = {}) => quickly(repository, answers, { ...request, ...more }),
     };
   };
 

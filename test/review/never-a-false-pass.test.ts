@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { fixedText } from '../../src/runtime/fix/edits';
 import { finding, startFakeApi, verdict } from '../support/fake-api';
 import { scratchFolder, stagedChange } from '../support/repository';
-import { atLine, CART, cartChange, dismissIn, reviewed } from '../support/review';
+import { atLine, CART, cartChange, dismissIn, quickly, reviewed } from '../support/review';
 
 const says = (...findings) => ({ 'lens:bugs': { findings } });
 const tokenOf = (letter) => `ghp_${`${letter}B3dE5gH7j`.repeat(3)}k1L2m3`;
@@ -20,8 +20,8 @@ describe('a real Block', () => {
       'tax.js': 'export const kept = 2;\n',
     });
     const request = { outputDir: scratchFolder() };
-    await reviewed(repository, {}, request);
-    const { open } = await reviewed(repository.write(OTHER), {}, { ...request, scope: SINCE_LAST });
+    await quickly(repository, {}, request);
+    const { open } = await quickly(repository.write(OTHER), {}, { ...request, scope: SINCE_LAST });
     assert.deepEqual(
       open.map(({ severity, file_line }) => `${severity} ${file_line}`),
       ['Block key.js:1', 'Block tax.js:1'],
@@ -32,24 +32,24 @@ describe('a real Block', () => {
     const repository = cartChange();
     repository.git('checkout', '-q', '-b', 'feature');
     const request = { outputDir: scratchFolder(), scope: { kind: 'branch' } };
-    await reviewed(repository.commit(), says(atLine(6)), request);
+    await quickly(repository.commit(), says(atLine(6)), request);
     assert.equal(
-      (await reviewed(repository.stage(OTHER), {}, { ...request, scope: { kind: 'staged' } })).verdict.result,
+      (await quickly(repository.stage(OTHER), {}, { ...request, scope: { kind: 'staged' } })).verdict.result,
       'PASS',
     );
-    assert.equal((await reviewed(repository, {}, request)).open.length, 1);
+    assert.equal((await quickly(repository, {}, request)).open.length, 1);
   });
 
   it('stands through a review of other files, and through since-last when its secret is only indented', async () => {
     const repository = cartChange().commit(OTHER);
     const [request, named] = [{ outputDir: scratchFolder() }, (path) => ({ kind: 'files', paths: [path] })];
-    await reviewed(repository, says(atLine(6)), { ...request, scope: named('cart.js') });
-    await reviewed(repository, {}, { ...request, scope: named('other.js') });
-    assert.equal((await reviewed(repository, {}, { ...request, scope: named('cart.js') })).open.length, 1);
+    await quickly(repository, says(atLine(6)), { ...request, scope: named('cart.js') });
+    await quickly(repository, {}, { ...request, scope: named('other.js') });
+    assert.equal((await quickly(repository, {}, { ...request, scope: named('cart.js') })).open.length, 1);
 
     const [line, fresh] = [`connect('${tokenOf('a')}');\n`, { outputDir: scratchFolder() }];
-    await reviewed(repository.stage({ 'key.js': line }), {}, fresh);
-    const { open } = await reviewed(
+    await quickly(repository.stage({ 'key.js': line }), {}, fresh);
+    const { open } = await quickly(
       repository.write({ 'key.js': `  ${line}` }),
       {},
       { ...fresh, scope: SINCE_LAST },
@@ -59,7 +59,7 @@ describe('a real Block', () => {
 
   it('on an untouched caller is a gap when its verifier fails', async () => {
     const caller = finding({ file: 'pay.js', start_line: 1, excerpt: 'total(items)', related: [atLine(5)] });
-    const { verdict } = await reviewed(cartChange({ 'pay.js': 'total(items);\n' }), {
+    const { verdict } = await quickly(cartChange({ 'pay.js': 'total(items);\n' }), {
       ...says(caller),
       verify: { status: 500 },
     });
@@ -70,7 +70,7 @@ describe('a real Block', () => {
     const findings = ['cart.js', '/src/cart.js', 'src/cart.js:8'].map((file, i) =>
       atLine(6 + i, { file, title: `Problem${i}` }),
     );
-    const { open } = await reviewed(stagedChange({}, { 'src/cart.js': CART }), says(...findings));
+    const { open } = await quickly(stagedChange({}, { 'src/cart.js': CART }), says(...findings));
     assert.deepEqual(
       open.map(({ file_line }) => file_line),
       ['src/cart.js:6', 'src/cart.js:7', 'src/cart.js:8'],
@@ -95,7 +95,7 @@ describe('a real Block', () => {
   it('is not lost to a second answer in the same reply, or to one long line', async () => {
     const text = `${JSON.stringify({ findings: [atLine(6)] })}\nWith no defect I would say {"findings": []}.`;
     const repository = cartChange({}, { 'cart.js': `${CART}const icon = '${'ab '.repeat(4000)}';\n` });
-    const { lens } = await reviewed(repository, { 'lens:bugs': { text } });
+    const { lens } = await quickly(repository, { 'lens:bugs': { text } });
     assert.equal(lens('bugs').overall_verdict, 'FAILED');
   });
 
@@ -114,12 +114,12 @@ describe('a real Block', () => {
 
 describe('a dismissal does not pass to', () => {
   async function dismissFirst(repository, answers) {
-    const first = await reviewed(repository, answers);
+    const first = await quickly(repository, answers);
     await dismissIn(
       first,
       first.open.find(({ title }) => title !== 'Null items crash'),
     );
-    return async (later) => (await reviewed(repository, later)).open.length;
+    return async (later) => (await quickly(repository, later)).open.length;
   }
 
   it('its twin on the same line', async () => {
@@ -157,12 +157,8 @@ describe('what must not happen:', () => {
   it("a Block for a developer's local database password", async () => {
     const line = 'DATABASE_URL=postgres://postgres:postgres@localhost/app\n';
     assert.deepEqual(
-      (
-        await reviewed(
-          stagedChange({}, { '.env': line, '.env.development': 'DB_PASSWORD=letmein99\n' }),
-          null,
-        )
-      ).open,
+      (await quickly(stagedChange({}, { '.env': line, '.env.development': 'DB_PASSWORD=letmein99\n' }), null))
+        .open,
       [],
     );
   });
@@ -193,7 +189,7 @@ describe('what must not happen:', () => {
     const repository = cartChange().write(
       Object.fromEntries(Array.from({ length: 2001 }, (_, i) => [`out/${i}.txt`, ''])),
     );
-    const { audit } = await reviewed(repository, null, { scope: { kind: 'files', paths: ['cart.js'] } });
+    const { audit } = await quickly(repository, null, { scope: { kind: 'files', paths: ['cart.js'] } });
     assert.deepEqual(audit.scope.changed_files, ['cart.js']);
   });
 });

@@ -98,6 +98,11 @@ export async function reviewed(
   }
 }
 
+/** The same for a third less: only correctness, bugs and security are asked, and no Nit is verified. */
+export function quickly(repository, answers = {}, request = {}, host = {}) {
+  return reviewed(repository, answers, { mode: 'quick', ...request }, host);
+}
+
 /** Dismisses one finding of what `reviewed` returned. */
 export function dismissIn({ root, review, texts }, { id }, options) {
   const finding = review.findings.find((one) => one.id === id);
