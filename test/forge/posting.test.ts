@@ -32,8 +32,8 @@ describe('posting', () => {
       [429, {}, { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '0' }],
     ];
     forge.before = (request) => (isReview(request) ? limits.shift() : undefined);
-    const { code, inline, stderr } = await pull.job();
-    assert.deepEqual([code, inline.length], [1, 2], stderr);
+    const { code, inline } = await pull.post();
+    assert.deepEqual([code, inline.length], [1, 2]);
     assert.deepEqual(
       forge.requests.filter(isReview).map(({ body }) => body.comments.length),
       [2, 2, 2],
@@ -44,7 +44,7 @@ describe('posting', () => {
     const pull = await opened();
     forge.before = (request) =>
       isReview(request) && request.body.comments.some(({ line }) => line === 9) ? [422, {}] : undefined;
-    const { code, inline, summary } = await pull.job();
+    const { code, inline, summary } = await pull.post();
     assert.deepEqual([code, inline.map(({ line }) => line)], [1, [6]]);
     assert.deepEqual(
       [FEE, DISCOUNT].map(({ rationale }) => summary.includes(rationale)),
@@ -58,12 +58,12 @@ describe('posting', () => {
       {},
       { before: { 'cart.js': CART_BEFORE, 'pay.js': caller }, files: { 'cart.js': null } },
     );
-    const { code, inline, summary } = await pull.job();
+    const { code, inline, summary } = await pull.post();
     assert.deepEqual([code, inline], [1, []]);
     const comment = forge.say('writer', `/dismiss ${/Id: `(\w+)`/.exec(summary)[1]} It goes next`);
-    assert.equal((await pull.job()).code, 0);
+    assert.equal((await pull.post()).code, 0);
     forge.remove(comment);
-    assert.equal((await pull.job()).code, 1);
+    assert.equal((await pull.post()).code, 1);
   });
 
   it('does not comment on a head that has moved on', async () => {
@@ -82,24 +82,24 @@ describe('posting', () => {
 
   it("trusts no state in another account's comment", async () => {
     const pull = await opened({});
-    const { summary: ofPass } = await pull.job();
+    const { summary: ofPass } = await pull.post();
     forge.remove(forge.comments()[0]);
     forge.say('reader', ofPass);
     api.answers = modelThatFinds(DISCOUNT);
-    const { code, summary } = await pull.job();
+    const { code, summary } = await pull.post();
     assert.equal(code, 1);
     assert.match(summary, /Needs work/);
   });
 
   it('keeps a Block through a push that no model could read, and reads that push later', async () => {
     const pull = await opened(modelThatFinds(DISCOUNT));
-    await pull.job();
+    await pull.post();
     pull.author.commit({ 'cart.js': FIXED });
     await pull.push();
     const outage = await pull.job({ args: ['--provider=none'] });
     assert.equal(outage.code, 1);
     assert.doesNotMatch(outage.inline[0].body, /Resolved/);
-    const later = await pull.job();
+    const later = await pull.post();
     assert.deepEqual([later.code, later.inline[0].isResolved], [0, true]);
   });
 
@@ -151,8 +151,8 @@ describe('posting', () => {
       { 'lens:bugs': { findings } },
       { files: { 'rates.js': `${lines.join('\n')}\n` } },
     );
-    const { code, inline, summary, stderr } = await pull.job();
-    assert.deepEqual([code, inline.length], [1, 50], stderr);
+    const { code, inline, summary } = await pull.post();
+    assert.deepEqual([code, inline.length], [1, 50]);
     assert.match(summary, /And \d+ more/);
     const again = await pull.job({ args: ['--format=findings'] });
     assert.deepEqual([JSON.parse(again.stdout).findings.length, again.inline.length], [70, 70]);
@@ -177,11 +177,10 @@ describe('posting', () => {
         files: { 'cart.js': null, 'basket.js': CART + padding },
       },
     );
-    const { inline, summary, stderr } = await pull.job();
+    const { inline, summary } = await pull.post();
     assert.deepEqual(
       inline.map(({ path, line }) => [path, line]),
       [['basket.js', 11]],
-      stderr,
     );
     for (const body of [inline[0].body, summary]) {
       assert.doesNotMatch(body, /@writer|#12|!3|(?<!\\)!\[/);
@@ -226,59 +225,59 @@ describe('posting', () => {
         };
         const files = { 'cart.js': CART, 'guard.js': 'export const limit = 1;\n' };
         const pull = await opened(answers, { before: { ...files, 'cart.js': CART_BEFORE } });
-        const codes = [(await pull.job()).code];
+        const codes = [(await pull.post()).code];
         for (const text of [`${files[file]}${guard}\n`, files[file]]) {
           await push(pull, { [file]: text });
-          codes.push((await pull.job()).code);
+          codes.push((await pull.post()).code);
         }
         assert.deepEqual(codes, [1, 0, 1]);
       });
 
     it('keeps a dismissal through a rename', async () => {
       const pull = await opened(modelThatFinds(FEE));
-      forge.say('writer', '/dismiss Cents are rounded later.', (await pull.job()).inline[0]);
-      await pull.job();
+      forge.say('writer', '/dismiss Cents are rounded later.', (await pull.post()).inline[0]);
+      await pull.post();
       await push(pull, { 'cart.js': null, 'basket.js': CART });
-      await pull.job();
+      await pull.post();
       await push(pull, OTHER);
-      const { code, summary } = await pull.job();
+      const { code, summary } = await pull.post();
       assert.equal(code, 0);
       assert.match(summary, /### Dismissed/);
     });
 
     it('reads everything again for a deeper mode', async () => {
       const pull = await opened({ 'lens:security': { findings: [FEE] } });
-      await pull.job({ args: ['--exclude=cart.js'] });
-      assert.equal((await pull.job({ args: ['--mode=deep'] })).code, 1);
+      await pull.post({ exclude: ['cart.js'] });
+      assert.equal((await pull.post({ mode: 'deep' })).code, 1);
     });
 
     it("does not blame a push for the base's own lines", async () => {
       const old = finding({ file: 'cart.js', start_line: 6, excerpt: 'return subtotal(items);' });
       const pull = await opened(modelThatFinds(old), { files: { 'cart.js': CART, ...OTHER } });
-      await pull.job();
+      await pull.post();
       await push(pull, { 'cart.js': CART_BEFORE });
-      const { code, inline } = await pull.job();
+      const { code, inline } = await pull.post();
       assert.deepEqual([code, inline], [0, []]);
     });
 
     it('keeps a Block as it was after a push of only a lockfile', async () => {
       const pull = await opened(modelThatFinds(FEE));
-      await pull.job();
+      await pull.post();
       await push(pull, { 'package-lock.json': '{}\n' });
-      const { code, summary } = await pull.job();
+      const { code, summary } = await pull.post();
       assert.equal(code, 1);
       assert.doesNotMatch(summary, /not checked|incomplete/i);
     });
 
     it('starts afresh without its summary, and says what became of the old comments', async () => {
       const pull = await opened();
-      forge.say('writer', '/dismiss Cents are rounded later.', (await pull.job()).inline[1]);
+      forge.say('writer', '/dismiss Cents are rounded later.', (await pull.post()).inline[1]);
       forge.remove(forge.comments().find(({ path }) => !path));
       await push(pull, { 'cart.js': FIXED });
-      const { summary, inline } = await pull.job();
+      const { summary, inline } = await pull.post();
       assert.match(summary, /Run the job again/);
       assert.match(inline[0].body, /No longer found/);
-      assert.equal((await pull.job()).code, 0);
+      assert.equal((await pull.post()).code, 0);
     });
   });
 });

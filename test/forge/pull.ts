@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
+import { exitCodeOf } from '../../src/cli/exit-code';
+import { connectTo } from '../../src/model/providers/list';
+import { jobIn, reviewAndPost } from '../../src/review';
+import { withEnv } from '../support/environment';
 import { verdict } from '../support/fake-api';
 import { Repository } from '../support/repository';
-import { atLine, CART, CART_BEFORE, runCli } from '../support/review';
+import { atLine, CART, CART_BEFORE, requestIn, runCli } from '../support/review';
 
 export const DISCOUNT = atLine(6, { replacement: '  const net = subtotal(items) - discount;' });
 export const FEE = atLine(9, {
@@ -75,5 +79,18 @@ export async function openPull(forge, api, files = { 'cart.js': CART }, before =
     );
     return { ...run, ...(await posted()) };
   }
-  return { author, head, push, job, checkout, posted };
+
+  /** The same through the engine alone, at a third of the cost. */
+  async function post(settings = {}) {
+    api.requests.length = 0;
+    const request = requestIn({ root: checkout() }, { mode: 'quick', outputDir: undefined, ...settings });
+    const model = await connectTo({ provider: api.provider, env: api.env });
+    const host = { model, signal: new AbortController().signal, emit() {} };
+    const { review, outcome, isFailure } = await withEnv({ no_proxy: '*' }, () =>
+      reviewAndPost(request, jobIn(forge.env(head())), host),
+    );
+    assert.ok(!isFailure, outcome);
+    return { code: exitCodeOf(review, 'verdict'), outcome, ...(await posted()) };
+  }
+  return { author, head, push, job, post, checkout, posted };
 }

@@ -25,10 +25,10 @@ for (const [name, [start, requirement]] of Object.entries(FORGES))
     });
     after(() => Promise.all([forge?.close(), api?.close()]));
 
-    /** Every run leaves the same two comments. Gives each one's state. */
+    /** Every run leaves the same two comments. Gives each one's state. Only the first starts the command line. */
     async function job(code) {
-      const run = await pull.job();
-      assert.equal(run.code, code, run.stderr);
+      const run = await (first ? pull.post() : pull.job());
+      assert.equal(run.code, code, run.stderr ?? run.outcome);
       const inline = [DISCOUNT, FEE].map(({ title }) => run.inline.find(({ body }) => body.includes(title)));
       first ??= inline;
       assert.deepEqual([run.inline.length, ...inline.map(({ id }) => id)], [2, ...first.map(({ id }) => id)]);
