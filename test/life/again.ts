@@ -1,9 +1,11 @@
 import { verdict } from '../support/fake-api';
-import { reviewed } from '../support/review';
+import { quickly } from '../support/review';
 
-/** A review that knows the earlier ones. */
+/** A review that knows the earlier ones. It is quick, so a test in which a Nit is verified asks for `STANDARD`. */
 export const again = (repository, answers = {}, request = {}) =>
-  reviewed(repository, answers, { outputDir: undefined, ...request });
+  quickly(repository, answers, { outputDir: undefined, ...request });
+
+export const STANDARD = { mode: 'standard' };
 
 export const raising = (...findings) => ({ 'lens:bugs': { findings } });
 export const idsOf = (findings) => findings.map(({ id }) => id);

@@ -17,13 +17,13 @@ import { auditOf, findingAt } from '../released/scripted';
 import { ANSWERS, IDS, usedBy010 } from '../stored/used-by-0.1.0';
 import { cleanEnv, Repository, scratchFolder } from '../support/repository';
 import { atLine, CART, cartChange, dismissIn } from '../support/review';
-import { again, idsOf, raising } from './again';
+import { again, idsOf, raising, STANDARD } from './again';
 
 const BLOCK = atLine(6, { category: 'logic' });
 const LEDGER = '.git/review-deep/ledger.json';
 const read = (repository, file) => readFileSync(repository.path(file), 'utf8');
 const writer = (...args) =>
-  promisify(execFile)(process.execPath, ['--import', 'tsx', require.resolve('./writer.ts'), ...args], {
+  promisify(execFile)(process.execPath, ['--require', 'tsx/cjs', require.resolve('./writer.ts'), ...args], {
     env: cleanEnv(),
   });
 const age = (path, seconds) => utimesSync(path, Date.now() / 1000 - seconds, Date.now() / 1000 - seconds);
@@ -95,7 +95,7 @@ describe('the ledger', () => {
   it('takes over the Blocks, the proof and the dismissals of 0.1.0, and then needs its audit files no more', async () => {
     const { repository } = usedBy010();
     for (const answers of [{}, ANSWERS]) {
-      const { all, open } = await again(repository, answers);
+      const { all, open } = await again(repository, answers, STANDARD);
       const blocks = open.filter(({ severity }) => severity === 'Block');
       assert.deepEqual(idsOf(blocks).sort(), [IDS.proven, IDS.standing].sort());
       assert.equal(blocks.find(({ id }) => id === IDS.proven).proof.result, 'reproduced');
@@ -133,6 +133,7 @@ describe('the reviewed text that is kept', () => {
       excerpt: file === 'old.js' ? 'use(' : 'plainIn',
     }));
     const result = await again(repository, raising({ ...BLOCK, related }), {
+      ...STANDARD,
       scope: { kind: 'uncommitted' },
     });
     for (const one of result.open) await dismissIn(result, one);

@@ -3,7 +3,7 @@ import { renderMarkdown } from '../../src/review';
 import { finding, mendedBy } from '../support/fake-api';
 import { Repository, scratchFolder, stagedChange } from '../support/repository';
 import { atLine, CART, CART_BEFORE, cartChange } from '../support/review';
-import { again, idsOf, raising, sameAsEarlier } from './again';
+import { again, idsOf, raising, sameAsEarlier, STANDARD } from './again';
 
 // Which review answers for an earlier Block. Null answers mean that there is no key.
 
@@ -210,7 +210,11 @@ describe('a Block that is mended', () => {
     const first = await again(repository, raising(BLOCK));
     return [
       first,
-      await again(repository.stage({ 'cart.js': CART.replace('  const net', `  ${GUARD}\n$&`) }), answers),
+      await again(
+        repository.stage({ 'cart.js': CART.replace('  const net', `  ${GUARD}\n$&`) }),
+        answers,
+        STANDARD,
+      ),
       repository,
     ];
   };

@@ -5,10 +5,10 @@ import { record } from '../../src/ledger/record';
 import { asTheyStand, findRepository, openReport, tick, undoDismissal } from '../../src/review';
 import { MARKER } from '../../src/runtime/proof/outcome';
 import { auditOf, findingAt, runScripted } from '../released/scripted';
-import { finding, mendedBy, verdict } from '../support/fake-api';
+import { mendedBy, verdict } from '../support/fake-api';
 import { Repository, scratchFolder, stagedChange } from '../support/repository';
 import { atLine, CART, cartChange, dismissIn, reviewed } from '../support/review';
-import { again, idsOf, raising, sameAsEarlier } from './again';
+import { again, idsOf, raising, sameAsEarlier, STANDARD } from './again';
 
 const BLOCK = atLine(6, { category: 'logic' });
 const NOTES = '// 1\n// 2\n// 3\n// 4\n';
@@ -141,9 +141,9 @@ describe("a finding's state", () => {
       it(`is as it was when a dismissal is undone after a review that ${name} the ${severity}`, async () => {
         const repository = cartChange();
         const site = { folder: repository.root };
-        const first = await again(repository, raising({ ...BLOCK, severity }));
+        const first = await again(repository, raising({ ...BLOCK, severity }), STANDARD);
         await dismissIn(first, first.open[0]);
-        const second = await again(repository, answers);
+        const second = await again(repository, answers, STANDARD);
         await undoDismissal(site, first.open[0].id);
         const shown = ({ findings, verdict }) => [
           verdict.assessment,
@@ -173,12 +173,12 @@ describe("a finding's state", () => {
   for (const severity of ['Nit', 'Block'])
     it(`is resolved when a guard above mends the ${severity}`, async () => {
       const repository = cartChange();
-      const first = await again(repository, raising(atLine(7, { severity })));
+      const first = await again(repository, raising(atLine(7, { severity })), STANDARD);
       repository.stage(edited('  const tax', '  rate ??= 0;\n  const tax'));
-      const mended = await again(repository, { verify: mendedBy('cart.js', 'rate ??= 0;') });
+      const mended = await again(repository, { verify: mendedBy('cart.js', 'rate ??= 0;') }, STANDARD);
       assert.deepEqual([idsOf(mended.audit.comparison.resolved), mended.open], [idsOf(first.open), []]);
-      assert.deepEqual((await again(repository)).all, []);
-      const undone = await again(repository.stage({ 'cart.js': CART }));
+      assert.deepEqual((await again(repository, {}, STANDARD)).all, []);
+      const undone = await again(repository.stage({ 'cart.js': CART }), {}, STANDARD);
       assert.deepEqual(idsOf(undone.open), severity === 'Block' ? idsOf(first.open) : []);
     });
 
@@ -308,7 +308,7 @@ describe('a standing Block', () => {
   for (const [name, damage] of Object.entries(damages))
     it(`stands when its audit file is ${name}, and without the ledger that file is named`, async () => {
       const repository = cartChange();
-      await auditOf(repository, raising(BLOCK));
+      await again(repository, raising(BLOCK), STANDARD);
       const file = readdirSync(repository.path('.review-deep')).find((one) => one.endsWith('.json'));
       const path = repository.path(`.review-deep/${file}`);
       writeFileSync(path, damage(readFileSync(path, 'utf8')));
@@ -321,7 +321,7 @@ describe('a standing Block', () => {
   it('stays in its own repository when two share an output folder', async () => {
     const [outputDir, one] = [scratchFolder(), cartChange()];
     const other = new Repository().commit({ 'README.md': 'Another\n' }).stage({ 'cart.js': CART });
-    await auditOf(one, raising(BLOCK), ['--output-dir', outputDir]);
+    await again(one, raising(BLOCK), { outputDir });
     const { code, audit } = await auditOf(other, {}, ['--output-dir', outputDir]);
     assert.deepEqual([code, audit.comparison], [0, null]);
     assert.equal((await again(one, {}, { outputDir })).open.length, 1);
@@ -336,8 +336,10 @@ describe('a review since the last', () => {
       .asked('lens')[0]
       .material.match(/^\s*\d*\s*\+.*$/gm)
       .map((line) => line.replace(/^.*?\+\s*/, ''));
-  const since = (repository, answers) => again(repository, answers, { scope: { kind: 'since-last' } });
-  const unstaged = (repository, answers) => again(repository, answers, { scope: { kind: 'uncommitted' } });
+  const since = (repository, answers) =>
+    again(repository, answers, { ...STANDARD, scope: { kind: 'since-last' } });
+  const unstaged = (repository, answers) =>
+    again(repository, answers, { ...STANDARD, scope: { kind: 'uncommitted' } });
 
   for (const [name, end] of Object.entries({ LF: '\n', CRLF: '\r\n' }))
     it(`sends only the lines added since, in a file with ${name}`, async () => {
@@ -376,14 +378,14 @@ describe('a review since the last', () => {
 
   it('exits 1 with no edit after a Block, and asks no model', async () => {
     const repository = cartChange();
-    await auditOf(repository, raising(BLOCK));
+    await again(repository, raising(BLOCK), STANDARD);
     const { code, api } = await runScripted(repository, {}, ['--diff', 'since-last']);
     assert.deepEqual([code, api.requests.length], [1, 0]);
   });
 
   it('sends nothing of a file whose exclusion has been committed since', async () => {
     const repository = cartChange();
-    await auditOf(repository, raising(finding({ file: 'cart.js', start_line: 6, excerpt: BLOCK.excerpt })));
+    await again(repository, raising(BLOCK), STANDARD);
     staged(repository, { '.review/config.json': '{ "exclude": ["cart.js"] }' });
     repository.git('commit', '-q', '-m', 'Exclude', '--', '.review');
     repository.write({ 'cart.js': `${CART}privateFormula();\n`, 'b.js': 'run();\n' });
