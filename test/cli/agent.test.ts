@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
+import { exitCodeOf } from '../../src/cli/exit-code';
+import { Waiting } from '../../src/model/agent/exchange';
 import { answerTasks } from '../support/agent';
 import { mendedBy, startFakeApi } from '../support/fake-api';
 import { scratchFolder } from '../support/repository';
-import { atLine, CART, cartChange, runCli } from '../support/review';
+import { atLine, CART, cartChange, reviewed, runCli } from '../support/review';
 
 const BUG = { 'lens:bugs': { findings: [atLine(6)] } };
 const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;
@@ -17,6 +19,16 @@ function commandIn(repository, ...args) {
     const { stdout, ...result } = await runCli(repository.root, all, { env });
     return { ...result, stdout, ...(stdout.startsWith('{') && JSON.parse(stdout)) };
   };
+}
+
+/** The same through the engine alone, where nothing that is printed matters. */
+function engineIn(repository, settings = {}) {
+  const request = { outputDir: undefined, cacheDir: scratchFolder(), ...settings };
+  return () =>
+    reviewed(repository, null, request, { api: { provider: 'agent', env: {} } }).then(
+      ({ review }) => ({ code: exitCodeOf(review, 'verdict') }),
+      (error) => (error instanceof Waiting ? { code: 4, tasks: error.tasks } : Promise.reject(error)),
+    );
 }
 
 async function untilDone(run, answers) {
@@ -86,7 +98,7 @@ describe('an agent as the model', () => {
   });
 
   it('is asked again, for as long as it takes, for a reply that cannot be read', async () => {
-    const run = commandIn(cartChange());
+    const run = engineIn(cartChange());
     answerTasks((await run()).tasks, { 'lens:bugs': '' });
     for (const [reply, why] of [
       ['Looks fine.', /not valid JSON/],
@@ -107,7 +119,7 @@ describe('an agent as the model', () => {
 
   it('is asked again once any reviewed code has changed, even code that it only looked up', async () => {
     const repository = cartChange({ 'other.txt': 'one\n' });
-    const run = commandIn(repository);
+    const run = engineIn(repository);
     assert.equal((await untilDone(run)).code, 0);
     repository.commit({ 'cart.js': CART.replace('discount;', '0;') }).stage({ 'cart.js': CART });
     answerTasks((await run()).tasks);
@@ -117,28 +129,29 @@ describe('an agent as the model', () => {
 
   it("cannot talk another model's Block away, nor be where that model starts", async () => {
     const [repository, api] = [cartChange(), await startFakeApi(BUG)];
-    const keyed = (...args) => runCli(repository.root, args, { api });
+    const sinceLast = { scope: { kind: 'since-last' } };
+    const keyed = (request?) => reviewed(repository, null, { outputDir: undefined, ...request }, { api });
     await keyed();
-    const { code } = await untilDone(commandIn(repository), { verify: mendedBy('cart.js', 'net * rate') });
-    assert.deepEqual([code, (await keyed('--diff', 'since-last')).code], [0, 1]);
+    const { code } = await untilDone(engineIn(repository), { verify: mendedBy('cart.js', 'net * rate') });
+    assert.deepEqual([code, (await keyed(sinceLast)).open.length], [0, 1]);
 
     repository.stage({ 'fee.js': 'export const fee = 1;\n' });
-    await untilDone(commandIn(repository, '--diff', 'since-last'));
-    await keyed('--diff', 'since-last');
+    await untilDone(engineIn(repository, sinceLast));
+    await keyed(sinceLast);
     await api.close();
     assert.match(api.asked('lens:bugs').at(-1).material, /export const fee/);
   });
 
   it('is told where the working tree is not what is reviewed', async () => {
     const repository = cartChange();
-    const prompt = async (...args) =>
-      readFileSync((await commandIn(repository)(...args)).tasks[0].prompt_file, 'utf8');
+    const prompt = async (settings?) =>
+      readFileSync((await engineIn(repository, settings)()).tasks[0].prompt_file, 'utf8');
     assert.match(await prompt(), /Its files are as reviewed\./);
     repository.write({ 'cart.js': '// emptied\n' });
     assert.match(await prompt(), /except these, which you must read with `git show :PATH`: cart\.js\./);
     repository.git('commit', '-q', '-m', 'Cart');
     assert.match(
-      await prompt('--diff', 'commit:HEAD'),
+      await prompt({ scope: { kind: 'commit', rev: 'HEAD' } }),
       new RegExp(`git show ${repository.git('rev-parse', 'HEAD')}:PATH`),
     );
   });

@@ -72,12 +72,11 @@ describe("a provider's credentials", () => {
     });
 
   it('choose no provider by lying around', async () => {
-    for (const provider of ['bedrock', 'vertex', 'openai']) {
-      api = await startFakeApi({}, provider);
-      const { code } = await runCli(cartChange().root, [], { env: api.env });
-      assert.deepEqual([code, api.requests.length], [3, 0]);
-      await api.close();
-    }
+    const apis = await Promise.all(['bedrock', 'vertex', 'openai'].map((name) => startFakeApi({}, name)));
+    const env = Object.assign({}, ...apis.map((one) => one.env));
+    const { code } = await runCli(cartChange().root, [], { env });
+    await Promise.all(apis.map((one) => one.close()));
+    assert.deepEqual([code, apis.flatMap(({ requests }) => requests)], [3, []]);
   });
 
   it('reach neither a program nor git', async () => {

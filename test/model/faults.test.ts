@@ -31,10 +31,14 @@ describe('a fault in the classifier, a round of look-ups or the verifier', () =>
   for (const name of KINDS) {
     const [fault, reason, remedy] = FAULTS[name];
     it(`never passes unfinished or loses a finding, and gives the remedy: ${name}`, async () => {
-      const run = (answers) => reviewed(repository, { 'lens:correctness': { findings: [NIT] }, ...answers });
+      const run = (answers, request?) =>
+        reviewed(repository, { 'lens:correctness': { findings: [NIT] }, ...answers }, request);
       const [classifier, toolRound, verifier] = await Promise.all([
         run({ classify: fault }),
-        run({ 'lens:bugs': (request) => (request.toolResults.length > 0 ? fault : SEARCH) }),
+        run(
+          { 'lens:bugs': (request) => (request.toolResults.length > 0 ? fault : SEARCH) },
+          { mode: 'quick' },
+        ),
         run({ 'lens:bugs': { findings: [atLine(6)] }, verify: fault }),
       ]);
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { startFakeApi } from '../support/fake-api';
 import { stagedChange } from '../support/repository';
-import { cartChange, reviewed, runCli } from '../support/review';
+import { cartChange, quickly, reviewed, runCli } from '../support/review';
 
 const CONFIG = '.review/config.json';
 const LENS = '.review/lenses/money.md';
@@ -41,7 +41,7 @@ describe('a broken file in .review/', () => {
       repository.commit().stage({ 'a.js': 'let a;\n' });
       await assert.rejects(reviewed(repository, null), { code: 'bad_file', message: cause });
       for (const text of [mended, null]) {
-        const { audit, verdict } = await reviewed(repository.stage({ [path]: text }));
+        const { audit, verdict } = await quickly(repository.stage({ [path]: text }));
         assert.equal(verdict.result, 'PASS');
         assert.ok(audit.limitations.some((line) => line.includes(`without ${path}`)));
       }

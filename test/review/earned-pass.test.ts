@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { finding, startFakeApi, verdict } from '../support/fake-api';
 import { scratchFolder, stagedChange } from '../support/repository';
-import { atLine, cartChange, reviewed, runCli } from '../support/review';
+import { atLine, cartChange, quickly, reviewed, runCli } from '../support/review';
 
 const BLOCK = { 'lens:bugs': { findings: [atLine(6)] } };
 const REAL = [atLine(2)];
@@ -42,6 +42,7 @@ describe('in a deep review, a confirmed Block', () => {
 });
 
 describe('a reply with an empty answer beside the real one', () => {
+  const repository = cartChange();
   const real = JSON.stringify({ findings: [atLine(6)] });
   const broken = real.replace('is added', 'is "added');
   const EMPTY = '{"findings": []}';
@@ -57,13 +58,13 @@ describe('a reply with an empty answer beside the real one', () => {
     'one key given twice': `${real.slice(0, -1)}, "findings": []}`,
   }))
     it(`is no pass: ${name}`, async () => {
-      const { verdict: reached, api } = await reviewed(cartChange(), { 'lens:bugs': { text } });
+      const { verdict: reached, api } = await quickly(repository, { 'lens:bugs': { text } });
       assert.equal(reached.complete, false);
       assert.ok(api.asked('lens:bugs').length > 1);
     });
 
   it('gives its finding when the empty one is only a draft in its reasoning', async () => {
-    const { open } = await reviewed(cartChange(), {
+    const { open } = await quickly(repository, {
       'lens:bugs': { text: `<think>${EMPTY}</think>\n${real}` },
     });
     assert.equal(open.length, 1);

@@ -23,10 +23,8 @@ describe('a lens that overrides set differently', () => {
     [true, false, false, 'sonnet', false],
   ]) {
     it(`is ${tier}, ${runs ? 'on' : 'not on'}, for ${a} and ${b} over ${everywhere}, in either order`, async () => {
-      for (const choices of [
-        [a, b],
-        [b, a],
-      ]) {
+      const given = [a, b];
+      for (const choices of a === b ? [given] : [given, given.toReversed()]) {
         const overrides = choices.map((performance, i) => ({ paths: [`p${i}`], lenses: { performance } }));
         const repository = changeOf({ lenses: { performance: everywhere }, overrides }, [
           'p0/a.js',
