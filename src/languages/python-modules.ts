@@ -49,7 +49,7 @@ async function isMeant(
   const root = posix.dirname(folder);
   const isOnPath = await isImportRoot(root, importer, project);
   if (isOnPath && namesOneOfItsModules) return true;
-  if ((await project.read(`${folder}/__init__.py`))?.includes('__path__')) return false;
+  if (/__path__|declare_namespace/.test((await project.read(`${folder}/__init__.py`)) ?? '')) return false;
   // What holds for the files beside a package need not hold for those elsewhere.
   return (await usersOf(folder, project)).some(
     ({ path, isProven }) => isOnPath || (isProven && isUnder(root, path) === isUnder(root, importer)),

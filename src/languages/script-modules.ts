@@ -52,11 +52,13 @@ async function lacks(name: string, path: string, project: Project, parse: Parse)
       COMMON_JS.test(code) && name !== 'default' && !OPEN_ENDED_COMMON_JS.test(code) && !holdsWord(code, name)
     );
   if (/^[ \t]*declare module\b/m.test(code) || exportsIt(name, code)) return false;
-  if (name === 'default') return !/\bexport\s+default\b/.test(code);
+  // Declarations may describe CommonJS, whose whole is the default, and they export what they do not mark.
+  const isDeclarations = /\.d\.[cm]?ts$/.test(path);
+  if (name === 'default') return !isDeclarations && !/\bexport\s+default\b/.test(code);
   if (await isAddedElsewhere(name, path, project)) return false;
   // It may be one of several in a statement, or stand in a form that is not known here.
   const declared = String.raw`^(async |declare )*(function\*?|const|let|class|type|interface|enum) ${escaped(name)}\b`;
-  return !holdsWord(code, name) || (!/\.d\.[cm]?ts$/.test(path) && new RegExp(declared, 'm').test(code));
+  return !holdsWord(code, name) || (!isDeclarations && new RegExp(declared, 'm').test(code));
 }
 
 const knownCode = memoized<Project, Map<string, Promise<string | undefined>>>(() => new Map());
