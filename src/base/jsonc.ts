@@ -9,6 +9,15 @@ import {
 import type * as z from 'zod';
 import { reviewError } from './errors';
 
+/** Undefined for a text that is not strict JSON. */
+export function jsonIn(text = ''): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads JSON that a person may have typed, comments and trailing commas included. An error names the line. */
 export function parseJsonc<T>(path: string, text: string, schema: z.ZodType<T>, remedy: string): T {
   const placeOf = (offset = 0): string => `${path}:${text.slice(0, offset).split('\n').length}`;

@@ -115,17 +115,17 @@ function rowSteps({ header, rows }: Tokens.Table, line: number): PlanStep[] {
 /** A field is the rest of its own line, and the list or lines below it up to the next field. */
 function fieldsOf(text: string): Pick<PlanStep, 'doneWhen' | 'files'> {
   const fields: Record<string, string[]> = {};
-  let [items, isBullet, indent]: [string[] | undefined, boolean, number] = [undefined, false, 0];
+  let items: string[] | undefined;
+  let isBullet = false;
+  let indent = 0;
   for (const line of text.split('\n')) {
     const trimmed = line.trim();
     const lineIndent = line.length - line.trimStart().length;
     const [, name, rest = ''] = FIELD.exec(trimmed) ?? [];
     if (name) {
-      [items, isBullet, indent] = [
-        (fields[name.slice(0, 4).toLowerCase()] ??= []),
-        BULLET.test(trimmed),
-        lineIndent,
-      ];
+      items = fields[name.slice(0, 4).toLowerCase()] ??= [];
+      isBullet = BULLET.test(trimmed);
+      indent = lineIndent;
       items.push(rest.trim());
     } else if (lineIndent <= indent && (OTHER_FIELD.test(trimmed) || (isBullet && BULLET.test(trimmed))))
       items = undefined;

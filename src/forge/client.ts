@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { abortsAfter } from '../base/cancellable';
 import { messageOf, reviewError, ReviewError } from '../base/errors';
-import { firstIssue } from '../base/jsonc';
+import { firstIssue, jsonIn } from '../base/jsonc';
 import { isHttpUrl, truncate } from '../base/text';
 import type { Line } from './forge';
 
@@ -76,7 +76,7 @@ export class Client {
     for (let tries = 1; ; tries++) {
       const { status, headers, text } = await this.fetch(method, url, body);
       if (status >= 200 && status < 300) {
-        const { data, error } = schema.safeParse(parsed(text));
+        const { data, error } = schema.safeParse(jsonIn(text));
         if (error)
           throw this.refusal(
             method,
@@ -134,14 +134,6 @@ export class Client {
         : 'Check the address of its API, or run the job again later.';
     const answer = status ? `answered ${status} to` : 'did not answer';
     return new Refusal(status, `${name} ${answer} ${method} ${new URL(url).pathname} (${said}). ${remedy}`);
-  }
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

@@ -65,7 +65,7 @@ export function ledgerOf(memory: Memory | undefined): Ledger {
 }
 
 /** What a pull request is to remember after a review. */
-export async function remember(
+export async function memoryAfter(
   before: Memory | undefined,
   review: Review,
   dismissals: Memory['dismissals'],

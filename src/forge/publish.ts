@@ -12,7 +12,7 @@ import { dismissalInWords, summaryOf } from './summary';
 /** More in one review would bury the worst, and may pass a forge's limits. The rest are in the summary. */
 const MOST_REMARKS = 50;
 
-interface Job {
+interface Publishing {
   forge: Forge;
   repository: Repository;
   pull: Pull;
@@ -25,7 +25,7 @@ interface Job {
 }
 
 /** Brings the pull request up to date with a review. Returns how many findings got a comment. */
-export async function publish(review: Review, job: Job): Promise<number> {
+export async function publish(review: Review, job: Publishing): Promise<number> {
   const { forge, commits, own, pull } = job;
   const posted = postedIn(own);
   const inline = new Set(posted.map(({ findingId }) => findingId));
@@ -62,7 +62,11 @@ export async function publish(review: Review, job: Job): Promise<number> {
 }
 
 /** Marks a comment as resolved or dismissed, or as open once more. */
-async function restate(posted: Posted, review: Review, { forge, memory, commits, warn }: Job): Promise<void> {
+async function restate(
+  posted: Posted,
+  review: Review,
+  { forge, memory, commits, warn }: Publishing,
+): Promise<void> {
   const finding = review.findings.find(({ id }) => id === posted.findingId);
   // The summary that knew it was deleted, and a whole new review has not raised it.
   const isForgotten =

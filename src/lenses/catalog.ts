@@ -113,9 +113,10 @@ export async function loadCatalog(files?: TeamFiles): Promise<Catalog> {
       error: `the runtime lenses are ${RUNTIME_LENSES.join(', ')}`,
     },
   );
-  const team = await readTeam(files, '.review/lenses', inheriting(shipped, teamLens));
+  const lensesIn = (folder: string): Promise<Lens[]> =>
+    readTeam(files, posix.join(folder, '.review/lenses'), inheriting(shipped, teamLens));
   // An override keeps the place of the lens that it replaces, because the audit format fixes the first six.
-  const placed = team.map((lens): Lens => {
+  const placed = (await lensesIn('.')).map((lens): Lens => {
     const original = shipped.find((other) => other.id === lens.id);
     return original
       ? { ...lens, kind: original.kind, order: original.order }
@@ -123,7 +124,7 @@ export async function loadCatalog(files?: TeamFiles): Promise<Catalog> {
   });
   const lenses = lastOfEachId<Lens>([...shipped, ...placed]);
   for (const within of files?.packages ?? [])
-    for (const lens of await readTeam(files, `${within}/.review/lenses`, inheriting(shipped, teamLens)))
+    for (const lens of await lensesIn(within))
       addOfPackage(lenses, within, {
         ...lens,
         triggers: { ...lens.triggers, paths: lens.triggers.paths.map((glob) => globUnder(within, glob)) },
@@ -136,15 +137,11 @@ export async function loadCatalog(files?: TeamFiles): Promise<Catalog> {
     path: ['owner'],
     error: 'there is no such lens',
   });
-  const teamPatterns = await readTeam(files, '.review/patterns', inheriting(shippedPatterns, ownedPattern));
-  const patterns = lastOfEachId([...shippedPatterns, ...teamPatterns]);
+  const patternsIn = (folder: string): Promise<Pattern[]> =>
+    readTeam(files, posix.join(folder, '.review/patterns'), inheriting(shippedPatterns, ownedPattern));
+  const patterns = lastOfEachId([...shippedPatterns, ...(await patternsIn('.'))]);
   for (const within of files?.packages ?? [])
-    for (const pattern of await readTeam(
-      files,
-      `${within}/.review/patterns`,
-      inheriting(shippedPatterns, ownedPattern),
-    ))
-      addOfPackage(patterns, within, pattern);
+    for (const pattern of await patternsIn(within)) addOfPackage(patterns, within, pattern);
   return {
     lenses: lenses.sort((a, b) => a.order - b.order || compareText(a.id, b.id)),
     patterns,

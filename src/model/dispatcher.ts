@@ -4,7 +4,7 @@ import { hashOf } from '../base/hash';
 import { estimateTokens } from '../base/text';
 import { ModelFailure } from './failure';
 import { NO_USAGE, noReply, type Model, type ModelReply, type ModelRequest } from './model';
-import { inWords, Pace, type PaceOptions } from './pace';
+import { spanInWords, Pace, type PaceOptions } from './pace';
 import { Spend, type SpendLimit } from './spend';
 import { inputTokensOf, signOfCutPrompt, usageOf } from './usage';
 
@@ -46,7 +46,7 @@ export class Dispatcher {
       if (!(error instanceof ModelFailure) || error.stopsReview || error.details.permanent) throw error;
       const { retryDelayMs, onWait } = this.options;
       const why = error.reason === 'network' ? 'the connection failed' : 'the model is overloaded';
-      onWait(`waiting ${inWords(retryDelayMs)} to try again: ${why}`);
+      onWait(`waiting ${spanInWords(retryDelayMs)} to try again: ${why}`);
       await this.wait(retryDelayMs);
       onWait();
       return this.sendInTurn(request);

@@ -103,10 +103,12 @@ export class Pace {
     );
     const until = now + waitMs;
     const cause = [
-      waitMs > DEADLINES.stuckMs && `asks for a wait of ${inWords(waitMs)}`,
+      waitMs > DEADLINES.stuckMs && `asks for a wait of ${spanInWords(waitMs)}`,
       (waits >= MAX_FRUITLESS_WAITS || until - since > DEADLINES.stuckMs) && 'lets nothing through',
-      until - refusedAt > DEADLINES.requestMs && `held a request back for ${inWords(DEADLINES.requestMs)}`,
-      this.heldMs + waitMs > DEADLINES.reviewMs && `held the review back for ${inWords(DEADLINES.reviewMs)}`,
+      until - refusedAt > DEADLINES.requestMs &&
+        `held a request back for ${spanInWords(DEADLINES.requestMs)}`,
+      this.heldMs + waitMs > DEADLINES.reviewMs &&
+        `held the review back for ${spanInWords(DEADLINES.reviewMs)}`,
     ].find(Boolean);
     if (cause) {
       // Those still in the queue get their one try without delay.
@@ -120,15 +122,17 @@ export class Pace {
     }
     this.holdFor(waitMs);
     if (!isNews) return;
-    [this.pauses, this.streak, this.stuck] = [this.pauses + 1, 0, { since, waits: waits + 1 }];
+    this.pauses++;
+    this.streak = 0;
+    this.stuck = { since, waits: waits + 1 };
     this.slots.concurrency = Math.ceil(this.slots.concurrency / 2);
     if (waits === 0) this.gapMs = Math.min(waitMs, 2 * this.gapMs || FIRST_GAP_MS);
     this.options.onWait(
-      `waiting ${inWords(waitMs)} for the rate limit; a request waits ${inWords(DEADLINES.requestMs)} at most`,
+      `waiting ${spanInWords(waitMs)} for the rate limit; a request waits ${spanInWords(DEADLINES.requestMs)} at most`,
     );
   }
 }
 
-export function inWords(ms: number): string {
+export function spanInWords(ms: number): string {
   return ms < 2 * MINUTE ? `${Math.ceil(ms / 1000)} s` : `${Math.round(ms / MINUTE)} min`;
 }

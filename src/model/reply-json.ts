@@ -1,4 +1,5 @@
 import { parseTree } from 'jsonc-parser';
+import { jsonIn } from '../base/jsonc';
 import type { JsonSchema, ModelReply } from './model';
 
 // Reading the JSON in a reply. What can mean only one thing is mended; what was cut off never is.
@@ -23,7 +24,7 @@ export function answersIn({ stop, text }: ModelReply, schema: JsonSchema): Json[
 /** A reply that is said to be cut off counts only if it is one whole object that says something. */
 function wholeAnswerIn(reply: string): Json[] {
   const text = reply.replace(REASONING, '').replace(/^\s*```\w*|```\s*$/g, '');
-  const object = text.trimStart().startsWith('{') ? (parsed(text) as Json | undefined) : undefined;
+  const object = text.trimStart().startsWith('{') ? (jsonIn(text) as Json | undefined) : undefined;
   return object && Object.values(object).some((value) => Array.isArray(value) && value.length > 0)
     ? [object]
     : [];
@@ -76,7 +77,7 @@ export function jsonObjectsIn(reply: string, keys: string[] = []): Json[] {
 /** Some models give a list as a string of JSON, or its one item bare. */
 function withLists(object: Json, fields: Record<string, JsonSchema>): Json {
   const asList = (value: unknown): unknown => {
-    if (typeof value === 'string') return parsed((/^\s*\[/.test(value) && mended(value)) || '') ?? value;
+    if (typeof value === 'string') return jsonIn((/^\s*\[/.test(value) && mended(value)) || '') ?? value;
     return typeof value === 'object' && value !== null && !Array.isArray(value) ? [value] : value;
   };
   return Object.fromEntries(
@@ -94,19 +95,11 @@ const STRING_OR_LAST_COMMA = /"[^"\\]*(?:\\.[^"\\]*)*"|,(?=\s*[\]}])/gs;
  * library guesses where a string ends, and so misreads the brackets in quoted code.
  */
 function mended(source: string): string | undefined {
-  if (parsed(source) !== undefined) return source;
+  if (jsonIn(source) !== undefined) return source;
   const json = source.replace(STRING_OR_LAST_COMMA, (token) =>
     token === ',' ? '' : token.replace(/\p{Cc}/gu, (char) => JSON.stringify(char).slice(1, -1)),
   );
-  return parsed(json) === undefined ? undefined : json;
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return jsonIn(json) === undefined ? undefined : json;
 }
 
 /** Where the object that opens at `start` ends, or `start` if it never does. */

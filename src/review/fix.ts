@@ -90,7 +90,8 @@ class FixLoop {
       if (accepted.some((edit) => this.undoes(edit, texts))) return 'undid_a_fix';
 
       const before = { ...Object.fromEntries(this.originals), ...Object.fromEntries(this.texts) };
-      [this.texts, this.lastEditsReviewed] = [new Map([...this.texts, ...texts]), false];
+      this.texts = new Map([...this.texts, ...texts]);
+      this.lastEditsReviewed = false;
       this.made.push(...accepted);
       const fixed = open.filter(({ id }) => accepted.some(({ finding_id }) => finding_id === id));
       fixed.forEach((finding) => this.fixed.add(finding));

@@ -7,7 +7,7 @@ import { Refusal } from '../forge/client';
 import { isAncestor, mergeBaseOf, restoresBase } from '../forge/commits';
 import { dismissedIn } from '../forge/dismiss-replies';
 import type { Comment, Forge, Job } from '../forge/forge';
-import { ledgerOf, memoryIn, remember, summaryIn } from '../forge/memory';
+import { ledgerOf, memoryIn, memoryAfter, summaryIn } from '../forge/memory';
 import { publish } from '../forge/publish';
 import { postedIn } from '../forge/remarks';
 import type { ReviewHost, ReviewRequest, ReviewResult } from './request';
@@ -90,7 +90,7 @@ async function reviewPull(
         ...result,
         outcome: `Nothing was posted: the head has moved on from ${head.slice(0, 8)} to ${now.slice(0, 8)}, which needs a review of its own.`,
       };
-    const memory = await remember(before, result.review, dismissals, { ...scope, policy }, repository);
+    const memory = await memoryAfter(before, result.review, dismissals, { ...scope, policy }, repository);
     const warn = (message: string): void => host.emit({ type: 'warning', message });
     // Another job may have posted while this one reviewed.
     const own = ownOf(await forge.comments());

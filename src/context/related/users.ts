@@ -15,6 +15,7 @@ import {
   ownerName,
 } from '../code/names';
 import { blocksAround, headerOn } from '../code/text-outline';
+import type { LineRange } from '../diff-rows';
 import {
   affinity,
   bestOf,
@@ -151,7 +152,7 @@ function inquiry(
 }
 
 /** A use, what is done with its result, and the function that it stands in. */
-function around({ line }: Match, lines: string[]): ReturnType<typeof single>[] {
+function around({ line }: Match, lines: string[]): LineRange[] {
   const headers = blocksAround(lines, line).filter((start) => headerOn(lines[start - 1] ?? ''));
   return [...headers.map(single), { start: line - 3, end: line + 6 }];
 }

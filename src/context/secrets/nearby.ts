@@ -1,5 +1,6 @@
 // Random-looking values near the name of a secret, whatever the syntax between them. Nearness proves little, so
 // these are hidden and not reported.
+import { indentOf } from '../../base/text';
 import { NAME } from './assignments';
 import { lineBefore, rule, type Rule } from './secret';
 import { kindUnder, looksRandom, wordsOf } from './values';
@@ -19,8 +20,6 @@ const STANDS_FOR_ANY = /(value|default)$/i;
 const COMMENT_OR_BLANK = /^\s*(#|\/\/|$)/;
 const REACH = 400;
 
-const indentOf = (line: string): number => line.search(/\S|$/);
-
 /** The text that says what the value at an offset is: its statement so far, after any line that this continues. */
 function introduction(text: string, offset: number): string {
   const line = lineBefore(text, offset);
@@ -30,7 +29,7 @@ function introduction(text: string, offset: number): string {
     .slice(Math.max(0, offset - REACH), offset - line.length)
     .split('\n')
     .filter((one) => !COMMENT_OR_BLANK.test(one));
-  const parent = above.findLast((one) => indentOf(one) < indentOf(line));
+  const parent = above.findLast((one) => indentOf(one).length < indentOf(line).length);
   const previous = STANDS_FOR_ANY.test(opening.groups?.key ?? 'value') ? above.at(-1) : '';
   return [parent, previous, line].join('\n');
 }

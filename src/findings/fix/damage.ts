@@ -1,4 +1,5 @@
 import { parseTree, type ParseError } from 'jsonc-parser';
+import { jsonIn } from '../../base/jsonc';
 import { splitLines } from '../../base/text';
 import { isProse } from '../../change/file-kinds';
 import { withSyntax } from '../../context/code/syntax';
@@ -46,12 +47,7 @@ async function parses(path: string, text: string): Promise<boolean | undefined> 
   if (/\.ya?ml$/.test(path))
     return (await import('yaml')).parseAllDocuments(text).every(({ errors }) => errors.length === 0);
   if (!/\.jsonc?$/.test(path)) return withSyntax(path, text, (root) => !root.hasError);
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return jsonIn(text) !== undefined;
 }
 
 function isLooseJson(text: string): boolean {

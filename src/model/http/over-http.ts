@@ -1,4 +1,5 @@
 import { reviewError } from '../../base/errors';
+import { jsonIn } from '../../base/jsonc';
 import { isHttpUrl } from '../../base/text';
 import { hasRoomForWebAssembly, MAKE_ROOM, NO_ROOM } from '../../base/web-assembly';
 import { replyDeadline, type Patience } from '../deadline';
@@ -133,9 +134,5 @@ export function withoutHeadersOf(variable: string): Record<string, null> {
 
 /** A tool's input. The tool explains one that is not JSON. */
 export function inputOf(json: string): unknown {
-  try {
-    return JSON.parse(json || '{}');
-  } catch {
-    return {};
-  }
+  return jsonIn(json) ?? {};
 }

@@ -58,7 +58,10 @@ export async function gateEdits(
       gated.texts,
     );
     if (typeof outcome === 'string') gated.refused.push({ finding_id, reason: outcome });
-    else [gated.texts, gated.accepted] = [outcome, [...gated.accepted, ...own]];
+    else {
+      gated.texts = outcome;
+      gated.accepted.push(...own);
+    }
   }
   return gated;
 }

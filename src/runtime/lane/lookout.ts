@@ -33,7 +33,8 @@ export class Lookout {
     this.sentTo = new URL(url).href;
     page.on('request', (request) => {
       if (!this.isNavigation(request)) return;
-      [this.sentTo, this.status] = [request.url(), 0];
+      this.sentTo = request.url();
+      this.status = 0;
       this.refusals.clear();
     });
     page.on('response', (response) => this.answered(response.request(), response.status()));

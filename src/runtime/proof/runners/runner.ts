@@ -1,4 +1,5 @@
 import type { ZodType } from 'zod';
+import { jsonIn } from '../../../base/jsonc';
 
 /** What a runner's result says of one drafted test. */
 export interface Case {
@@ -80,10 +81,6 @@ export function declares({ content }: Results['draft'], name: string): boolean {
   return [...content.matchAll(/\b(?:def|func|fn)\s+([\p{L}\w]+)/gu)].some(([, one]) => one === name);
 }
 
-export function parsed<T>(schema: ZodType<T>, json = ''): T | undefined {
-  try {
-    return schema.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
+export function parsed<T>(schema: ZodType<T>, json?: string): T | undefined {
+  return schema.safeParse(jsonIn(json)).data;
 }
