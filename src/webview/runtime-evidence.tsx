@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { showControls, splitLines } from '../base/text';
 import type { Observation } from '../findings/claim';
 import type { Review } from '../report/review';
+import { glossOf } from '../runtime/lane/wall';
 import { Output, Quote } from './code';
 import { Button, Icon } from './controls';
 import { host } from './host';
@@ -13,18 +14,6 @@ const SOURCES: Record<Observation['source'], string> = {
   server_log: 'Server log, line',
   console: 'Console message',
   network: 'Failed request',
-};
-
-const GATES: Record<string, string> = {
-  status_401: 'The page answered 401, so it needs a login.',
-  status_403: 'The page answered 403, so it needs a login or a permission.',
-  status_407: 'The page answered 407, so its proxy needs a login.',
-  api_status_401: "The page's API answered 401, so it needs a login.",
-  api_status_403: "The page's API answered 403, so it needs a login or a permission.",
-  login_page: 'The page asks for a login.',
-  redirect_to_login: 'The page redirects to a login.',
-  login_form_in_200_body: 'The page shows a login form.',
-  timeout: 'The page did not answer in time.',
 };
 
 /** What the running app showed. */
@@ -118,8 +107,8 @@ export function Downgrade({
     <div class="notice" data-kind="downgrade">
       <Icon icon="lock" tone="warning" />
       <p>
-        <strong>The running app was not reviewed.</strong> {GATES[reason?.split(':')[0] ?? '']} Check it by
-        hand, or retry with an exercise script that logs in.
+        <strong>The running app was not reviewed,</strong> because {glossOf(reason ?? '')}. Check it by hand,
+        or retry with an exercise script that logs in.
       </p>
       {repeatable && <Button kind="secondary" label="Retry" message={{ type: 'retry' }} />}
     </div>

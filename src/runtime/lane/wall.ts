@@ -21,7 +21,7 @@ const GLOSSES: Record<string, string> = {
 
 /** A downgrade's reason in words. */
 export function glossOf(reason: string): string {
-  return GLOSSES[reason.replace(/:.*/s, '')] ?? 'the app is gated';
+  return GLOSSES[reason.replace(/:.*/s, '')] ?? 'the app needs a login';
 }
 
 export function wallOfStatus(status: number): Wall | undefined {
