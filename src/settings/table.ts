@@ -264,15 +264,11 @@ const SHELL = {
     editor: 'machine',
     flag: '--local-style-model <id>',
   }),
-  cache: setting(
-    onOff,
-    'Use the reply cache on disk. With it, a review of unchanged code reuses its answers.',
-    {
-      default: true,
-      editor: 'resource',
-      flag: '--no-cache',
-    },
-  ),
+  cache: setting(onOff, 'Reuse the earlier answers for unchanged code, which are cached on disk.', {
+    default: true,
+    editor: 'resource',
+    flag: '--no-cache',
+  }),
   openReport: setting(openings, 'When the report opens by itself. It never takes focus.', {
     default: 'unlessPass',
     isCommon: true,

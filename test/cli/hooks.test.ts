@@ -33,6 +33,16 @@ describe('hooks', () => {
     assert.equal(repository.git('status', '--short'), '');
   });
 
+  it('keep the flags that they were installed with', async () => {
+    const repository = cartChange();
+    const flags = ['--fail-on', 'never', '--no-cache', '--output-dir', "Tom's $audits"];
+    assert.equal((await install(repository, ...flags)).code, 0);
+    assert.equal((await commit(repository)).code, 0);
+    assert.ok(existsSync(repository.path("Tom's $audits")));
+    assert.match((await install(repository, ...flags)).stdout, /already/);
+    assert.match((await install(repository, '--mode', 'deep')).stderr, /Add the flags there/);
+  });
+
   it('go where core.hooksPath says, once, and overwrite nothing', async () => {
     const repository = cartChange();
     repository.git('config', 'core.hooksPath', 'tools/hooks');

@@ -9,8 +9,8 @@ import { EXIT } from '../exit-code';
 import { print } from '../terminal';
 import type { Hook } from './run';
 
-/** Writes the hook where git will run it. */
-export async function installHook(hook: Hook): Promise<number> {
+/** Writes the hook where git will run it, with the flags as they were typed. */
+export async function installHook(hook: Hook, flags: string[]): Promise<number> {
   const { root, commonDir, git } = await findRepository(process.cwd());
   const folder = resolve(root, await git.text(['rev-parse', '--git-path', 'hooks']));
   // Husky rewrites its own folder on each install, and runs the file of the same name one folder up.
@@ -18,11 +18,19 @@ export async function installHook(hook: Hook): Promise<number> {
     basename(folder) === '_' && (existsSync(join(folder, 'h')) || basename(dirname(folder)) === '.husky');
   const path = join(isHusky ? dirname(folder) : folder, hook);
   const shown = isInside(root, path) ? relative(process.cwd(), path) : path;
-  const line = `review-deep hook run ${hook}`;
+  const words = ['hook run', hook, ...flags.map(quoted)].join(' ');
+  const line = `review-deep ${words}`;
 
   if (lstatSync(path, { throwIfNoEntry: false })) {
     const text = (await readText(path)) ?? '';
     if (text.includes(`hook run ${hook}`)) {
+      if (flags.length > 0 && !text.includes(words))
+        throw reviewError(
+          'bad_file',
+          shown,
+          'it runs Review Deep already, and was left as it is',
+          'Add the flags there, or delete it and install again.',
+        );
       const { mode } = await stat(path);
       if (isHusky || process.platform === 'win32' || mode & 0o100)
         return say(`${shown} runs Review Deep already.`);
@@ -52,7 +60,7 @@ export async function installHook(hook: Hook): Promise<number> {
   const isShared = isInside(root, path) && !isInside(commonDir, path);
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, scriptOf(hook, isShared), { flag: 'wx' });
+    await writeFile(path, scriptOf(words, isShared), { flag: 'wx' });
     await chmod(path, 0o755);
   } catch (error) {
     throw reviewError(
@@ -66,25 +74,28 @@ export async function installHook(hook: Hook): Promise<number> {
     ? !existsSync(join(folder, hook))
     : !chosen && existsSync(join(root, '.husky'));
   return say(
-    `Installed ${shown}. Each ${hook === 'pre-push' ? 'push' : 'commit'} now gets a quick review, and only a Block stops it.`,
+    `Installed ${shown}. Each ${hook === 'pre-push' ? 'push' : 'commit'} now gets ${flags.length > 0 ? `a review with ${flags.join(' ')}` : 'a quick review, and only a Block stops it'}.`,
     isShared && 'Commit that file to give your team the hook.',
     isHuskyAsleep && 'Husky is not set up in this clone. Run `npx husky`, then install this hook again.',
   );
 }
 
 /** An editor's git may have another PATH, so a private hook also knows where this program is. */
-function scriptOf(hook: Hook, isShared: boolean): string {
-  const quoted = (word = ''): string => `'${word.replaceAll('\\', '/').replaceAll("'", "'\\''")}'`;
+function scriptOf(words: string, isShared: boolean): string {
   const [node, program] = [process.execPath, process.argv[1]].map(quoted);
   const lines = [
     '#!/bin/sh',
     '# Review Deep. Flags go in here, such as --mode standard or --fail-on verdict.',
-    `set -- hook run ${hook}`,
+    `set -- ${words}`,
     'if command -v review-deep > /dev/null; then exec review-deep "$@"; fi',
     ...(isShared ? [] : [`if [ -x ${node} ] && [ -f ${program} ]; then exec ${node} ${program} "$@"; fi`]),
     'echo "review-deep is not installed, so nothing was reviewed." >&2',
   ];
   return `${lines.join('\n')}\n`;
+}
+
+function quoted(word = ''): string {
+  return /^[\w=./-]+$/.test(word) ? word : `'${word.replaceAll('\\', '/').replaceAll("'", "'\\''")}'`;
 }
 
 function say(...lines: (string | false)[]): number {

@@ -13,8 +13,12 @@ const MODES: (vscode.QuickPickItem & { mode: Mode })[] = [
     label: 'Standard',
     description: 'the usual review',
   },
-  { mode: 'quick', label: 'Quick', description: 'correctness, bugs and security alone; faster and cheaper' },
-  { mode: 'deep', label: 'Deep', description: 'every lens, and each Block checked twice; slower and dearer' },
+  { mode: 'quick', label: 'Quick', description: 'mainly correctness, bugs and security; faster and cheaper' },
+  {
+    mode: 'deep',
+    label: 'Deep',
+    description: 'more lenses, and each Block checked twice; slower and dearer',
+  },
 ];
 
 const LANES: (vscode.QuickPickItem & { reviewers: Reviewers })[] = [
