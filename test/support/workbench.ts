@@ -69,12 +69,14 @@ class Workbench {
 
   /** Types into the quick pick that F1 opens, and takes the row with this label. */
   async pick(text, label) {
-    // The list does not refresh when an extension's commands arrive late, so it is opened anew.
+    // The list does not refresh when an extension's commands arrive late, so it is opened anew, each time with more patience.
+    let timeout = 0;
     await eventually(async () => {
+      timeout += 3000;
       await this.page.locator('.statusbar').focus();
       await this.page.keyboard.press('F1');
-      await this.quickInput.locator('input[type=text]').fill(text, { timeout: 3000 });
-      await this.row(label).click({ timeout: 3000 });
+      await this.quickInput.locator('input[type=text]').fill(text, { timeout });
+      await this.row(label).click({ timeout });
     }, 60_000);
   }
 
@@ -184,7 +186,8 @@ class Workbench {
   /** Waits until a notification exists, and takes its button. A toast may fade or never show, so the list is opened then. */
   async told(text, button) {
     const [item, list] = [this.notification(text), this.page.locator('.notifications-center')];
-    const toggle = () => this.page.locator('#status\\.notifications').click();
+    // A real click would take the focus from a picker that the button has opened, which closes that.
+    const toggle = () => this.page.locator('#status\\.notifications a').dispatchEvent('click');
     await eventually(async () => {
       await item.waitFor({ timeout: 5000 }).catch(async (error) => {
         if (!(await list.isVisible())) await toggle();
