@@ -27,6 +27,7 @@ const SHELLS = ['cli', 'editor', 'webview'];
 const PLAIN = [
   'change/(mapping|headers|file-kinds|notebook)',
   'findings/(claim|conversation|finding|order)',
+  'runtime/lane/wall',
   'report/(review|in-words|markdown-text|timestamp)',
   'review/fix-summary',
 ];

@@ -105,7 +105,16 @@ export const MODEL_FLAGS = [
 ];
 
 /** Those, and the flags that a hook or a server gives to each of its reviews. */
-export const REVIEW_FLAGS = [...MODEL_FLAGS, 'mode', 'modelOverrides', 'nitThreshold', 'lint', 'outputDir', 'retryDelay', 'cache'];
+export const REVIEW_FLAGS = [
+  ...MODEL_FLAGS,
+  'mode',
+  'modelOverrides',
+  'nitThreshold',
+  'lint',
+  'outputDir',
+  'retryDelay',
+  'cache',
+];
 
 /** A command with the flags of these settings, or of all. */
 export function commandWith(name: string, settings?: string[]): Command {

@@ -4,7 +4,14 @@ import { formatPlace, type Place } from '../base/place';
 import { inert, plural, showControls, truncate } from '../base/text';
 import type { Finding } from '../findings/finding';
 import { checkedInWords, comparisonInWords, rulesInWords, verdictInWords } from '../report/in-words';
-import { findingsThatAre, formatCost, formatDuration, noveltyOf, openFindings, type Review } from '../report/review';
+import {
+  findingsThatAre,
+  formatCost,
+  formatDuration,
+  noveltyOf,
+  openFindings,
+  type Review,
+} from '../report/review';
 import type { ReviewResult } from '../review';
 
 // A review for a person at a terminal. All text is made inert here, before any colour is put around it.

@@ -91,9 +91,7 @@ async function askUrl(value: string): Promise<Pick<App, 'url'> | undefined> {
     value,
     prompt: 'Where the app listens once it has started.',
     validateInput: (text) =>
-      isHttpUrl(text.trim())
-        ? undefined
-        : 'Give an http or https URL, such as http://localhost:3000/',
+      isHttpUrl(text.trim()) ? undefined : 'Give an http or https URL, such as http://localhost:3000/',
     ignoreFocusOut: true,
   });
   return answer ? { url: answer.trim() } : undefined;
