@@ -270,7 +270,7 @@ setTimeout(() => {}, 120_000);
     await editor.screenshot('runtime-consent');
     assert.deepEqual(app.pids(), []);
     await editor.dialogButton('Start and review').click();
-    await editor.panel.getByText('because the app answered 401').waitFor();
+    await editor.inPanel('because the app answered 401').waitFor();
     await editor.screenshots('runtime-downgrade');
 
     await editor.button('Retry').click();
