@@ -12,10 +12,10 @@ const MODEL = {
 /** A test sets `script.answer`, from a request's messages and options to the parts of the reply, and `script.count`. */
 exports.activate = () => {
   const script = { answer: () => [] };
-  const provideTokenCount = async (_model, text) => script.count?.(text) ?? 1;
+  const provideTokenCount = async (text) => script.count?.(text) ?? 1;
   if (vscode.lm.registerLanguageModelChatProvider) {
     vscode.lm.registerLanguageModelChatProvider('scripted', {
-      provideTokenCount,
+      provideTokenCount: (_model, text) => provideTokenCount(text),
       provideLanguageModelChatInformation: () => [{ ...MODEL, id: 'model', isUserSelectable: true }],
       provideLanguageModelChatResponse: async (_model, messages, options, progress) => {
         for (const part of await script.answer(messages, options)) progress.report(part);
