@@ -100,8 +100,8 @@ describe('Awkward changes, as a user', function () {
     await editor.told(
       'inside library belong to a submodule: start a review from its folder',
       'Review another change…',
+      editor.row('A commit…'),
     );
-    await editor.row('A commit…').waitFor();
     await editor.page.keyboard.press('Escape');
   });
 

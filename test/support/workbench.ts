@@ -184,7 +184,7 @@ class Workbench {
   }
 
   /** Waits until a notification exists, and takes its button. A toast may fade or never show, so the list is opened then. */
-  async told(text, button) {
+  async told(text, button, opens) {
     const [item, list] = [this.notification(text), this.page.locator('.notifications-center')];
     // A real click would take the focus from a picker that the button has opened, which closes that.
     const toggle = () => this.page.locator('#status\\.notifications a').dispatchEvent('click');
@@ -195,6 +195,8 @@ class Workbench {
       });
       if (button) await item.getByRole('button', { name: button }).click({ timeout: 5000 });
     }, 60_000);
+    // Closing the list moves the focus, unless what the button opens has it by then.
+    await opens?.waitFor();
     if (await list.isVisible()) await toggle();
   }
 
