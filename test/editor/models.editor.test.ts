@@ -56,7 +56,7 @@ describe('Other models and other programs, as the user of a fork that takes no t
     await editor.screenshot('model-refused');
     assert.doesNotMatch(await editor.page.locator('body').innerText(), /wrong-key/);
 
-    await editor.told('The API refused the key', 'Choose a model');
+    await editor.told('The API refused the key', 'Choose a model', editor.quickInput);
     await chooseServer(FAKE_KEY);
     await editor.told('The model works');
     await editor.screenshot('model-works');
