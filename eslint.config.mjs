@@ -73,9 +73,14 @@ export default defineConfig(
       'no-restricted-properties': [
         'error',
         { object: 'AbortSignal', property: 'timeout', message: 'Use abortsAfter.' },
+        ...['showQuickPick', 'showInputBox'].map((property) => ({
+          property,
+          message: 'Use editor/prompts.ts.',
+        })),
       ],
     },
   },
+  { files: ['src/editor/prompts.ts'], rules: { 'no-restricted-properties': 'off' } },
   [...LAYERS, ...SHELLS].map((folder) => boundaries([`src/${folder}/**`], folder)),
   Object.entries(CONFINED).map(([name, files]) => boundaries(files, files[0].split('/')[1], name)),
   {

@@ -5,6 +5,7 @@ import type { Scope } from '../change/scope';
 import { gitApi, gitPath } from './git-extension';
 import { loadEngine } from './load-engine';
 import { innermost } from './paths';
+import { chooseFrom } from './prompts';
 
 export function repositoryName(root: vscode.Uri): string {
   return basename(root.fsPath);
@@ -21,7 +22,7 @@ export async function chooseAmong(roots: vscode.Uri[], placeHolder: string): Pro
   const active = innermost(roots, activePath());
   if (active || roots.length <= 1) return active ?? roots[0];
   const items = roots.map((root) => ({ label: repositoryName(root), description: root.fsPath, root }));
-  return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.root;
+  return (await chooseFrom(items, { placeHolder, matchOnDescription: true }))?.root;
 }
 
 export async function openRepositories(): Promise<vscode.Uri[]> {

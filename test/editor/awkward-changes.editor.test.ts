@@ -100,9 +100,12 @@ describe('Awkward changes, as a user', function () {
     await editor.told(
       'inside library belong to a submodule: start a review from its folder',
       'Review another change…',
-      editor.row('A commit…'),
     );
-    await editor.page.keyboard.press('Escape');
+    // The list outlasts the focus, which the editor gives back to the report after a notification.
+    await editor.row('A commit…').waitFor();
+    await editor.page.locator('.statusbar').focus();
+    await editor.choose('A range of commits…');
+    await editor.giveUp('Which commits');
   });
 
   it('does not pass the working tree without the submodule, and reviews that from one of its files', async () => {

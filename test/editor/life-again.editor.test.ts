@@ -136,7 +136,6 @@ describe("A finding's life: what is stored", function () {
 
     await editor.command('Review Deep: Review…');
     await editor.choose('till');
-    await editor.quickInput.getByText('What to review in till').waitFor();
-    await editor.page.keyboard.press('Escape');
+    await editor.giveUp('What to review in till');
   });
 });

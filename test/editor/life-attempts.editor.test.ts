@@ -64,9 +64,7 @@ describe("A finding's life: the latest attempt", function () {
     await editor.review();
     await bugsAsked();
     await reviewUnknownRange();
-    await editor.command('Notifications: Show Notifications');
-    await editor.page.locator('.notifications-center').getByText(/nope/).waitFor();
-    await editor.command('Notifications: Clear All Notifications');
+    await editor.told('nope');
     await editor.status('Reviewing').waitFor();
     release();
     await editor.status('Review: 1 Block').waitFor();

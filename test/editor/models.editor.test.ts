@@ -56,7 +56,7 @@ describe('Other models and other programs, as the user of a fork that takes no t
     await editor.screenshot('model-refused');
     assert.doesNotMatch(await editor.page.locator('body').innerText(), /wrong-key/);
 
-    await editor.told('The API refused the key', 'Choose a model', editor.quickInput);
+    await editor.told('The API refused the key', 'Choose a model');
     await chooseServer(FAKE_KEY);
     await editor.told('The model works');
     await editor.screenshot('model-works');
@@ -70,8 +70,7 @@ describe('Other models and other programs, as the user of a fork that takes no t
     await editor.command('Review Deep: Choose a model');
     await editor.choose('Amazon Bedrock');
     await editor.answer('AWS region', 'eu-west-1');
-    await editor.quickInput.getByText('AWS profile', { exact: true }).waitFor();
-    await editor.page.keyboard.press('Escape');
+    await editor.giveUp('AWS profile');
 
     let isLimited = true;
     local.answers['lens:bugs'] = () =>

@@ -127,10 +127,30 @@ class Workbench {
   }
 
   /** Answers the input box with this title. */
-  async answer(title, text) {
-    await this.quickInput.getByText(title, { exact: true }).waitFor();
-    await this.quickInput.locator('.quick-input-box input').fill(text);
-    await this.page.keyboard.press('Enter');
+  answer(title, text) {
+    return this.closePrompt(title, 'Enter', text);
+  }
+
+  /** Leaves the list or the input box with this title. */
+  giveUp(title) {
+    return this.closePrompt(title, 'Escape');
+  }
+
+  async closePrompt(title, key, text) {
+    const prompt = this.quickInput.filter({ has: this.page.getByText(title, { exact: true }) });
+    const input = prompt.locator('.quick-input-box input');
+    const timeout = 5000;
+    await input.waitFor();
+    // The report takes the focus a moment after it is given it, and may swallow the keys.
+    await eventually(async () => {
+      if (!(await input.isVisible())) return;
+      if (text !== undefined) {
+        await input.fill(text, { timeout });
+        assert.equal(await input.inputValue({ timeout }), text);
+      }
+      await input.press(key, { timeout });
+      await input.waitFor({ state: 'hidden', timeout });
+    }, 60_000);
   }
 
   /** Answers the open or save dialog with this title. */
@@ -184,9 +204,9 @@ class Workbench {
   }
 
   /** Waits until a notification exists, and takes its button. A toast may fade or never show, so the list is opened then. */
-  async told(text, button, opens) {
+  async told(text, button) {
     const [item, list] = [this.notification(text), this.page.locator('.notifications-center')];
-    // A real click would take the focus from a picker that the button has opened, which closes that.
+    // Toasts may cover the bell.
     const toggle = () => this.page.locator('#status\\.notifications a').dispatchEvent('click');
     await eventually(async () => {
       await item.waitFor({ timeout: 5000 }).catch(async (error) => {
@@ -195,8 +215,6 @@ class Workbench {
       });
       if (button) await item.getByRole('button', { name: button }).click({ timeout: 5000 });
     }, 60_000);
-    // Closing the list moves the focus, unless what the button opens has it by then.
-    await opens?.waitFor();
     if (await list.isVisible()) await toggle();
   }
 

@@ -4,6 +4,7 @@ import { plain } from '../plain-text';
 import type { Reviews } from '../reviews';
 import type { Reviewer } from '../starting/reviewer';
 import type { Target } from './target';
+import { askFor } from '../prompts';
 
 const keyOf = ({ root, finding }: Target): string => `${root.toString()} ${finding.id}`;
 
@@ -21,10 +22,9 @@ export class Asker implements vscode.Disposable {
     const { root, finding } = target;
     const question = (
       given ??
-      (await vscode.window.showInputBox({
+      (await askFor({
         title: plain(`Reply to “${truncate(finding.title, 60)}”`),
         placeHolder: 'Ask a question, or give the fact that it missed',
-        ignoreFocusOut: true,
       }))
     )?.trim();
     const { report } = this.reviews.of(root);

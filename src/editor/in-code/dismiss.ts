@@ -6,6 +6,7 @@ import { loadEngine } from '../load-engine';
 import { plain } from '../plain-text';
 import type { Reviews } from '../reviews';
 import { targetsOf, textOf, type Target } from './target';
+import { askFor } from '../prompts';
 
 const UNDO = 'Undo';
 const MAKE_RULE = 'Make this a rule';
@@ -13,11 +14,10 @@ const MAKE_RULE = 'Make this a rule';
 export async function dismissFinding(target: Target, reviews: Reviews, forTeam: boolean): Promise<void> {
   const { root, finding } = target;
   const title = plain(truncate(finding.title, 60));
-  const reason = await vscode.window.showInputBox({
+  const reason = await askFor({
     title: forTeam ? 'Dismiss for the team' : 'Dismiss finding',
     placeHolder: 'Why is it no problem? Later reviews learn from this (optional)',
     prompt: `“${title}” stays away until its code changes.`,
-    ignoreFocusOut: true,
   });
   if (reason === undefined) return;
 

@@ -7,6 +7,7 @@ import { RULES_FILE } from '../../settings/choices';
 import { chooseRepository } from '../repositories';
 import { codeColumn } from './reveal';
 import type { Target } from './target';
+import { askFor } from '../prompts';
 
 const HEADING = '# Rules for reviews\n\n';
 
@@ -56,9 +57,8 @@ async function wordsFor(target?: Target): Promise<string | undefined> {
   const options = {
     title: 'Make a rule',
     placeHolder: 'For example: prices are whole cents, so they need no rounding',
-    ignoreFocusOut: true,
   };
-  return (await vscode.window.showInputBox(options))?.trim();
+  return (await askFor(options))?.trim();
 }
 
 /** The file's folder. For a file at the top, that would be everything, so it stands alone. */

@@ -5,6 +5,7 @@ import type { Report } from '../../review';
 import { plain } from '../plain-text';
 import type { ShownReport } from '../records';
 import type { RepositoryReview } from '../reviews';
+import { chooseFrom } from '../prompts';
 
 /** The review that some places are from. */
 export interface Origin {
@@ -66,5 +67,5 @@ export async function pickTarget(targets: Target[], none: string): Promise<Targe
     target,
   }));
   const options = { placeHolder: 'Choose a finding', matchOnDescription: true };
-  return (await vscode.window.showQuickPick(items, options))?.target;
+  return (await chooseFrom(items, options))?.target;
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { ProviderName } from '../../model/providers/list';
+import { askFor } from '../prompts';
 
 /** The providers' keys, in the editor's secret storage. */
 export class ApiKeys {
@@ -19,12 +20,11 @@ const nameOf = (provider: ProviderName): string => `${provider}ApiKey`;
 
 /** Undefined when the user backs out. `ifEmpty` says what an empty answer means, where one is allowed. */
 export async function askForKey(title: string, ifEmpty?: string): Promise<string | undefined> {
-  const key = await vscode.window.showInputBox({
+  const key = await askFor({
     title,
     prompt: "It is kept in the editor's secret storage, and sent only to the model endpoint.",
     placeHolder: ifEmpty,
     password: true,
-    ignoreFocusOut: true,
     validateInput: (text) =>
       /^[!-~]*$/.test(text.trim()) && (text.trim() || ifEmpty)
         ? undefined

@@ -6,6 +6,7 @@ import { chosen, providerOption, saveSetting, setting } from '../settings';
 import { askForKey, type ApiKeys } from './api-key';
 import { chatModels, idOf } from './chat-models';
 import type { Models } from './models';
+import { askFor, chooseFrom } from '../prompts';
 
 const CHOOSE = 'Choose a model';
 const SET_KEY = 'Set API key';
@@ -50,7 +51,7 @@ export class ModelChooser {
       detail: 'The local checks alone. Nothing leaves the machine.',
       setUp: () => save({ provider: 'none' }),
     };
-    const item = await vscode.window.showQuickPick([...items, none], {
+    const item = await chooseFrom([...items, none], {
       placeHolder: 'Choose the model for reviews',
       matchOnDetail: true,
     });
@@ -142,9 +143,7 @@ async function ask(
   faultOf: (text: string) => string | undefined,
 ): Promise<string | undefined> {
   const validateInput = (text: string): string | undefined => faultOf(text.trim());
-  return (
-    await vscode.window.showInputBox({ title, prompt, value, validateInput, ignoreFocusOut: true })
-  )?.trim();
+  return (await askFor({ title, prompt, value, validateInput }))?.trim();
 }
 
 async function save(values: Record<string, string>): Promise<true> {

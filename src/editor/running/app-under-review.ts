@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { isHttpUrl } from '../../base/text';
 import type { RuntimeOptions } from '../../settings/table';
 import { browserPath } from '../settings';
+import { askFor, chooseFrom } from '../prompts';
 
 type App = Pick<RuntimeOptions, 'url' | 'startCommand' | 'force' | 'exerciseScript'>;
 
@@ -55,7 +56,7 @@ export class AppUnderReview {
           ask: () => Promise.resolve({ force: !force }),
         },
       ];
-      const item = await vscode.window.showQuickPick(items, { title: 'Your app' });
+      const item = await chooseFrom(items, { title: 'Your app' });
       if (!item?.ask) return item && app;
       app = { ...app, ...(await item.ask()) };
     }
@@ -74,36 +75,33 @@ async function askEssentials(): Promise<App | undefined> {
 }
 
 async function askCommand(value: string): Promise<Pick<App, 'startCommand'> | undefined> {
-  const answer = await vscode.window.showInputBox({
+  const answer = await askFor({
     title: 'The command that starts your app',
     value,
     placeHolder: 'For example: npm run dev',
     prompt: 'It runs at the repository root, once you confirm.',
     validateInput: (text) => (text.trim() ? undefined : 'Give a command, such as: npm run dev'),
-    ignoreFocusOut: true,
   });
   return answer ? { startCommand: answer.trim() } : undefined;
 }
 
 async function askUrl(value: string): Promise<Pick<App, 'url'> | undefined> {
-  const answer = await vscode.window.showInputBox({
+  const answer = await askFor({
     title: 'The page to review',
     value,
     prompt: 'Where the app listens once it has started.',
     validateInput: (text) =>
       isHttpUrl(text.trim()) ? undefined : 'Give an http or https URL, such as http://localhost:3000/',
-    ignoreFocusOut: true,
   });
   return answer ? { url: answer.trim() } : undefined;
 }
 
 async function askScript(value?: string): Promise<Partial<App> | undefined> {
-  const answer = await vscode.window.showInputBox({
+  const answer = await askFor({
     title: 'Exercise script',
     value,
     placeHolder: 'For example: scripts/check-out.mjs',
     prompt: "A module whose default export is given Playwright's page. Leave it empty for none.",
-    ignoreFocusOut: true,
   });
   return answer === undefined ? undefined : { exerciseScript: answer.trim() || undefined };
 }

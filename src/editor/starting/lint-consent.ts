@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { chooseRepository, repositoryName } from '../repositories';
+import { chooseFrom } from '../prompts';
 
 const LINTER_CONFIGS =
   '**/{eslint.config.*,.eslintrc*,ruff.toml,.ruff.toml,mypy.ini,.mypy.ini,pyproject.toml,setup.cfg}';
@@ -34,7 +35,7 @@ export class LintConsent {
     if (root)
       await this.record(
         root,
-        await vscode.window.showQuickPick([ALLOW, FORBID], { placeHolder: questionFor(root) }),
+        (await chooseFrom([{ label: ALLOW }, { label: FORBID }], { placeHolder: questionFor(root) }))?.label,
       );
   }
 

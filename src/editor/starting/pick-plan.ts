@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { loadEngine } from '../load-engine';
 import type { Choices } from '../reviews';
 import { withoutIcons } from './pick-scope';
+import { chooseFrom } from '../prompts';
 
 const LIKELY_PLAN = /plan|roadmap|todo|spec|step|task/i;
 const MOST_FILES = 2000;
@@ -37,13 +38,13 @@ export async function askPlanStep(root: vscode.Uri): Promise<Choices | undefined
     plans.length > 0
       ? undefined
       : 'No Markdown file here has a "### Step <id>:" heading or a table of steps.';
-  const plan = await vscode.window.showQuickPick(plans, { title: 'Which plan', placeHolder });
+  const plan = await chooseFrom(plans, { title: 'Which plan', placeHolder });
   if (!plan) return undefined;
 
   const items = new Map(
     plan.steps.map(({ id, title }) => [id, { id, label: `Step ${id}`, description: withoutIcons(title) }]),
   );
-  const step = await vscode.window.showQuickPick([...items.values()], {
+  const step = await chooseFrom([...items.values()], {
     title: 'Which step',
     matchOnDescription: true,
   });

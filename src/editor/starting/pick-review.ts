@@ -6,6 +6,7 @@ import { chooseRepository, repositoryName } from '../repositories';
 import type { Choices } from '../reviews';
 import type { Reviewer } from './reviewer';
 import type { AppUnderReview } from '../running/app-under-review';
+import { askFor, chooseFrom } from '../prompts';
 
 const MODES: (vscode.QuickPickItem & { mode: Mode })[] = [
   {
@@ -43,7 +44,7 @@ export async function pickReview(
 
   let choices: Choices = {};
   for (;;) {
-    const option = await vscode.window.showQuickPick(
+    const option = await chooseFrom(
       [
         { label: 'Start the review' },
         { label: 'Options', kind: vscode.QuickPickItemKind.Separator },
@@ -76,23 +77,22 @@ export async function pickReviewAndFix(reviewer: Reviewer, clicked?: vscode.Uri)
 }
 
 async function askLane(root: vscode.Uri, app: AppUnderReview): Promise<Choices | undefined> {
-  const item = await vscode.window.showQuickPick(LANES, { title: 'Review the running app too?' });
+  const item = await chooseFrom(LANES, { title: 'Review the running app too?' });
   return item && (item.reviewers === 'code' || (await app.ask(root)))
     ? { reviewers: item.reviewers }
     : undefined;
 }
 
 async function askIntent(): Promise<Choices | undefined> {
-  const intent = await vscode.window.showInputBox({
+  const intent = await askFor({
     title: 'What is this change meant to do?',
     placeHolder: 'For example: retry failed uploads, at most three times',
     prompt: 'The change is checked against this. Without it, the commit message is used.',
-    ignoreFocusOut: true,
   });
   return intent === undefined ? undefined : { intent: intent.trim() || undefined };
 }
 
 async function askMode(): Promise<Choices | undefined> {
-  const item = await vscode.window.showQuickPick(MODES, { title: 'Mode' });
+  const item = await chooseFrom(MODES, { title: 'Mode' });
   return item && { mode: item.mode };
 }

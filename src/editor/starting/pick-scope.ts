@@ -4,6 +4,7 @@ import type { Scope } from '../../change/scope';
 import { gitRepositoryAt } from '../git-extension';
 import { loadEngine } from '../load-engine';
 import { repositoryName } from '../repositories';
+import { askFor, chooseFrom } from '../prompts';
 
 interface ScopeItem extends vscode.QuickPickItem {
   /** Its code need not be in the working tree, so it is not offered for fixing. */
@@ -64,7 +65,7 @@ export async function pickScope(root: vscode.Uri, toFix = false): Promise<Scope 
   const more = { label: 'More', kind: vscode.QuickPickItemKind.Separator } as ScopeItem;
   const items = offered.toSpliced(COMMON_SCOPES, 0, more);
   const title = `What to review${toFix ? ' and fix' : ''} in ${repositoryName(root)}`;
-  return (await vscode.window.showQuickPick(items, { title, matchOnDescription: true }))?.ask(root);
+  return (await chooseFrom(items, { title, matchOnDescription: true }))?.ask(root);
 }
 
 async function askBase(kind: 'branch' | 'all', root: vscode.Uri): Promise<Scope | undefined> {
@@ -75,7 +76,7 @@ async function askBase(kind: 'branch' | 'all', root: vscode.Uri): Promise<Scope 
     { label: "The remote's default branch", base: undefined },
     ...branches.flatMap(({ name }) => (name && isOther(name) ? [{ label: name, base: name }] : [])),
   ];
-  const item = await vscode.window.showQuickPick(items, { title: 'Compare with' });
+  const item = await chooseFrom(items, { title: 'Compare with' });
   return item && { kind, base: item.base };
 }
 
@@ -90,7 +91,7 @@ async function askCommit(root: vscode.Uri): Promise<Scope | undefined> {
     })),
     { label: 'Another commit…', alwaysShow: true, hash: undefined },
   ];
-  const item = await vscode.window.showQuickPick(items, { title: 'Which commit', matchOnDescription: true });
+  const item = await chooseFrom(items, { title: 'Which commit', matchOnDescription: true });
   const rev =
     item &&
     (item.hash ?? (await askText('Which commit', 'An id, a tag or a name such as HEAD~2', /^(\S+)$/))?.[1]);
@@ -142,7 +143,7 @@ async function askPatchFile(root: vscode.Uri): Promise<Scope | undefined> {
 
 async function askText(title: string, prompt: string, form: RegExp): Promise<RegExpExecArray | null> {
   const validateInput = (text: string): string | undefined => (form.test(text.trim()) ? undefined : prompt);
-  const text = await vscode.window.showInputBox({ title, prompt, validateInput, ignoreFocusOut: true });
+  const text = await askFor({ title, prompt, validateInput });
   return text === undefined ? null : form.exec(text.trim());
 }
 
