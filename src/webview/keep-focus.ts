@@ -1,27 +1,27 @@
 const cards = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>('[data-finding]')];
 
 /**
- * A focused button goes when its card is dismissed or its reply is sent, and the browser then starts again from the top.
- * This moves the focus to that card, or to the one that took its place.
+ * The browser starts again from the top when a focused button goes, as its card is dismissed or its reply is sent, and
+ * when the editor hands the focus back after a prompt. This returns it to that button, its card, or the next card.
  */
 export function keepFocusAmongCards(): void {
-  let last: { element: Element; id?: string; index: number } | undefined;
+  let last: { element: HTMLElement; id?: string; index: number } | undefined;
   document.addEventListener('focusin', ({ target }) => {
-    const card = (target as Element).closest<HTMLElement>('[data-finding]');
-    last = card
-      ? { element: target as Element, id: card.dataset.finding, index: cards().indexOf(card) }
-      : undefined;
+    const element = target as HTMLElement;
+    const card = element.closest<HTMLElement>('[data-finding]');
+    last = card ? { element, id: card.dataset.finding, index: cards().indexOf(card) } : undefined;
+  });
+  document.addEventListener('pointerdown', ({ target }) => {
+    if (!last?.element.contains(target as Node)) last = undefined;
   });
   const restore = (): void => {
-    if (!last || last.element.isConnected || !document.hasFocus() || document.activeElement !== document.body)
-      return;
+    if (!last || !document.hasFocus() || document.activeElement !== document.body) return;
     const all = cards();
-    const { id, index } = last;
+    const { element, id, index } = last;
     const same = all.find((card) => card.dataset.finding === id && !card.closest('.appendix'));
     // A click into the panel gives it the focus first, and a scroll now would put another button under the pointer.
-    (same ?? all[index] ?? all.at(-1))?.focus({ preventScroll: true });
+    (element.isConnected ? element : (same ?? all[index] ?? all.at(-1)))?.focus({ preventScroll: true });
   };
   new MutationObserver(restore).observe(document.body, { childList: true, subtree: true });
-  // The editor asks for a dismissal's reason in a box of its own, and hands the focus back afterwards.
   window.addEventListener('focus', restore);
 }

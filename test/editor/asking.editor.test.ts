@@ -126,7 +126,11 @@ describe('Answering and teaching, as a user', function () {
     await editor.status('Review: 12 Block').waitFor();
     const filter = editor.panel.getByRole('searchbox');
     await filter.fill('unchecked');
-    await editor.button('Dismiss: Unchecked inlet').press('Enter');
+    const dismiss = editor.button('Dismiss: Unchecked inlet');
+    await dismiss.press('Enter');
+    await editor.giveUp('Dismiss finding');
+    await dismiss.and(editor.panel.locator(':focus')).waitFor();
+    await dismiss.press('Enter');
     await editor.answer('Dismiss finding', '');
     await editor.panel.locator('[data-finding]:focus', { hasText: 'Unchecked jewel' }).waitFor();
 
