@@ -165,9 +165,9 @@ export function headline({ verdict: { result }, deferrals }: Review): string {
   return result === 'NEEDS-WORK' && deferrals.length > 0 ? `${result} + DEFERRED-TO-UAT` : result;
 }
 
-/** An unfinished review with no Block is not a fault in the user's code, so the editor names it apart. */
-export function isOnlyIncomplete(review: Review): boolean {
-  return !review.verdict.complete && openFindings(review, 'Block').length === 0;
+/** An unfinished review whose findings would pass is not a fault in the user's code, so the editor names it apart. */
+export function isOnlyIncomplete({ verdict }: Review): boolean {
+  return !verdict.complete && !verdict.findings_fail;
 }
 
 /** What became of the findings. The parts after `candidates` add up to it. */

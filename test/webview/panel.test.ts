@@ -76,6 +76,9 @@ describe('the report panel', () => {
     await panel.send(report(sampleAudit([], { gaps: [{ kind: 'lens', message: 'The model is down.' }] })));
     assert.deepEqual(await texts('h1, .notice li'), ['Incomplete', 'The model is down.']);
     await press('Retry');
+    const nits = ['a', 'b', 'c'].map((id) => sampleFinding({ id }));
+    await panel.send(report(sampleAudit(nits, { gaps: [{ kind: 'lens', message: 'The model is down.' }] })));
+    assert.deepEqual(await texts('h1'), ['Needs work']);
     const gaps = [{ kind: 'no_model' as const, message: 'No model ran.' }];
     await panel.send(report(sampleAudit([sampleFinding({ severity: 'Block' })], { gaps })));
     assert.deepEqual(await texts('h1, .notice li'), ['Needs work', 'No model ran.']);
