@@ -81,3 +81,7 @@ export const indentOf = (line = ''): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 
 /** For use inside a regular expression. */
 export const escaped = (word: string): string => word.replace(/\W/g, '\\$&');
+
+export function holdsWord(text: string, word: string): boolean {
+  return new RegExp(String.raw`(?<![\w$])${escaped(word)}(?![\w$])`).test(text);
+}

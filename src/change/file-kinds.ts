@@ -28,6 +28,7 @@ export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
 /** A `spec` folder may also hold the description of an API or a deployment. */
 export const isTest = (path: string): boolean =>
   TEST.test(path) || (/(^|\/)specs?\//.test(path) && isSource(path));
+export const isProductCode = (path: string): boolean => isSource(path) && !isTest(path);
 /** Broken on purpose, or filled in later. */
 export const isSampleCode = (path: string): boolean =>
   /(^|\/)(_*fixtures?_*|testdata|templates?)\/|\btests?\/(.*\/)?_*(samples|cases|snapshots?)_*\//.test(path);

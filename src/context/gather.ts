@@ -3,7 +3,7 @@ import { flatMapInSteps, heedCancel } from '../base/cancellable';
 import { groupBy, memoized, unique } from '../base/collections';
 import { CHARS_PER_TOKEN, listNames } from '../base/text';
 import { changedPaths, lostFiles, type Change, type FileChange } from '../change/change';
-import { isSource, isTest } from '../change/file-kinds';
+import { isProductCode } from '../change/file-kinds';
 import { recentHistory } from '../change/history';
 import type { Snapshot } from '../change/snapshot';
 import type { Tree } from '../change/tree';
@@ -180,10 +180,9 @@ const MAX_DETECTOR_NAMES = 200;
 /** What the detectors will ask `mentionsOf` about: names that may have lost or never gained their users. */
 async function namesForDetectors(change: Change, structure: Structure): Promise<string[]> {
   const { files } = change;
-  const isProduct = ({ path }: FileChange): boolean => isSource(path) && !isTest(path);
   const added = structure.symbols.flatMap(({ what, file, after }) =>
     what === 'added' &&
-    isProduct(file) &&
+    isProductCode(file.path) &&
     !after.local &&
     (after.kind === 'function' || after.kind === 'type')
       ? [after.name]
@@ -194,7 +193,12 @@ async function namesForDetectors(change: Change, structure: Structure): Promise<
     ...lostFiles(change)
       .filter(isLostModule)
       .map(({ oldPath }) => moduleName(oldPath)),
-    ...(await flatMapInSteps(files.filter(isProduct), removedKeys)).filter(isDistinctive),
+    ...(
+      await flatMapInSteps(
+        files.filter(({ path }) => isProductCode(path)),
+        removedKeys,
+      )
+    ).filter(isDistinctive),
     ...added.filter(isSearchable),
   ];
   return unique(names.filter((name) => /^\w(.*\w)?$/.test(name))).slice(0, MAX_DETECTOR_NAMES);

@@ -1,7 +1,7 @@
 import { flatMapInSteps } from '../base/cancellable';
 import { groupBy, memoized, unique } from '../base/collections';
 import { addedLines, type FileChange, type Hunk } from '../change/change';
-import { isSource, isTest } from '../change/file-kinds';
+import { isProductCode, isTest } from '../change/file-kinds';
 import type { SymbolChange } from '../context/code/delta';
 import { isCommentLine, moduleName, nameInUse } from '../context/code/names';
 import { languageOf } from '../languages/list';
@@ -47,7 +47,7 @@ export const codifyingTestDiff: Detector = async ({ change, code, intent, plan }
     ({ path, status }) => isTest(path) && languageOf(path) && status !== 'deleted',
   );
   if (tests.length === 0) return [];
-  const inSource = code.symbols.filter(({ file }) => isSource(file.path) && !isTest(file.path));
+  const inSource = code.symbols.filter(({ file }) => isProductCode(file.path));
   const gone = unique(
     inSource.flatMap(({ what, before }) => (what === 'removed' || what === 'renamed' ? [before.name] : [])),
   ).slice(0, MAX_GONE);

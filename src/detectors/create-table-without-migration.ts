@@ -3,7 +3,7 @@ import { groupBy, memoized, unique } from '../base/collections';
 import type { Place } from '../base/place';
 import { listNames } from '../base/text';
 import { addedLines, changedPaths, type Change, type FileChange } from '../change/change';
-import { isSource, isTest } from '../change/file-kinds';
+import { isProductCode, isSource, isTest } from '../change/file-kinds';
 import { isCommentLine } from '../context/code/names';
 import type { Detector, LocalClaim } from './detector';
 import { tablesIn, type Column, type Table } from './syntax/sql-tables';
@@ -75,7 +75,7 @@ export const createTableWithoutMigration: Detector = async ({ change }) => {
 
 function reshapedTables(file: FileChange): Reshaped[] {
   const { path, oldLines, newLines } = file;
-  if (!isSource(path) || isTest(path) || !oldLines.some((text) => /create\s+table/i.test(text))) return [];
+  if (!isProductCode(path) || !oldLines.some((text) => /create\s+table/i.test(text))) return [];
   const lower = ({ name }: Table | Column): string => name.toLowerCase();
   const columnsByTable = (lines: string[]): Map<string, Column[]> =>
     new Map(
@@ -152,7 +152,7 @@ function queriesOf({ files }: Change, table: Table, columns: Column[]): Place[] 
   const query = new RegExp(String.raw`\b(from|into|update|join)\s+\W?${table.name}\b`, 'i');
   const column = new RegExp(String.raw`\b(${columns.map(({ name }) => name).join('|')})\b`, 'i');
   return files
-    .filter(({ path }) => columns.length > 0 && isSource(path) && !isTest(path))
+    .filter(({ path }) => columns.length > 0 && isProductCode(path))
     .flatMap((file) =>
       addedLines(file)
         .filter(({ text }) => column.test(text) && !isCommentLine(text))

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy, memoized } from '../base/collections';
 import { foldersAbove } from '../base/locations';
-import { escaped } from '../base/text';
 import { isTest } from '../change/file-kinds';
 import type { Match, Tree } from '../change/tree';
 
@@ -56,8 +55,4 @@ export class Project {
       (path) => entry.test(path) && !isTest(path) && !/(^|\/)_?(examples|samples)\//.test(path),
     );
   }
-}
-
-export function holdsWord(text: string, word: string): boolean {
-  return new RegExp(String.raw`(?<![\w$])${escaped(word)}(?![\w$])`).test(text);
 }

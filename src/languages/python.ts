@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
+import { holdsWord } from '../base/text';
 import { strayAwaits } from './faults';
 import type { Certainty, Import, Language } from './language';
 import { childrenOf, fieldOf, nodesOfType, tryGuardsIn, type SyntaxNode } from './nodes';
 import { usualIdentity, usualParameters } from './outline';
-import { holdsWord } from './project';
 import { isWellIndented } from './python-indentation';
 import { BUILDS_PACKAGE, destinationOf } from './python-modules';
 

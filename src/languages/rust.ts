@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { holdsWord } from '../base/text';
 import { strayAwaits } from './faults';
 import type { Destination, Identity, Import, Language, Wanted } from './language';
 import { childrenOf, fieldOf, nodesAbove, nodesOfType, type SyntaxNode } from './nodes';
 import { modifiersOf, usualIdentity } from './outline';
-import { holdsWord, type Project } from './project';
+import type { Project } from './project';
 
 /** A glob import or a macro may bring in any name. */
 const OPEN_ENDED =

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { memoized, remember } from '../base/collections';
 import { foldersAbove } from '../base/locations';
-import { escaped } from '../base/text';
+import { escaped, holdsWord } from '../base/text';
 import type { Certainty, Destination, Import, ImportRules, ModuleRules, Parse, Wanted } from './language';
 import { childrenOf, fieldOf, nodesOfType, wholeImport, type SyntaxNode } from './nodes';
-import { holdsWord, type Project } from './project';
+import type { Project } from './project';
 
 // How TypeScript and JavaScript files import each other.
 

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import { groupBy, memoized, unique } from '../../base/collections';
-import { listNames } from '../../base/text';
+import { holdsWord, listNames } from '../../base/text';
 import { addedLines, type FileChange } from '../../change/change';
 import { isSource } from '../../change/file-kinds';
 import type { Match } from '../../change/tree';
 import { languageOf } from '../../languages/list';
-import { holdsWord } from '../../languages/project';
 import { membersOf, named, type Definition } from '../code/definition';
 import {
   isCommentLine,

@@ -1,4 +1,4 @@
-import { escaped } from '../../base/text';
+import { escaped, holdsWord } from '../../base/text';
 import { addedLines } from '../../change/change';
 import { isCommentLine, isDistinctive, isSearchable, nameInUse } from '../../context/code/names';
 import type { Suspect } from '../../context/code/suspects';
@@ -54,7 +54,7 @@ export async function staleByName(
         const site = { path, line: linesOf(node).start };
         if (own.some(({ line }) => line === site.line)) continue;
         const given = argumentsOf(node);
-        if (given) calls.push({ ...site, call: callOf(given) });
+        if (given) calls.push({ ...site, call: countedCall(given) });
         const isOfOwner =
           /(\w+)(\.|::)$/.exec(text.slice(Math.max(0, node.startIndex - 100), node.startIndex))?.[1] ===
           owner;
@@ -75,11 +75,10 @@ export async function staleByName(
 }
 
 async function mayRemainAtHome({ name, file }: Suspect, users: string[]): Promise<boolean> {
-  const word = new RegExp(String.raw`\b${escaped(name)}(?!\w)`);
   // The author knows of it, and has brought it in from elsewhere or made it another way.
-  if (addedLines(file).some(({ text }) => word.test(text) && !isCommentLine(text))) return true;
+  if (addedLines(file).some(({ text }) => holdsWord(text, name) && !isCommentLine(text))) return true;
   const home = file.newLines.join('\n');
-  if (!users.includes(file.path) || !word.test(home)) return false;
+  if (!users.includes(file.path) || !holdsWord(home, name)) return false;
   // An outline may have missed it, in a file that the grammar cannot read whole.
   return (await withSyntax(file.path, home, ({ hasError }) => hasError)) === true;
 }
@@ -99,7 +98,7 @@ function argumentsOf(name: SyntaxNode): SyntaxNode | undefined {
   return parent?.type === 'call' && fieldOf(parent, 'method')?.id === callee.id ? callee : undefined;
 }
 
-function callOf(list: SyntaxNode): Call | undefined {
+function countedCall(list: SyntaxNode): Call | undefined {
   const given = childrenOf(list).filter(({ type }) => type !== 'block_argument');
   return list.hasError || given.some(({ text }) => text.startsWith('...')) ? undefined : callWith(given);
 }

@@ -1,5 +1,5 @@
 import { removedLines, type FileChange, type NumberedLine } from '../../change/change';
-import { isSource, isTest } from '../../change/file-kinds';
+import { isProductCode } from '../../change/file-kinds';
 import type { Match } from '../../change/tree';
 import type { CodeMap } from '../../context/code/code-map';
 import { removedKeys } from '../../context/code/delta';
@@ -24,7 +24,7 @@ function roleOf(text: string, key: string): 'reads' | 'writes' | 'other' | undef
 
 /** The string keys and event names that a file no longer writes or sends. */
 export function droppedKeys(file: FileChange): (Pick<NumberedLine, 'line'> & { key: string })[] {
-  if (!isSource(file.path) || isTest(file.path)) return [];
+  if (!isProductCode(file.path)) return [];
   const lines = removedLines(file);
   return removedKeys(file).flatMap((key) => {
     const writer = lines.find(({ text }) => text.includes(key) && roleOf(text, key) === 'writes');
@@ -35,7 +35,7 @@ export function droppedKeys(file: FileChange): (Pick<NumberedLine, 'line'> & { k
 /** Who still reads a key. Nobody is stranded while other code may supply it. */
 export function strandedReaders(key: string, code: CodeMap): Match[] {
   const mentions = (code.mentionsOf(key) ?? []).filter(
-    ({ path, text }) => isSource(path) && !isTest(path) && !isCommentLine(text),
+    ({ path, text }) => isProductCode(path) && !isCommentLine(text),
   );
   const reads = ({ text }: Match): boolean => {
     const role = roleOf(text, key);

@@ -56,18 +56,19 @@ export function anthropicModel({
   ...patience
 }: Options): Model {
   const endpoint = baseOf(baseUrl || API, /\/v1(\/messages)?$/);
-  let client: Promise<MessagesClient> | undefined;
-  const load = (): Promise<MessagesClient> =>
-    (client ??= import('@anthropic-ai/sdk').then(
-      ({ Anthropic }) =>
-        new Anthropic({ ...clientOptions(headers), apiKey, authToken: null, baseURL: endpoint }),
-    ));
+  const load = async (): Promise<MessagesClient> =>
+    new (await import('@anthropic-ai/sdk')).Anthropic({
+      ...clientOptions(headers),
+      apiKey,
+      authToken: null,
+      baseURL: endpoint,
+    });
   return {
     endpoint,
     ids,
     takesImages: true,
     send: overHttp(messagesDialect(load), { ...patience, secrets: [apiKey] }),
     // What goes wrong here is reported by the first request.
-    warmUp: () => void (hasRoomForWebAssembly() && load().catch(() => undefined)),
+    warmUp: () => void (hasRoomForWebAssembly() && import('@anthropic-ai/sdk').catch(() => undefined)),
   };
 }

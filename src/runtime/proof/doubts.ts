@@ -1,3 +1,4 @@
+import { holdsWord } from '../../base/text';
 import type { Tree } from '../../change/tree';
 import type { Draft } from './draft';
 import { IN_JAVASCRIPT } from './runners/javascript';
@@ -21,8 +22,6 @@ const MISSING_NAMES = [
   /(\w+)(?:\.__init__)?\(\) (?:missing \d|takes (?:\d|no|from)|got (?:an unexp|multiple))/,
 ];
 
-const wordsOf = (text: string): string[] => text.match(/[\w$]+/g) ?? [];
-
 /** A copy has no ignored file, and no package that is not installed. */
 export const tellsOfMissingFile = (message: string): boolean => MISSING_FILE.test(message);
 
@@ -38,7 +37,8 @@ export function mayHideCrash(message: string, { path, content }: Pick<Draft, 'pa
 
 /** Whether a failure says that a name in the draft is not there, or is called wrongly. */
 export function tellsOfMissingName(message: string, content: string): boolean {
-  return MISSING_NAMES.some((pattern) => wordsOf(content).includes(pattern.exec(message)?.[1] ?? ''));
+  const names = MISSING_NAMES.flatMap((pattern) => pattern.exec(message)?.[1] ?? []);
+  return names.some((name) => holdsWord(content, name));
 }
 
 /** Whether the draft takes a name from one of the project's modules that neither side has. JavaScript lets it. */
@@ -48,7 +48,6 @@ export async function importsUnknownName(content: string, sides: Tree[]): Promis
     list.split(',').flatMap((item) => /^\s*(?!type |default\b)(\w+)/.exec(item)?.[1] ?? []),
   );
   if (names.length === 0) return false;
-  const mentions = await Promise.all(sides.map((side) => side.search(names, { wholeWord: true })));
-  const known = new Set(mentions.flat().flatMap(({ text }) => wordsOf(text)));
-  return names.some((name) => !known.has(name));
+  const mentions = (await Promise.all(sides.map((side) => side.search(names, { wholeWord: true })))).flat();
+  return names.some((name) => !mentions.some(({ text }) => holdsWord(text, name)));
 }

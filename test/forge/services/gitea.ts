@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { eventually } from '../../support/eventually';
+import { freePort } from '../../support/free-port';
 import { cleanEnv, scratchFolder } from '../../support/repository';
 
 const PASSWORD = 'only-for-this-test-1';
@@ -33,14 +33,6 @@ ENABLED = false
 [log]
 LEVEL = Error
 `;
-
-async function freePort() {
-  const server = createServer();
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 /** A real Gitea on loopback. `team` owns a repository, to which `bot` and `writer` may write, and `reader` may not. */
 export async function startGitea() {
