@@ -23,6 +23,30 @@ export const QUIET_SETTINGS = {
   'editor.cursorBlinking': 'solid',
 };
 
+/** Work of the editor's own that no test looks at. Screenshots for a person, with ALL_THEMES, keep it. */
+const LEAN_SETTINGS = {
+  'editor.maxTokenizationLineLength': 1,
+  'editor.experimental.asyncTokenization': false,
+  'editor.stickyScroll.enabled': false,
+  'editor.occurrencesHighlight': 'off',
+  'editor.colorDecorators': false,
+  'editor.links': false,
+  'editor.folding': false,
+  'editor.lightbulb.enabled': 'off',
+  'editor.quickSuggestions': { other: 'off' },
+  'editor.unicodeHighlight.ambiguousCharacters': false,
+  'editor.unicodeHighlight.invisibleCharacters': false,
+  'breadcrumbs.enabled': false,
+  'workbench.editor.languageDetection': false,
+  'workbench.localHistory.enabled': false,
+  'workbench.commandPalette.experimental.enableNaturalLanguageSearch': false,
+  'remote.autoForwardPorts': false,
+  'scm.diffDecorations': 'none',
+  'git.blame.statusBarItem.enabled': false,
+  'git.decorations.enabled': false,
+  'git.diagnosticsCommitHook.enabled': false,
+};
+
 /** The programs to drive, or undefined when this machine cannot have both. */
 export function findCodeServer() {
   const browser = findChromium();
@@ -60,7 +84,7 @@ export async function startCodeServer(
     mkdirSync(join(home, 'data', 'User'), { recursive: true });
     writeFileSync(
       join(home, 'data', 'User', 'settings.json'),
-      JSON.stringify({ ...QUIET_SETTINGS, ...settings }),
+      JSON.stringify({ ...QUIET_SETTINGS, ...(!process.env.ALL_THEMES && LEAN_SETTINGS), ...settings }),
     );
   }
   configure();

@@ -39,6 +39,8 @@ async function inCodeServer(programs, { extension, suite, workspace, results }, 
       ['extensionDevelopmentPath', remote(extension)],
       ['extensionTestsPath', remote(suite)],
     ]);
+    // Nobody looks at this window, and a small one is quicker to draw.
+    await page.setViewportSize({ width: 600, height: 400 });
     await page.goto(`${url}/?${new URLSearchParams({ folder: workspace, payload })}`);
     // However slow the machine is, the suite is waited for while its tests keep ending.
     const progress = () => statSync(`${results}.part`, { throwIfNoEntry: false })?.size;
