@@ -127,24 +127,24 @@ export class Reviews implements vscode.Disposable {
     return this.remember(root, { attempt: attempt && { ...attempt, scope: withoutText(attempt.scope) } });
   }
 
-  /** Draws one repository's reports anew under today's dismissals and ticks. By default all, since worktrees share those. */
-  refresh(only?: vscode.Uri): Promise<void> {
+  /** Draws a repository's reports anew under today's dismissals and ticks. Its other worktrees watch their shared ledger. */
+  refresh(root: vscode.Uri | undefined): Promise<void> {
     // In turn, so that an older reading never lands on a newer one.
-    const redraw = (): Promise<void> => this.redraw(only ? [this.of(only)] : this.all());
+    const redraw = async (): Promise<void> => {
+      if (root) await this.redraw(root);
+      this.recordsChanged.fire();
+    };
     return (this.refreshing = this.refreshing.then(redraw, redraw));
   }
 
-  private async redraw(repositories: RepositoryReview[]): Promise<void> {
-    for (const { root } of repositories) {
-      const asItStands = await this.records.standing(root);
-      for (const name of ['report', 'past'] as const) {
-        const report = this.of(root)[name];
-        const review = report && asItStands(report.review);
-        if (review && JSON.stringify(review) !== JSON.stringify(report.review))
-          this.update(root, { [name]: { ...report, review } });
-      }
+  private async redraw(root: vscode.Uri): Promise<void> {
+    const asItStands = await this.records.standing(root);
+    for (const name of ['report', 'past'] as const) {
+      const report = this.of(root)[name];
+      const review = report && asItStands(report.review);
+      if (review && JSON.stringify(review) !== JSON.stringify(report.review))
+        this.update(root, { [name]: { ...report, review } });
     }
-    this.recordsChanged.fire();
   }
 
   /** Brings back what was shown before the window was reloaded. */

@@ -46,7 +46,7 @@ export class Asker implements vscode.Disposable {
       };
       await this.reviewer.callEngine('ask', root, request, { signal: run.signal, emit: () => undefined });
     } finally {
-      await this.reviews.refresh();
+      await this.reviews.refresh(root);
       this.running.delete(keyOf(target));
       const others = Object.entries(this.reviews.of(root).asking ?? {}).filter(([id]) => id !== finding.id);
       this.reviews.update(root, { asking: Object.fromEntries(others) });

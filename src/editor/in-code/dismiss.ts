@@ -33,7 +33,7 @@ export async function dismissFinding(target: Target, reviews: Reviews, forTeam: 
     reviews.update(root, {
       progress: { ...progress, findings: progress.findings.filter(({ id }) => id !== finding.id) },
     });
-  await reviews.refresh();
+  await reviews.refresh(root);
   const dismissed = targetsOf(reviews.of(root)).find((one) => one.finding.id === finding.id) ?? target;
   void vscode.window
     .showInformationMessage(
@@ -54,7 +54,7 @@ export async function dismissFinding(target: Target, reviews: Reviews, forTeam: 
 export async function undoDismissal({ root, finding }: Target, reviews: Reviews): Promise<void> {
   const site = { folder: root.fsPath, gitPath: await gitPath() };
   const { team } = await (await loadEngine()).undoDismissal(site, finding);
-  await reviews.refresh();
+  await reviews.refresh(root);
   if (team) {
     void vscode.window.showInformationMessage(
       `The dismissal is out of ${TEAM_DISMISSALS}. If it was committed, reviews honour it until you commit this too.`,

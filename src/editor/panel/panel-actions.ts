@@ -51,7 +51,7 @@ export class PanelActions {
         return typeInTerminal(root, deferral?.commands[message.index]);
       case 'markUat':
         if (report && deferral) await this.records.tick(root, report.review, deferral, message.result);
-        return this.reviews.refresh();
+        return this.reviews.refresh(root);
       case 'copyMarkdown':
         return (
           report &&

@@ -31,6 +31,8 @@ beforeEach(() => {
 });
 
 afterEach(async () => {
+  // Toasts would pile up, and the editor lays them all out for each new one.
+  await vscode.commands.executeCommand('notifications.clearAll');
   await vscode.workspace.saveAll();
   await vscode.commands.executeCommand('workbench.action.closeAllEditors');
   for (const { rootUri } of opened.splice(0)) await vscode.commands.executeCommand('git.close', rootUri);
@@ -84,6 +86,23 @@ class OpenRepository extends Repository {
     return actions.find(({ title }) => title.startsWith(`${label}: `))?.command;
   }
 
+  async open() {
+    const git = (await vscode.extensions.getExtension('vscode.git').activate()).getAPI(1);
+    this.scm = await eventually(
+      async () => (await git.openRepository(vscode.Uri.file(this.root))) ?? assert.fail('not open'),
+    );
+    this.scm.inputBox.value = 'Apply the discount';
+    opened.push(this.scm);
+    return this;
+  }
+
+  /** A second worktree, on the branch `other`. */
+  openWorktree() {
+    const root = `${this.root}-worktree`;
+    this.git('worktree', 'add', '-q', '-b', 'other', root);
+    return Object.assign(Object.create(this), { root }).open();
+  }
+
   /** Oldest first. */
   audits(folder = this.path('.review-deep')) {
     const files = readdirSync(folder).filter((file) => /^\d.*\.json$/.test(file));
@@ -91,16 +110,9 @@ class OpenRepository extends Repository {
   }
 }
 
-export async function openRepository(before, after) {
+export function openRepository(before, after) {
   const root = mkdtempSync(join(vscode.workspace.workspaceFolders[0].uri.fsPath, 'repository-'));
-  const repository = new OpenRepository(root).commit(before).stage(after);
-  const git = (await vscode.extensions.getExtension('vscode.git').activate()).getAPI(1);
-  repository.scm = await eventually(
-    async () => (await git.openRepository(vscode.Uri.file(root))) ?? assert.fail('not open'),
-  );
-  repository.scm.inputBox.value = 'Apply the discount';
-  opened.push(repository.scm);
-  return repository;
+  return new OpenRepository(root).commit(before).stage(after).open();
 }
 
 export const run = ({ command, arguments: args }) => vscode.commands.executeCommand(command, ...args);

@@ -76,6 +76,16 @@ describe("A finding's life", () => {
           assert.deepEqual([back.severity, back.message], [severity, message]);
         });
 
+    it('hides a dismissed Block in another worktree too', async () => {
+      const other = await repository.openWorktree();
+      other.stage(AFTER);
+      await review(WRONG_SIGN);
+      await other.click('reviewStaged');
+      await other.expectMarkers('cart.js', [3]);
+      await dismiss(3);
+      await other.expectMarkers('cart.js', []);
+    });
+
     it('shows another Block on the line of a dismissed one', async () => {
       await review(WRONG_SIGN);
       await repository.expectMarkers('cart.js', [3]);

@@ -123,25 +123,19 @@ describe('Other ways to review', () => {
       await openRepository(BEFORE, AFTER),
       await openRepository({ 'a.js': 'run();\n' }, {}),
     ];
-    const worktree = `${first.root}-worktree`;
-    first.git('worktree', 'add', '-q', '-b', 'other', worktree);
-    const inWorktree = vscode.Uri.joinPath(vscode.Uri.file(worktree), 'cart.js');
-    const git = vscode.extensions.getExtension('vscode.git').exports.getAPI(1);
-    const scm = await eventually(
-      async () => (await git.openRepository(vscode.Uri.file(worktree))) ?? assert.fail(),
-    );
-    scm.inputBox.value = 'Apply the discount';
-    const selection = [first.uri('cart.js'), second.uri('a.js'), inWorktree];
+    const worktree = await first.openWorktree();
+    const selection = [first.uri('cart.js'), second.uri('a.js'), worktree.uri('cart.js')];
     await vscode.commands.executeCommand('reviewDeep.reviewFiles', selection[0], selection);
-    const scopes = [first.audits(), second.audits(), first.audits(`${worktree}/.review-deep`)].map(
-      ([{ scope }]) => [scope.mode, scope.branch, scope.changed_files],
-    );
+    const scopes = [first.audits(), second.audits(), worktree.audits()].map(([{ scope }]) => [
+      scope.mode,
+      scope.branch,
+      scope.changed_files,
+    ]);
     assert.deepEqual(scopes, [
       ['files', 'main', ['cart.js']],
       ['files', 'main', ['a.js']],
       ['files', 'other', ['cart.js']],
     ]);
-    await vscode.commands.executeCommand('git.close', vscode.Uri.file(worktree));
   });
 
   it('lets an agent read the findings, of open repositories only', async () => {
