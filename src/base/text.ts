@@ -73,6 +73,11 @@ export function squash(text: string): string {
   return text.replace(/\s+/g, '');
 }
 
+/** With one space for each run of whitespace, and none at the ends. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
 export function isHttpUrl(text: string): boolean {
   return /^https?:\/\//i.test(text) && URL.canParse(text);
 }

@@ -50,5 +50,6 @@ function flagsOf(options: Record<string, unknown>, settings: string[]): string {
     .join('');
 }
 
-const quoted = (word: string): string =>
+/** As a shell takes it. */
+export const quoted = (word: string): string =>
   /^[\w:./,@=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -10,7 +10,7 @@ import { requestFrom, type ReviewRequest } from '../review';
 import { commonFirst, setting, valuesOf, type Filled, type Given, type Setting } from '../settings/setting';
 import { RUNTIME, SETTINGS } from '../settings/table';
 import { ABOUT, EXIT_CODES } from './help';
-import { SCOPE_FORMS, scopeOf } from './scope-argument';
+import { pullNumberIn, SCOPE_FORMS, scopeOf } from './scope-argument';
 
 const MODEL_ID_FORM = `use TIER=ID, with a tier from ${TIERS.join(', ')}`;
 
@@ -161,8 +161,9 @@ function optionOf(
 }
 
 function numberOf(text: string): number {
-  if (!/^#?[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Use a pull request's number.");
-  return Number(text.replace('#', ''));
+  const number = pullNumberIn(text);
+  if (!number) throw new InvalidArgumentError("Use a pull request's number.");
+  return number;
 }
 
 function valueOf(text: string, schema: z.ZodType, earlier?: object): unknown {

@@ -11,12 +11,17 @@ export const SCOPE_FORMS =
   'staged, working, uncommitted, branch[:BASE], all[:BASE], A..B, A...B, commit:REV, a pull request number, ' +
   'patch:FILE, - (a patch on standard input), files:A,B or since-last';
 
+export function pullNumberIn(text: string): number | undefined {
+  return /^#?[1-9]\d{0,8}$/.test(text) ? Number(text.replace('#', '')) : undefined;
+}
+
 /** The scope that `--diff` names. Paths start at the folder. */
 export async function scopeOf(text: string, folder: string): Promise<Scope> {
   if (text === 'staged' || text === 'working' || text === 'uncommitted') return { kind: text };
   if (text === 'branch' || text === 'all' || text === 'since-last') return { kind: text };
   if (text === '-' || text === 'patch:-') return patchIn('standard input', buffer(process.stdin));
-  if (/^#?[1-9]\d{0,8}$/.test(text)) return { kind: 'pr', number: Number(text.replace('#', '')) };
+  const number = pullNumberIn(text);
+  if (number) return { kind: 'pr', number };
 
   const [, prefix, value = ''] = /^(branch|all|commit|patch|files):(.*)$/s.exec(text) ?? [];
   if (value && (prefix === 'branch' || prefix === 'all')) return { kind: prefix, base: value };

@@ -20,7 +20,8 @@ export function printColoured(text: string): void {
   stdout.write(text);
 }
 
-export function hasColour({ NO_COLOR, FORCE_COLOR, TERM } = process.env): boolean {
+export function hasColour(): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
   return FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(process.stdout.isTTY) && TERM !== 'dumb';
 }

@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import picocolors from 'picocolors';
 import { formatPlace, type Place } from '../base/place';
-import { inert, plural, showControls, truncate } from '../base/text';
+import { inert, oneLine, plural, showControls, truncate } from '../base/text';
 import type { Finding } from '../findings/finding';
 import { checkedInWords, comparisonInWords, rulesInWords, verdictInWords } from '../report/in-words';
 import {
@@ -58,7 +58,7 @@ export function renderText(
     dismissed > 0 ? `${plural(dismissed, 'finding')} ${dismissed > 1 ? 'are' : 'is'} dismissed.` : '';
   const sections = [
     ...inFull.map((finding) => findingLines(finding, review, pen)),
-    open.filter((one) => !inFull.includes(one)).map((finding) => oneLine(finding, pen)),
+    open.filter((one) => !inFull.includes(one)).map((finding) => shortLine(finding, pen)),
     deferrals.flatMap(({ reason, toVerify, commands }) => [
       ...labelled('To confirm:', reason, pen.cyan, pen),
       ...wrapped(toVerify, pen, '  '),
@@ -87,7 +87,7 @@ function toneOf({ severity }: Finding, { red, yellow, blue }: Pen): Paint {
   return { Block: red, Nit: yellow, FYI: blue }[severity];
 }
 
-function oneLine(finding: Finding, pen: Pen): string {
+function shortLine(finding: Finding, pen: Pen): string {
   const { severity, place, title } = finding;
   return `${pen.bold(toneOf(finding, pen)(`${severity}:`))} ${safe(title)} ${pen.dim(inert(pen.placeOf(place)))}`;
 }
@@ -157,7 +157,7 @@ function columnsOf(text: string): number {
 }
 
 const codeLine = (line: string): string => inert(line.replace(/\r$/, '').replaceAll('\t', '    '));
-const safe = (text: string): string => inert(text.replace(/\s+/g, ' ').trim());
+const safe = (text: string): string => inert(oneLine(text));
 
 function labelled(
   label: string,

@@ -1,5 +1,5 @@
 import { flatMapInSteps, heedCancel } from '../base/cancellable';
-import { remember } from '../base/collections';
+import { remember, unique } from '../base/collections';
 import { isProse, isTest } from '../change/file-kinds';
 import { isSearchable } from './code/names';
 import { rowsWithLines, someRows } from './diff-rows';
@@ -33,7 +33,7 @@ export async function otherSides(parts: Piece[][], chars: number): Promise<Piece
 
   return flatMapInSteps(parts, (own) => {
     const isOwn = new Set(own);
-    const shared = [...new Set(own.flatMap((piece) => [...(namesIn.get(piece) ?? [])]))]
+    const shared = unique(own.flatMap((piece) => [...(namesIn.get(piece) ?? [])]))
       .map((name) => uses.get(name) ?? [])
       .filter((users) => users.length <= MAX_FILES)
       .sort((a, b) => a.length - b.length);

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
+import { unique } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { readText } from '../base/files';
 import { globMatcher } from '../base/globs';
@@ -40,7 +41,7 @@ async function lookUp(reference: string, folders: string[], read: Read): Promise
     if (!step) {
       const found =
         steps.length > 0
-          ? `It has ${listNames([...new Set(steps.map((other) => other.id))], 20)}.`
+          ? `It has ${listNames(unique(steps.map((other) => other.id)), 20)}.`
           : 'It has no `### Step <id>:` heading or table of steps.';
       return { path, id, problem: `${path} has no step ${id}. ${found}` };
     }

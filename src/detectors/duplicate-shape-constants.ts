@@ -1,7 +1,7 @@
 import { flatMapInSteps, heedCancel } from '../base/cancellable';
 import { groupBy, minBy, unique } from '../base/collections';
 import { formatPlace, type Place } from '../base/place';
-import { splitLines } from '../base/text';
+import { splitLines, squash } from '../base/text';
 import { isMinified, isTest } from '../change/file-kinds';
 import { membersOf, type Definition } from '../context/code/definition';
 import { languageOf } from '../languages/list';
@@ -131,8 +131,7 @@ function shapeOf(
   if (size && DIMENSION.test(name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase()))
     return { name, place, parts: [name, size] };
   const parts = [...value.matchAll(STRING)].map(([, , part = '']) => part);
-  const isList =
-    parts.length >= MIN_MEMBERS && LIST_OF_STRINGS.test(value.replace(STRING, '§').replace(/\s+/g, ''));
+  const isList = parts.length >= MIN_MEMBERS && LIST_OF_STRINGS.test(squash(value.replace(STRING, '§')));
   return isList ? { name, place, parts } : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { showControls } from '../base/text';
+import { oneLine, showControls } from '../base/text';
 
 /** A notification turns `[text](command:…)` into a link, and a message can quote a file name or git. */
 export function withoutLinks(text: string): string {
@@ -7,5 +7,5 @@ export function withoutLinks(text: string): string {
 
 /** Text from a model or a file as one line for a label or a notification, where it makes no link and no `$(icon)`. */
 export function plain(text: string): string {
-  return withoutLinks(showControls(text.replace(/\s+/g, ' ').trim())).replaceAll('$(', '$\u200b(');
+  return withoutLinks(showControls(oneLine(text))).replaceAll('$(', '$\u200b(');
 }

@@ -115,7 +115,7 @@ function shows({ pieces, related = '' }: Material, { file, start }: Place): bool
 }
 
 export function exhibitsOf(findings: Finding[]): Exhibit[] {
-  return [...new Set(findings.flatMap(membersOf).flatMap(({ finder }) => finder.exhibit ?? []))];
+  return unique(findings.flatMap(membersOf).flatMap(({ finder }) => finder.exhibit ?? []));
 }
 
 export function candidateBlock(finding: Finding, rivals: Finding[]): string {

@@ -7,7 +7,7 @@ import type { Comment, Job, Pull, Remark } from './forge';
 
 /** A deleted account has no login. */
 export const userSchema = z.object({ login: z.string() }).catch({ login: '' });
-const side = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ id: z.number() }).nullish() });
+const side = z.object({ ref: z.string(), sha: z.string() });
 
 export const pullSchema = z.object({
   title: z.string(),
@@ -32,7 +32,6 @@ export function pullOf(given: z.infer<typeof pullSchema>, number: number, filesP
     headRef: `refs/pull/${number}/head`,
     baseBranch: base.ref,
     baseCommit: base.sha,
-    isFromFork: head.repo?.id !== base.repo?.id,
     filesUrl: url.replace(/\/pulls?\/\d+$/, filesPath),
   };
 }

@@ -10,7 +10,6 @@ export interface Pull {
   headRef: string;
   baseBranch: string;
   baseCommit?: string;
-  isFromFork: boolean;
   /** A commit id and a path after this make the link to a file. */
   filesUrl: string;
 }

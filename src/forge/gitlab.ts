@@ -34,8 +34,6 @@ const requestSchema = z.object({
   web_url: z.string().catch(''),
   sha: z.string(),
   target_branch: z.string(),
-  source_project_id: z.number().nullish(),
-  target_project_id: z.number().nullish(),
   /** GitLab fills these in a moment after a push. */
   diff_refs: z
     .object({ base_sha: z.string(), start_sha: z.string(), head_sha: z.string() })
@@ -70,7 +68,6 @@ function gitlab(client: Client, api: string, project: string, iid: number): Forg
         headRef: `refs/merge-requests/${iid}/head`,
         baseBranch: rest.target_branch,
         baseCommit: diff_refs?.base_sha,
-        isFromFork: rest.source_project_id !== rest.target_project_id,
         filesUrl: rest.web_url.replace(/\/merge_requests\/\d+$/, '/blob'),
       };
     },

@@ -1,7 +1,7 @@
 import '../base/zod';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import * as z from 'zod';
-import { defined } from '../base/collections';
+import { defined, unique } from '../base/collections';
 import { reviewError } from '../base/errors';
 import { truncate } from '../base/text';
 import type { Repository } from '../change/repository';
@@ -102,8 +102,7 @@ export async function memoryAfter(
   const toConfirm = review.deferrals.map(
     ({ reason, toVerify }) => `${reason.replace(/\.$/, '')}. ${toVerify}`,
   );
-  const latest = (items: string[]): string[] =>
-    [...new Set(items.map((item) => truncate(item, 400)))].slice(-20);
+  const latest = (items: string[]): string[] => unique(items.map((item) => truncate(item, 400))).slice(-20);
   return {
     version: 1,
     number,

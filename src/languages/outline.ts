@@ -1,3 +1,4 @@
+import { unique } from '../base/collections';
 import type { Declaration, Identity, Parameter } from './language';
 import { childrenOf, fieldOf, type SyntaxNode } from './nodes';
 
@@ -11,7 +12,7 @@ export function usualIdentity(
 }
 
 export function usualDecorators({ node, outer }: Declaration): SyntaxNode[] {
-  return [...new Set([outer, node])]
+  return unique([outer, node])
     .flatMap(childrenOf)
     .filter(({ type }) => /^(decorator|attribute_list)$/.test(type));
 }

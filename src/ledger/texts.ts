@@ -1,5 +1,6 @@
 import { mkdir, readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import pLimit from 'p-limit';
+import { unique } from '../base/collections';
 import { decodeText } from '../base/decode';
 import { writeAtomically } from '../base/files';
 import { hashOf } from '../base/hash';
@@ -43,7 +44,7 @@ export function citedFiles({
 }: Pick<Review, 'findings' | 'deferrals'> & Partial<Review>): string[] {
   const clauses = plan?.done_when.map(({ file_line }) => ({ place: parsePlace(file_line ?? '') })) ?? [];
   const cited = [...findings, ...findings.flatMap(evidenceFor), ...deferrals, ...clauses];
-  return [...new Set(cited.flatMap(({ place }) => place?.file || []))];
+  return unique(cited.flatMap(({ place }) => place?.file || []));
 }
 
 /** Undefined for a text that was never kept, or is kept no longer. One that comes from git is redacted like the rest. */

@@ -1,5 +1,6 @@
 import '../base/zod';
 import * as z from 'zod';
+import { unique } from '../base/collections';
 
 export const RISK_SIGNALS = [
   'schema-change',
@@ -33,7 +34,7 @@ export type ChangeMap = z.infer<typeof changeMapSchema>;
 /** One map for a change that was classified in parts. */
 export function joinChangeMaps(maps: ChangeMap[]): ChangeMap | null {
   if (maps.length === 0) return null;
-  const all = <T>(listOf: (map: ChangeMap) => T[]): T[] => [...new Set(maps.flatMap(listOf))];
+  const all = <T>(listOf: (map: ChangeMap) => T[]): T[] => unique(maps.flatMap(listOf));
   return {
     intent: all((map) => [map.intent]).join(' '),
     components: all((map) => map.components),

@@ -1,4 +1,4 @@
-import { showControls } from '../base/text';
+import { oneLine, showControls } from '../base/text';
 
 // Quoted and model-written text must stay text wherever Markdown is rendered.
 
@@ -9,7 +9,7 @@ const MARKUP = /[\\[\]<*~]|&(?=[#\w]+;)|(?<![a-z\d])_|_(?![a-z\d])/gi;
 
 /** One line of Markdown that cannot become a link, an image, HTML or a new block. Code spans are kept. */
 export function inline(text: string): string {
-  const parts = showControls(text.replace(/\s+/g, ' ').trim()).split(CODE_SPAN_OR_ADDRESS);
+  const parts = showControls(oneLine(text)).split(CODE_SPAN_OR_ADDRESS);
   const escaped = parts.map((part, i) => {
     if (i % 2 === 1) return part.startsWith('`') ? part : `\`${part}\``;
     return part.replace(MARKUP, '\\$&').replaceAll('`', "'");

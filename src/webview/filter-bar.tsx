@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
+import { unique } from '../base/collections';
 import { SEVERITIES } from '../base/severity';
 import { plural, showControls } from '../base/text';
 import { isOpen, type Finding } from '../findings/finding';
@@ -38,7 +39,7 @@ export function FilterBar({ all, matching, filter, onChange }: Props): JSX.Eleme
       <Choice
         label="Lens"
         all="All lenses"
-        options={[...new Set(all.flatMap(lensesOf))]}
+        options={unique(all.flatMap(lensesOf))}
         value={filter.lens}
         onChange={(lens) => onChange({ ...filter, lens })}
       />

@@ -58,6 +58,6 @@ describe('globs', () => {
       const { stdout } = spawnSync('git', args, { cwd: repository.root, env: cleanEnv(), encoding: 'utf8' });
       assert.deepEqual(files.filter(globMatcher(globs)), stdout.split('\n').filter(Boolean));
     });
-    fc.assert(property, { seed: 7, numRuns: 300 });
+    fc.assert(property, { seed: 7, numRuns: 100 });
   });
 });

@@ -35,10 +35,10 @@ describe('hooks', () => {
 
   it('keep the flags that they were installed with', async () => {
     const repository = cartChange();
-    const flags = ['--fail-on', 'never', '--no-cache', '--output-dir', "Tom's $audits"];
+    const flags = ['--fail-on', 'never', '--no-cache', '--output-dir', "Tom's \\ $audits"];
     assert.equal((await install(repository, ...flags)).code, 0);
     assert.equal((await commit(repository)).code, 0);
-    assert.ok(existsSync(repository.path("Tom's $audits")));
+    assert.ok(existsSync(repository.path("Tom's \\ $audits")));
     assert.match((await install(repository, ...flags)).stdout, /already/);
     assert.match((await install(repository, '--mode', 'deep')).stderr, /Add the flags there/);
   });

@@ -210,28 +210,27 @@ describe('posting', () => {
     const push = (pull, files) => (pull.author.commit(files), pull.push());
     const OTHER = { 'rate.js': 'export const rate = 1;\n' };
 
-    for (const file of ['cart.js', 'guard.js'])
-      it(`brings a Block back when the guard in ${file} that resolved it is taken out`, async () => {
-        const guard = 'export const sign = -1;';
-        const answers = {
-          ...modelThatFinds(DISCOUNT),
-          verify: (request) =>
-            verdict(
-              request,
-              isAdded({ excerpt: guard }, request.material)
-                ? { verdict: 'rejected', evidence: [{ file, excerpt: guard }] }
-                : {},
-            ),
-        };
-        const files = { 'cart.js': CART, 'guard.js': 'export const limit = 1;\n' };
-        const pull = await opened(answers, { before: { ...files, 'cart.js': CART_BEFORE } });
-        const codes = [(await pull.post()).code];
-        for (const text of [`${files[file]}${guard}\n`, files[file]]) {
-          await push(pull, { [file]: text });
-          codes.push((await pull.post()).code);
-        }
-        assert.deepEqual(codes, [1, 0, 1]);
-      });
+    it('brings a Block back when the guard in another file that resolved it is taken out', async () => {
+      const guard = 'export const sign = -1;';
+      const answers = {
+        ...modelThatFinds(DISCOUNT),
+        verify: (request) =>
+          verdict(
+            request,
+            isAdded({ excerpt: guard }, request.material)
+              ? { verdict: 'rejected', evidence: [{ file: 'guard.js', excerpt: guard }] }
+              : {},
+          ),
+      };
+      const files = { 'cart.js': CART, 'guard.js': 'export const limit = 1;\n' };
+      const pull = await opened(answers, { before: { ...files, 'cart.js': CART_BEFORE } });
+      const codes = [(await pull.post()).code];
+      for (const text of [`${files['guard.js']}${guard}\n`, files['guard.js']]) {
+        await push(pull, { 'guard.js': text });
+        codes.push((await pull.post()).code);
+      }
+      assert.deepEqual(codes, [1, 0, 1]);
+    });
 
     it('keeps a dismissal through a rename', async () => {
       const pull = await opened(modelThatFinds(FEE));

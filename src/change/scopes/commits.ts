@@ -44,6 +44,7 @@ export async function allChanges(given: string | undefined, store: ObjectStore):
   };
 }
 
+/** Ledgers are stored under these words, so they must not change. */
 export const pullLabel = (number: number): string => `changes in pull request ${number}`;
 
 /** Its rules are always those of the merge base, which its author cannot change. */

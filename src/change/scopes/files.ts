@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { unique } from '../../base/collections';
 import { reviewError, ReviewError } from '../../base/errors';
 import { isInside } from '../../base/locations';
 import { listNames } from '../../base/text';
@@ -25,7 +26,7 @@ export async function fileChanges(given: string[], store: ObjectStore): Promise<
 
   const isNamed = (path: string, among = names): boolean =>
     among.some((name) => !name || path === name || path.startsWith(`${name}/`));
-  const known = [...new Set([...committed.keys(), ...working.keys()])];
+  const known = unique([...committed.keys(), ...working.keys()]);
   const everyPath = [...known, ...uncopied.map(({ path }) => path)];
   const missing = names.find((name) => !everyPath.some((path) => isNamed(path, [name])));
   if (missing !== undefined) {

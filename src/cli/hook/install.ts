@@ -1,11 +1,12 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { chmod, mkdir, stat, writeFile } from 'node:fs/promises';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { messageOf, reviewError } from '../../base/errors';
 import { readText } from '../../base/files';
 import { isInside } from '../../base/locations';
 import { findRepository } from '../../review';
 import { EXIT } from '../exit-code';
+import { quoted } from '../next-steps';
 import { print } from '../terminal';
 import type { Hook } from './run';
 
@@ -82,7 +83,9 @@ export async function installHook(hook: Hook, flags: string[]): Promise<number> 
 
 /** An editor's git may have another PATH, so a private hook also knows where this program is. */
 function scriptOf(words: string, isShared: boolean): string {
-  const [node, program] = [process.execPath, process.argv[1]].map(quoted);
+  const [node, program] = [process.execPath, process.argv[1] ?? ''].map((path) =>
+    quoted(path.replaceAll(sep, '/')),
+  );
   const lines = [
     '#!/bin/sh',
     '# Review Deep. Flags go in here, such as --mode standard or --fail-on verdict.',
@@ -92,10 +95,6 @@ function scriptOf(words: string, isShared: boolean): string {
     'echo "review-deep is not installed, so nothing was reviewed." >&2',
   ];
   return `${lines.join('\n')}\n`;
-}
-
-function quoted(word = ''): string {
-  return /^[\w=./-]+$/.test(word) ? word : `'${word.replaceAll('\\', '/').replaceAll("'", "'\\''")}'`;
 }
 
 function say(...lines: (string | false)[]): number {

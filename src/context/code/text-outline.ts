@@ -1,4 +1,4 @@
-import { indentOf } from '../../base/text';
+import { indentOf, squash } from '../../base/text';
 import { isProse, isSource } from '../../change/file-kinds';
 import { MAX_DEPTH, type Definition } from './definition';
 
@@ -85,7 +85,7 @@ export function textOutline(path: string, lines: string[]): Definition[] {
       ? { name: member, kind: open.length > 0 || !isCode ? ('member' as const) : ('variable' as const) }
       : isCode && headerOn(text);
     if (!found) return;
-    const signature = found.kind === 'function' ? text.replace(found.name, '').replace(/\s+/g, '') : '';
+    const signature = found.kind === 'function' ? squash(text.replace(found.name, '')) : '';
     const owner = open.map(({ name }) => name).join('.');
     const definition = {
       name: found.name,

@@ -1,4 +1,4 @@
-import { listNames, truncate } from '../../base/text';
+import { listNames, oneLine, truncate } from '../../base/text';
 import type { ProgramRun, RunOptions } from '../../base/process';
 import type { LintResult } from './lint-report';
 import type { Workspace } from './workspace';
@@ -44,7 +44,7 @@ export class Skipped extends Error {}
 export const IGNORED = 'ignored by its config. Take a file off the ignore list to have it linted.';
 
 export function failed(detail: string): string {
-  const said = truncate(detail.replace(/\s+/g, ' ').trim(), 400) || 'no message';
+  const said = truncate(oneLine(detail), 400) || 'no message';
   return `it failed (${said}). Run it by hand and mend what it reports.`;
 }
 

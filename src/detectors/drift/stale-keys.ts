@@ -1,3 +1,4 @@
+import { escaped } from '../../base/text';
 import { removedLines, type FileChange, type NumberedLine } from '../../change/change';
 import { isProductCode } from '../../change/file-kinds';
 import type { Match } from '../../change/tree';
@@ -13,7 +14,7 @@ const READS_BEFORE =
 const WRITES_BEFORE = /(\b(emit|publish|dispatch|trigger|fire|send|put|set)\w*\(\s*|\b(json|yaml):)$/i;
 
 function roleOf(text: string, key: string): 'reads' | 'writes' | 'other' | undefined {
-  const [before = '', after] = text.split(new RegExp(`["'\`]${key.replaceAll('.', '\\.')}["'\`]`));
+  const [before = '', after] = text.split(new RegExp(`["'\`]${escaped(key)}["'\`]`));
   if (after === undefined || isCommentLine(text)) return undefined;
   if (/[\w)\]]\[$/.test(before)) return /^\]\s*=(?!=)/.test(after) ? 'writes' : 'reads';
   if (READS_BEFORE.test(before)) return 'reads';

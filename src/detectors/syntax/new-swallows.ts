@@ -1,4 +1,5 @@
 import { flatMapInSteps, heedCancel } from '../../base/cancellable';
+import { squash } from '../../base/text';
 import type { Change, FileChange } from '../../change/change';
 import { isMinified, isTest } from '../../change/file-kinds';
 import { gapToChange } from '../../change/hunks-near';
@@ -73,5 +74,5 @@ function mayHoldSwallow(file: FileChange, harmless: RegExp): boolean {
 }
 
 function squeeze(lines: string[]): string {
-  return lines.join('').replace(/\s+/g, '');
+  return squash(lines.join(''));
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { unique } from '../../base/collections';
 import type { Severity } from '../../base/severity';
 import { showControls } from '../../base/text';
 import type { FixState } from '../../webview/messages';
@@ -75,8 +76,7 @@ export function follow(marker: Marker, lines: string[], edits: LineEdit[]): void
 
 export function diagnosticOf({ target: { finding }, related, range }: Marker): vscode.Diagnostic | undefined {
   if (!range) return undefined;
-  const message =
-    [...new Set([finding.title, finding.rationale])].filter(Boolean).join('\n') || finding.severity;
+  const message = unique([finding.title, finding.rationale]).filter(Boolean).join('\n') || finding.severity;
   const diagnostic = new vscode.Diagnostic(range, showControls(message), SEVERITIES[finding.severity]);
   return Object.assign(diagnostic, {
     source: 'Review Deep',

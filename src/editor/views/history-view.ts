@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { unique } from '../../base/collections';
 import { plural } from '../../base/text';
 import type { Review } from '../../report/review';
 import { dateOf } from '../../report/timestamp';
@@ -89,7 +90,7 @@ function dayOf(date: Date): string {
 }
 
 function dayRows(root: vscode.Uri, entries: Entry[]): Row[] {
-  return [...new Set(entries.map(({ date }) => dayOf(date)))].map((day, index) => {
+  return unique(entries.map(({ date }) => dayOf(date))).map((day, index) => {
     const own = entries.filter(({ date }) => dayOf(date) === day);
     const row = {
       id: `${root.toString()} ${day}`,

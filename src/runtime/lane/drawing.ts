@@ -1,4 +1,5 @@
 import type { CDPSession, Page } from 'playwright-core';
+import { oneLine } from '../../base/text';
 
 /** An element that is drawn, or a piece of text, whose tag is `#text`. */
 export interface Drawn {
@@ -83,7 +84,7 @@ async function snapshot(
         attributes: Object.fromEntries(
           pairs.flatMap((name, at) => (at % 2 ? [] : [[string(name), string(pairs[at + 1])]])),
         ),
-        text: isShown && tag === '#text' ? string(nodes.nodeValue?.[i]).replace(/\s+/g, ' ').trim() : '',
+        text: isShown && tag === '#text' ? oneLine(string(nodes.nodeValue?.[i])) : '',
         box: isShown ? { x, y, width, height } : undefined,
         isFixed: position === 'fixed' && tag !== '#text',
         parent,

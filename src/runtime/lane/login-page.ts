@@ -1,3 +1,4 @@
+import { sum } from '../../base/collections';
 import { closest, textOf, within, type Drawn } from './drawing';
 import * as SAYS from './login-words';
 
@@ -60,7 +61,7 @@ function asksForLogin(stage: Drawn, title: string, screen: Size): boolean {
   const texts = own
     .filter(({ text }) => text && !(text.length < MAX_GREETING_CHARS && SAYS.AROUND_LOGIN.test(text)))
     .filter((node) => !closest(node, (one) => notices.includes(one)));
-  const lengthOf = (some: Drawn[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
+  const lengthOf = (some: Drawn[]): number => sum(some.map(({ text }) => text.length));
 
   const isBare = lengthOf(texts) < BESIDE_A_DEMAND;
   const main = own.find((node) => /^(main|article)$/.test(node.tag) && textOf(node) !== '');
