@@ -17,8 +17,12 @@ export class DraftEditor implements vscode.Disposable {
 
   constructor(private readonly scratch: ScratchFiles) {}
 
-  /** The test's text as the user approved it, or undefined. */
-  async ask({ path, content, command }: DraftedTest, signal: AbortSignal): Promise<string | undefined> {
+  /** The test's text as the user approved it, or undefined. An approval counts from `onReady` on. */
+  async ask(
+    { path, content, command }: DraftedTest,
+    signal: AbortSignal,
+    onReady: () => void,
+  ): Promise<string | undefined> {
     const uri = this.scratch.add(path, content);
     const tabs = (): vscode.Tab[] =>
       openTabs().filter(
@@ -30,6 +34,7 @@ export class DraftEditor implements vscode.Disposable {
       const isApproved = await new Promise<boolean>((resolve, reject) => {
         this.setWaiting({ uri, command, document, approve: () => resolve(true) });
         if (signal.aborted) return resolve(false);
+        onReady();
         signal.addEventListener('abort', () => resolve(false));
         closing = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
           if (closed.length > 0 && tabs().length === 0) resolve(false);

@@ -32,13 +32,23 @@ export class FixPreview implements vscode.Disposable {
   private made: Change[] = [];
   private undoListener?: vscode.Disposable;
   private isApplying = false;
+  private busy = Promise.resolve();
 
   constructor(
     private readonly reviews: Reviews,
     private readonly scratch: ScratchFiles,
   ) {}
 
-  async show(root: vscode.Uri): Promise<void> {
+  /** Both the preview and the edits open editors, and a later opening would cancel an earlier one. */
+  private inTurn(job: () => Promise<void>): Promise<void> {
+    return (this.busy = this.busy.then(job, job));
+  }
+
+  show(root: vscode.Uri): Promise<void> {
+    return this.inTurn(() => this.open(root));
+  }
+
+  private async open(root: vscode.Uri): Promise<void> {
     const changes = await changesFor(root, this.reviews.of(root).report);
     const [first] = changes;
     if (!first) return;
@@ -58,7 +68,7 @@ export class FixPreview implements vscode.Disposable {
     // The second click of a double click.
     if (this.isApplying) return;
     this.isApplying = true;
-    await this.applyRest(root).finally(() => (this.isApplying = false));
+    await this.inTurn(() => this.applyRest(root)).finally(() => (this.isApplying = false));
   }
 
   private async applyRest(root: vscode.Uri): Promise<void> {

@@ -126,8 +126,9 @@ export class Prover implements vscode.Disposable {
         approveTest: async (draft) => {
           const { command, explanation, isSecond } = (attempt.shown = draft);
           const question = `Read the test, then [run it](command:reviewDeep.runDraftedTest) with: ${withoutLinks(command)}`;
-          enter('approving', question, { command, explanation, isSecond });
-          const approved = await this.drafts.ask(draft, run.signal);
+          const approved = await this.drafts.ask(draft, run.signal, () =>
+            enter('approving', question, { command, explanation, isSecond }),
+          );
           if (approved === undefined) return undefined;
           attempt.shown = { ...draft, content: approved };
           enter('running', 'Running the test with and without the change…');
