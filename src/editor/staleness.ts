@@ -20,6 +20,7 @@ export class Staleness implements vscode.Disposable {
   private readonly timers = new Map<string, NodeJS.Timeout>();
   /** By repository, the review that was last checked. */
   private readonly seen = new Map<string, string>();
+  private readonly watched = new Set<string>();
   private readonly listeners: vscode.Disposable[];
   private watchingGit?: Promise<void>;
 
@@ -39,11 +40,14 @@ export class Staleness implements vscode.Disposable {
   }
 
   /** A new report is checked at once: the content may have changed while it was being reviewed. */
-  private adopt({ root, report }: RepositoryReview): void {
-    const last = this.seen.get(root.toString());
-    if (!report || last === report.review.review_id) return;
-    this.seen.set(root.toString(), report.review.review_id);
-    if (!last) void this.watchLedger(root).catch((error) => this.log.warn(messageOf(error)));
+  private adopt({ root, report, past }: RepositoryReview): void {
+    const key = root.toString();
+    if ((report || past) && !this.watched.has(key)) {
+      this.watched.add(key);
+      this.watchLedger(root).catch((error) => this.log.warn(messageOf(error)));
+    }
+    if (!report || this.seen.get(key) === report.review.review_id) return;
+    this.seen.set(key, report.review.review_id);
     this.watchingGit ??= this.watchGit();
     this.schedule(root);
   }
