@@ -93,6 +93,7 @@ describe('Answering and teaching, as a user', function () {
     await editor.code('REVIEW.md').getByText('Rules for reviews').waitFor();
     assert.ok(!existsSync(repository.path('REVIEW.md')));
     await editor.screenshot('asking-rule');
+    await editor.code('REVIEW.md').click();
     await editor.page.keyboard.press('ControlOrMeta+s');
     await eventually(() => assert.ok(existsSync(repository.path('REVIEW.md'))));
 
@@ -136,6 +137,9 @@ describe('Answering and teaching, as a user', function () {
 
     const scrolled = () => editor.panel.locator('html').evaluate(({ scrollTop }) => scrollTop);
     const before = await scrolled();
+    await editor.page
+      .locator('.editor-group-container.active .tab.active', { hasText: 'Audit report' })
+      .waitFor();
     await editor.openFile('pay.js');
     await editor.page.locator('iframe.webview').waitFor({ state: 'hidden' });
     await editor.command('Review Deep: Open audit report');

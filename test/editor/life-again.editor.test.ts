@@ -112,8 +112,11 @@ describe("A finding's life: what is stored", function () {
       await editor.reload();
       await editor.button('Passed: M1', { pressed: true }).waitFor();
       await editor.treeRow('Review Findings', /Dismissed\s*2/).waitFor();
-      repository.write({ '.review/dismissed.json': '{}' });
-      await editor.treeRow('Review Findings', /Dismissed\s*1/).waitFor();
+      // Nothing shows when the new window has begun to watch the file.
+      await eventually(async () => {
+        repository.write({ '.review/dismissed.json': '{}' });
+        await editor.treeRow('Review Findings', /Dismissed\s*1/).waitFor({ timeout: 5000 });
+      }, 60_000);
     });
   });
 

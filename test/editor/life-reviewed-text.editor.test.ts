@@ -133,8 +133,7 @@ describe("A finding's life: the reviewed text", function () {
     await editor.review();
     await editor.verdict('Pass').waitFor();
     await editor.command('Source Control: Focus on Review History View');
-    await editor.treeRow('Review History', '1 Block').first().click();
-    await editor.inPanel('Saved report').waitFor();
+    await editor.openFromHistory(editor.treeRow('Review History', '1 Block').first());
     await opensReviewedText();
     await editor.screenshot('life-history');
 

@@ -78,9 +78,10 @@ describe('Other models and other programs, as the user of a fork that takes no t
     await editor.openFile('cart.js');
     await editor.review();
     await editor.told('waiting 4 s for the rate limit');
-    await editor.told('No price is known for custom-gpt');
-    await editor.screenshot('rate-limit');
     isLimited = false;
+    await editor.screenshot('rate-limit');
+    await editor.told('No price is known for custom-gpt');
+    await editor.status('Review: 1 Block').waitFor();
     await editor.markers('error').waitFor();
     assert.equal(editor.api.requests.length, 0);
   });
@@ -112,6 +113,7 @@ describe('Other models and other programs, as the user of a fork that takes no t
   });
 
   it('asks before a review with Copilot, with both counts, until told not to', async () => {
+    await editor.command('Notifications: Clear All Notifications');
     await editor.command('Review Deep: Choose a model');
     await editor.choose('Stand-in');
     await editor.told('The model works');

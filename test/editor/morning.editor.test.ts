@@ -103,7 +103,7 @@ describe('A morning with the packaged extension', function () {
   it('goes out of date when the fix is staged', async () => {
     await editor.button(`Apply fix: ${WRONG_SIGN.title}`).click();
     await code('amount - discount').waitFor();
-    await editor.page.keyboard.press('ControlOrMeta+s');
+    await editor.command('File: Save All');
     const fixed = CART.replace('+ discount', '- discount');
     await eventually(() => assert.equal(readFileSync(repository.path('cart.js'), 'utf8'), fixed));
     repository.stage();
@@ -134,8 +134,7 @@ describe('A morning with the packaged extension', function () {
       .treeRow('Review History', 'Today')
       .getByText(/\$\d.* · 0 of \d claims? disproved/)
       .waitFor();
-    await editor.treeRow('Review History', 'staged changes').last().click();
-    await editor.inPanel('Saved report').waitFor();
+    await editor.openFromHistory(editor.treeRow('Review History', 'staged changes').last());
     await editor.screenshot('morning-history');
     await editor.reload();
     await editor.inPanel('Saved report').waitFor();

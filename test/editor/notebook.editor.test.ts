@@ -20,6 +20,10 @@ describe('A finding in a notebook', function () {
   const cell = () => editor.page.locator('.notebookOverlay .monaco-editor', { hasText: 'def mean' });
   const problems = (label) => editor.page.locator(`[id="status.problems"][aria-label="${label}"]`);
 
+  async function isSelected() {
+    await cell().and(editor.page.locator('.focused')).locator('.selected-text').first().waitFor();
+  }
+
   useWorkbenchWithKey(async (workbench) => {
     editor = workbench;
     repository = stagedChange(
@@ -40,6 +44,7 @@ describe('A finding in a notebook', function () {
     const marked = cell().locator('.squiggly-error');
     await marked.waitFor();
     await editor.status(/Cell 13 of 13/).waitFor();
+    await isSelected();
     await editor.screenshot('notebook');
 
     await editor.page.keyboard.type('0');
@@ -61,7 +66,7 @@ describe('A finding in a notebook', function () {
       .button(/^a\.ipynb:\d+$/)
       .first()
       .click();
-    await editor.page.locator('.notebookOverlay .monaco-editor.focused', { hasText: 'def mean' }).waitFor();
+    await isSelected();
     await cell().locator('.squiggly-error').waitFor();
     await problems('Errors: 1').waitFor();
   });

@@ -116,7 +116,7 @@ describe('the spend limit', () => {
   it('holds with four requests in flight that each use all they may', async () => {
     const { audit, api, verdict } = await reviewed(
       cartChange(),
-      { '*': { outputTokens: 16_000, writeMs: 100 } },
+      { '*': { outputTokens: 16_000 }, lens: { outputTokens: 16_000, untilOpen: 4 } },
       { specialists: true, budgets: { costUsd: 0.8 } },
     );
     assert.ok(api.mostOpen >= 4);

@@ -69,7 +69,11 @@ describe('model requests', () => {
 
   it('keep to the budgets for requests in flight and for one reply', async () => {
     const budgets = { requestsInFlight: 2, replyTokens: 900 };
-    const { api } = await reviewed(cart, { '*': { writeMs: 40 } }, { budgets });
+    const { api } = await reviewed(
+      cart,
+      { '*': { writeMs: 40 }, lens: { writeMs: 40, untilOpen: 2 } },
+      { budgets },
+    );
     assert.equal(api.mostOpen, 2);
     assert.ok(api.requests.every(({ body }) => body.max_tokens === 900));
   });

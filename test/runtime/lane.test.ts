@@ -217,7 +217,7 @@ describe('the runtime lane', () => {
 
   for (const [mode, cause, startTimeoutSeconds] of [
     ['crash', /did not start: it exited with code 1/],
-    ['deaf', /did not start: nothing listened/, 2],
+    ['deaf', /did not start: nothing listened/, 6],
   ])
     it(`reports an app that never starts (${mode}), with its log`, async () => {
       const app = await webApp(mode);

@@ -1,6 +1,8 @@
+import assert from 'node:assert/strict';
 import { createServer } from 'node:http';
 import { text as textOf } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually } from './eventually';
 import { PromptCache, tokensOf } from './fake-api-rules';
 import { anthropic } from './services/anthropic';
 import { bedrock } from './services/bedrock';
@@ -69,8 +71,8 @@ function defaultOutput(request) {
  * of answers for successive requests (the last repeats), or a function of the request. Unanswered lenses find
  * nothing and unanswered verifiers confirm. An answer holds fields of the reply (`{ findings }`), and any of:
  * `text`, `tools: [{ name, input }]`, `stop`, `status` with `headers` and `message`, `delayMs` (before the first
- * block), `writeMs` (after it), `until` (a promise to wait for after it), `fault` (stall, pings, trickle, reset, stream-error, cut,
- * no-usage, not-served), `usage` (the input to report).
+ * block), `writeMs` (after it), `until` (a promise to wait for after it), `untilOpen` (that many requests at once),
+ * `fault` (stall, pings, trickle, reset, stream-error, cut, no-usage, not-served), `usage` (the input to report).
  */
 export async function startFakeApi(answers = {}, provider = 'anthropic', quirks = {}) {
   const service = SERVICES[provider];
@@ -107,6 +109,8 @@ export async function startFakeApi(answers = {}, provider = 'anthropic', quirks 
       );
     request.usage = answer.usage ? { ...answer.usage } : cache.read(request.body);
     if (answer.delayMs) await sleep(answer.delayMs);
+    if (answer.untilOpen)
+      answer = { ...answer, until: eventually(() => assert.ok(api.mostOpen >= answer.untilOpen)) };
     await stream(response, service.open(response, request), request, answer, () => cache.write(request.body));
   }
 
@@ -157,6 +161,7 @@ function sendJson(response, { status, headers, body }, moreHeaders) {
 async function stream(response, write, request, answer, onFirstBlock) {
   const { text, tools, stop, fault, until, writeMs, ...fields } = answer;
   delete fields.delayMs;
+  delete fields.untilOpen;
   delete fields.usage;
   const send = (type, data) => write({ type, ...data });
   const sendBlock = (index, block, ...deltas) => {

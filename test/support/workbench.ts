@@ -76,7 +76,9 @@ class Workbench {
       await this.page.locator('.statusbar').focus();
       await this.page.keyboard.press('F1');
       await this.quickInput.locator('input[type=text]').fill(text, { timeout });
-      await this.row(label).click({ timeout });
+      await this.row(label).waitFor({ timeout });
+      // A click that timed out may still have landed, so this wait is long.
+      await this.row(label).click({ timeout: 15_000 });
     }, 60_000);
   }
 
@@ -168,6 +170,14 @@ class Workbench {
     return this.page.locator('.pane', { has: header }).locator('.monaco-list-row', { hasText: text });
   }
 
+  /** History loads again once it is in sight, and a row that is clicked meanwhile does nothing. */
+  async openFromHistory(row) {
+    await eventually(async () => {
+      await row.click();
+      await this.inPanel('Saved report').waitFor({ timeout: 5000 });
+    }, 60_000);
+  }
+
   /** An open comment thread. */
   thread(text) {
     return this.page.locator('.review-widget', { hasText: text });
@@ -213,7 +223,7 @@ class Workbench {
         if (!(await list.isVisible())) await toggle();
         throw error;
       });
-      if (button) await item.getByRole('button', { name: button }).click({ timeout: 5000 });
+      if (button) await item.getByRole('button', { name: button }).click({ timeout: 15_000 });
     }, 60_000);
     if (await list.isVisible()) await toggle();
   }
