@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram } from './project.mjs';
@@ -7,20 +7,9 @@ import { findProgram } from './project.mjs';
 const CODE_SERVER_VERSION = '4.114.0';
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
-/** These start in every window, and would take a good part of the tests' time. */
-const NEEDLESS_EXTENSIONS = [
-  'typescript-language-features',
-  'emmet',
-  'github',
-  'github-authentication',
-  'terminal-suggest',
-  'debug-auto-launch',
-  'merge-conflict',
-  'npm',
-  'json-language-features',
-  'markdown-language-features',
-  'markdown-math',
-];
+/** The editor's other extensions are read or started in every window, and would take a good part of the tests' time. */
+const NEEDED_EXTENSIONS =
+  /^(git|git-base|ipynb|notebook-renderers|media-preview|theme-defaults|theme-seti|javascript|typescript-basics|json|python|markdown-basics|node_modules)$/;
 
 const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'review-deep-tools');
 
@@ -53,8 +42,9 @@ export function installCodeServer() {
   const version = asked || CODE_SERVER_VERSION;
   const bin = condaTools(`code-server-${version}`, ['code-server'], [`code-server=${version}`]);
   if (!bin) return asked ? undefined : findProgram('code-server');
-  for (const name of NEEDLESS_EXTENSIONS)
-    rmSync(join(bin, '../share/code-server/lib/vscode/extensions', name), { recursive: true, force: true });
+  const extensions = join(bin, '../share/code-server/lib/vscode/extensions');
+  for (const name of readdirSync(extensions))
+    if (!NEEDED_EXTENSIONS.test(name)) rmSync(join(extensions, name), { recursive: true, force: true });
   return join(bin, 'code-server');
 }
 

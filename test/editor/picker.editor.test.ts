@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { FAKE_KEY } from '../support/fake-api';
 import { projectRoot } from '../support/packaged';
 import { Repository } from '../support/repository';
-import { useWorkbench } from '../support/workbench';
+import { useWorkbenchWithKey } from '../support/workbench';
 import { AFTER, BEFORE, WRONG_SIGN } from './cart';
 
 const PLAN =
@@ -14,10 +13,10 @@ const ESLINT =
 
 describe('"Review…", as a user', function () {
   this.timeout(180_000);
-  let editor;
-  useWorkbench((workbench) => (editor = workbench));
+  let editor, repository;
 
-  it('reviews a chosen commit against a chosen plan step, then offers the linters and runs them', async () => {
+  useWorkbenchWithKey(async (workbench) => {
+    editor = workbench;
     const before = {
       ...BEFORE,
       'plan.md': PLAN,
@@ -25,9 +24,13 @@ describe('"Review…", as a user', function () {
       'eslint.config.mjs': ESLINT,
       '.gitignore': 'node_modules\n',
     };
-    const repository = new Repository().commit(before).commit(AFTER, 'Apply the discount');
+    repository = new Repository().commit(before).commit(AFTER, 'Apply the discount');
     repository.write({ '.review-deep/.gitignore': '*\n', '.review-deep/earlier.md': PLAN });
     symlinkSync(join(projectRoot, 'node_modules'), repository.path('node_modules'), 'junction');
+    await editor.open(repository.root);
+  });
+
+  it('reviews a chosen commit against a chosen plan step, then offers the linters and runs them', async () => {
     editor.api.answers['lens:bugs'] = { findings: [WRONG_SIGN] };
     editor.api.answers['lens:plan-conformance'] = {
       plan_clauses: [
@@ -35,8 +38,6 @@ describe('"Review…", as a user', function () {
         { clause: 'a total is never negative', met: false },
       ],
     };
-    await editor.open(repository.root);
-    await editor.setKey(FAKE_KEY);
 
     await editor.command('Review Deep: Review…');
     await editor.row('A commit…').waitFor();

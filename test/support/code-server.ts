@@ -23,7 +23,7 @@ export const QUIET_SETTINGS = {
   'editor.cursorBlinking': 'solid',
 };
 
-/** Work of the editor's own that no test looks at. Screenshots for a person, with ALL_THEMES, keep it. */
+/** Work of the editor's own that no test looks at. Screenshots for a person keep it. */
 const LEAN_SETTINGS = {
   'editor.maxTokenizationLineLength': 1,
   'editor.experimental.asyncTokenization': false,
@@ -84,7 +84,7 @@ export async function startCodeServer(
     mkdirSync(join(home, 'data', 'User'), { recursive: true });
     writeFileSync(
       join(home, 'data', 'User', 'settings.json'),
-      JSON.stringify({ ...QUIET_SETTINGS, ...(!process.env.ALL_THEMES && LEAN_SETTINGS), ...settings }),
+      JSON.stringify({ ...QUIET_SETTINGS, ...(!process.env.SCREENSHOTS && LEAN_SETTINGS), ...settings }),
     );
   }
   configure();

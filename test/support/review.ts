@@ -117,8 +117,8 @@ const FROM_SOURCE = [
 
 /** The command line: the bundle under `npm test`, else the source. */
 export const CLI = [
-  // A run this short ends before the optimising compiler has paid for its time.
-  ...[process.execPath, '--no-opt', '--require', join(__dirname, 'loopback-only.cjs')],
+  // A run this short ends before the compilers have paid for their time.
+  ...[process.execPath, '--no-opt', '--no-sparkplug', '--require', join(__dirname, 'loopback-only.cjs')],
   ...(process.env.TEST_BUNDLED_CLI ? [process.env.TEST_BUNDLED_CLI] : FROM_SOURCE),
 ];
 

@@ -190,19 +190,27 @@ class Workbench {
     await this.thread(title).getByRole('button', { name: 'Reply to finding' }).click();
   }
 
-  /** Returns once the key would outlast a reload. */
-  async setKey(key) {
-    const sealed = () => this.page.evaluate((name) => localStorage.getItem(name), SECRETS);
-    const earlier = await sealed();
-    await this.command('Review Deep: Set API key');
-    await this.answer('Anthropic API key', key);
-    await eventually(async () => assert.notEqual(await sealed(), earlier, 'The key was not stored.'));
+  sealedSecrets() {
+    return this.page.evaluate((name) => localStorage.getItem(name), SECRETS);
   }
 
-  /** Closes the window first, so that it cannot write its secrets back. */
-  async forgetSecrets() {
+  /** Returns once the key would outlast a reload. */
+  async setKey(key) {
+    const earlier = await this.sealedSecrets();
+    await this.command('Review Deep: Set API key');
+    await this.answer('Anthropic API key', key);
+    await eventually(async () =>
+      assert.notEqual(await this.sealedSecrets(), earlier, 'The key was not stored.'),
+    );
+  }
+
+  /** Replaces all secrets, or forgets them. The window is closed first, so that it cannot write its own back. */
+  async useSecrets(sealed) {
     await this.page.goto(`${this.server.url}/healthz`);
-    await this.page.evaluate((name) => localStorage.removeItem(name), SECRETS);
+    await this.page.evaluate(
+      ([name, value]) => (value ? localStorage.setItem(name, value) : localStorage.removeItem(name)),
+      [SECRETS, sealed],
+    );
   }
 
   review(title = 'Review staged changes') {
@@ -241,21 +249,27 @@ class Workbench {
     await this.page.locator(`.monaco-workbench.${className}`).waitFor();
   }
 
-  screenshot(name) {
+  capture(name) {
     return this.page.screenshot({ path: join(projectRoot, 'test-output', `${name}.png`) });
   }
 
-  /** With ALL_THEMES set, one in each theme. That is slow, and only for a person to look at. */
+  /** Screenshots are only for a person to look at, so they are taken only with SCREENSHOTS set. */
+  async screenshot(name) {
+    if (process.env.SCREENSHOTS) await this.capture(name);
+  }
+
+  /** One in each theme. */
   async screenshots(name) {
-    if (!process.env.ALL_THEMES) return this.screenshot(name);
-    for (const theme of ['dark', 'high-contrast', 'light']) {
+    for (const theme of process.env.SCREENSHOTS ? ['dark', 'high-contrast', 'light'] : []) {
       await this.useTheme(theme);
-      await this.screenshot(`${name}-${theme}`);
+      await this.capture(`${name}-${theme}`);
     }
   }
 }
 
 let shared;
+/** The first suite that needs a key types it in, and the others start with what that stored. */
+let sealedKey;
 
 after(async () => {
   await shared?.server.stop();
@@ -280,7 +294,7 @@ export function useWorkbench(receive) {
       const options = { vsix: packagedExtension().vsix, env: { ...github.env, ANTHROPIC_BASE_URL: api.url } };
       shared = new Workbench(await startCodeServer(programs, options), api, github);
     }
-    await shared.forgetSecrets();
+    await shared.useSecrets();
     receive(shared);
   });
 
@@ -293,7 +307,7 @@ export function useWorkbench(receive) {
       .locator('#status\\.notifications')
       .click({ timeout: 3000 })
       .catch(() => undefined);
-    await shared.screenshot(`failed-${title.replace(/\W+/g, '-')}`);
+    await shared.capture(`failed-${title.replace(/\W+/g, '-')}`);
   });
 }
 
@@ -302,7 +316,10 @@ export function useWorkbenchWithKey(start) {
   useWorkbench(() => {});
 
   before(async () => {
+    await shared.useSecrets(sealedKey);
     await start(shared);
+    if (sealedKey) return;
     await shared.setKey(FAKE_KEY);
+    sealedKey = await shared.sealedSecrets();
   });
 }
