@@ -18,7 +18,11 @@ describe('Awkward changes, as a user', function () {
   useWorkbenchWithKey(async (workbench) => {
     editor = workbench;
     repository = stagedChange(BEFORE, { 'cart.js': mixed(CART) });
-    await editor.open(repository.root, { 'reviewDeep.cache': true, 'git.detectSubmodules': false });
+    await editor.open(repository.root, {
+      'reviewDeep.cache': true,
+      'git.detectSubmodules': false,
+      'workbench.quickOpen.closeOnFocusLost': true,
+    });
   });
 
   it('keeps mixed line ends through a fix, and then finds it resolved', async () => {

@@ -18,6 +18,8 @@ export const QUIET_SETTINGS = {
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
   'window.dialogStyle': 'custom',
+  // Else the palette closes whenever a view takes the focus late.
+  'workbench.quickOpen.closeOnFocusLost': false,
   // With no GPU, each blink and each animation costs the tests time.
   'workbench.reduceMotion': 'on',
   'editor.cursorBlinking': 'solid',

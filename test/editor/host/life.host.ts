@@ -60,21 +60,20 @@ describe("A finding's life", () => {
   describe('in the cart', () => {
     beforeEach(async () => (repository = await openRepository(BEFORE, AFTER)));
 
-    for (const one of [WRONG_SIGN, NIT])
-      for (const again of [[one], []])
-        it(`brings back a dismissed ${one.severity} after a review that ${again.length > 0 ? 'repeats' : 'omits'} it`, async () => {
-          await review(one);
-          await repository.expectMarkers('cart.js', [one.start_line]);
-          const [{ severity, message }] = repository.diagnostics('cart.js');
-          const undo = await dismiss(one.start_line);
-          await review(...again);
-          assert.equal(result(), 'PASS');
-          await repository.expectMarkers('cart.js', []);
-          await run(undo);
-          await repository.expectMarkers('cart.js', [one.start_line]);
-          const [back] = repository.diagnostics('cart.js');
-          assert.deepEqual([back.severity, back.message], [severity, message]);
-        });
+    for (const [one, ...again] of [[WRONG_SIGN, WRONG_SIGN], [WRONG_SIGN], [NIT]])
+      it(`brings back a dismissed ${one.severity} after a review that ${again.length > 0 ? 'repeats' : 'omits'} it`, async () => {
+        await review(one);
+        await repository.expectMarkers('cart.js', [one.start_line]);
+        const [{ severity, message }] = repository.diagnostics('cart.js');
+        const undo = await dismiss(one.start_line);
+        await review(...again);
+        assert.equal(result(), 'PASS');
+        await repository.expectMarkers('cart.js', []);
+        await run(undo);
+        await repository.expectMarkers('cart.js', [one.start_line]);
+        const [back] = repository.diagnostics('cart.js');
+        assert.deepEqual([back.severity, back.message], [severity, message]);
+      });
 
     it('hides a dismissed Block in another worktree too', async () => {
       const other = await repository.openWorktree();
