@@ -11,7 +11,7 @@ import { findChromium, installCodeServer } from './lib/tools.mjs';
 const LONGEST = /providers|sequences|rows|runtime\//;
 
 /** These take half of the editor's time. A second editor takes the rest meanwhile. */
-const FIRST_EDITOR = /in-host|asking|life-attempts|notebook|running-code/;
+const FIRST_EDITOR = /in-host|asking|life-attempts|notebook|picker|running-code/;
 
 const files = readdirSync(join(root, 'test'), { recursive: true })
   .filter((file) => file.endsWith('.test.ts'))

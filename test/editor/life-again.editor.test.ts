@@ -28,7 +28,7 @@ describe("A finding's life: editing and reviewing again", function () {
     await editor.review();
     await editor.status('Review: 1 Block, 1 Nit').waitFor();
     await editor.command('Source Control: Focus on Review Findings View');
-    await editor.button('cart.js:3').click();
+    await editor.follow('cart.js:3');
     await editor.thread(WRONG_SIGN.title).waitFor();
     await editor.page.keyboard.type('0');
     await row(WRONG_SIGN, 'code changed').waitFor();
@@ -130,6 +130,8 @@ describe("A finding's life: what is stored", function () {
       await runCli(root, args, { api: editor.api });
     }
     await editor.open(workspace, { 'reviewDeep.outputDir': outputDir });
+    // The view is there once git has found a repository.
+    await editor.status('main').first().waitFor();
     await editor.command('Source Control: Focus on Review History View');
     await editor.treeRow('Review History', /^till.*1 review/).waitFor();
     await editor.treeRow('Review History', /^shop.*1 review/).waitFor();

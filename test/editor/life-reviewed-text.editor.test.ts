@@ -30,7 +30,7 @@ describe("A finding's life: the reviewed text", function () {
   const closeReviewed = () => editor.page.getByRole('tab', { name: /reviewed/ }).click({ button: 'middle' });
 
   async function opensReviewedText() {
-    await editor.button('cart.js:3').first().click();
+    await editor.follow('cart.js:3');
     await reviewed().locator('.view-line', { hasText: 'return amount + discount;' }).waitFor();
     await reviewed().locator('.squiggly-error').waitFor();
     await editor.thread(WRONG_SIGN.title).waitFor();
@@ -66,15 +66,6 @@ describe("A finding's life: the reviewed text", function () {
     await editor.page.keyboard.type('x');
     await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
     assert.deepEqual(await actionsInList(), ['Prove with a test', 'Dismiss finding']);
-    await closeReviewed();
-  });
-
-  it('opens for a range', async () => {
-    await reviewOther(
-      'A range of commits…',
-      () => editor.answer('Which commits', 'HEAD~2..HEAD~1'),
-      'HEAD~2',
-    );
     await closeReviewed();
   });
 

@@ -77,7 +77,7 @@ describe('The packaged extension, as a user', function () {
   });
 
   it('goes from a finding to its code', async () => {
-    await editor.inPanel('cart.js:3').click();
+    await editor.follow('cart.js:3');
     await editor.page
       .locator('.statusbar')
       .getByText(/Ln 3, Col 27 \(17 selected\)/)

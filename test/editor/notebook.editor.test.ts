@@ -36,10 +36,8 @@ describe('A finding in a notebook', function () {
   it('opens on its cell, and its marker follows that cell', async () => {
     editor.api.answers['lens:bugs'] = { findings };
     await editor.review();
-    await editor.panel
-      .getByRole('button', { name: /^a\.ipynb:\d+$/ })
-      .first()
-      .click();
+    await editor.status('Review: 1 Block').waitFor();
+    await editor.follow(/^a\.ipynb:\d+$/);
 
     const marked = cell().locator('.squiggly-error');
     await marked.waitFor();
@@ -62,10 +60,7 @@ describe('A finding in a notebook', function () {
     editor.api.answers['lens:bugs'] = { findings };
     await editor.review();
     await editor.inPanel('1 persisting').waitFor();
-    await editor
-      .button(/^a\.ipynb:\d+$/)
-      .first()
-      .click();
+    await editor.follow(/^a\.ipynb:\d+$/);
     await isSelected();
     await cell().locator('.squiggly-error').waitFor();
     await problems('Errors: 1').waitFor();

@@ -27,7 +27,7 @@ export const QUIET_SETTINGS = {
 
 /** Work of the editor's own that no test looks at. Screenshots for a person keep it. */
 const LEAN_SETTINGS = {
-  'editor.maxTokenizationLineLength': 1,
+  '[javascript]': { 'editor.maxTokenizationLineLength': 1 },
   'editor.experimental.asyncTokenization': false,
   'editor.stickyScroll.enabled': false,
   'editor.occurrencesHighlight': 'off',

@@ -70,12 +70,14 @@ class Workbench {
   /** Types into the quick pick that F1 opens, and takes the row with this label. */
   async pick(text, label) {
     // The list does not refresh when an extension's commands arrive late, so it is opened anew, each time with more patience.
+    const input = this.quickInput.locator('input[type=text]');
     let timeout = 0;
     await eventually(async () => {
+      if (timeout > 0 && (await this.quickInput.isVisible())) await input.press('Escape', { timeout });
       timeout += 3000;
       await this.page.locator('.statusbar').focus();
       await this.page.keyboard.press('F1');
-      await this.quickInput.locator('input[type=text]').fill(text, { timeout });
+      await input.fill(text, { timeout });
       await this.row(label).waitFor({ timeout });
       // A click that timed out may still have landed, so this wait is long.
       await this.row(label).click({ timeout: 15_000 });
@@ -103,6 +105,14 @@ class Workbench {
   /** A button in the panel. */
   button(name, options) {
     return this.panel.getByRole('button', { name, exact: true, ...options });
+  }
+
+  /**
+   * Opens a place from the panel, without giving the panel the focus: the editor hears of that late, and would then take
+   * the report for the active tab again.
+   */
+  follow(place) {
+    return this.button(place).first().dispatchEvent('click');
   }
 
   dialogButton(name) {
