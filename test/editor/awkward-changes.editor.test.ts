@@ -20,7 +20,9 @@ describe('Awkward changes, as a user', function () {
     repository = stagedChange(BEFORE, { 'cart.js': mixed(CART) });
     await editor.open(repository.root, {
       'reviewDeep.cache': true,
+      // Else the editor may or may not have found the submodule yet, and two repositories bring a question.
       'git.detectSubmodules': false,
+      'git.autoRepositoryDetection': 'openEditors',
       'workbench.quickOpen.closeOnFocusLost': true,
     });
   });
