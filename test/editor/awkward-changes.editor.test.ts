@@ -22,7 +22,7 @@ describe('Awkward changes, as a user', function () {
       'reviewDeep.cache': true,
       // Else the editor may or may not have found the submodule yet, and two repositories bring a question.
       'git.detectSubmodules': false,
-      'git.autoRepositoryDetection': 'openEditors',
+      'git.autoRepositoryDetection': false,
       'workbench.quickOpen.closeOnFocusLost': true,
     });
   });

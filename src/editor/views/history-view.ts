@@ -35,6 +35,9 @@ export class HistoryView implements vscode.Disposable {
   ) {
     this.listeners = [
       reviews.onDidChangeRecords(() => this.refresh()),
+      vscode.workspace.onDidChangeConfiguration(
+        (change) => change.affectsConfiguration('reviewDeep.outputDir') && this.refresh(),
+      ),
       // The command line and hooks write audit files too.
       this.tree.view.onDidChangeVisibility(({ visible }) => visible && this.refresh()),
     ];
