@@ -133,13 +133,9 @@ describe("A finding's life: what is stored", function () {
     await editor.open(workspace, { 'reviewDeep.outputDir': outputDir });
     // The view is there once git has found a repository.
     await editor.status('main').first().waitFor();
-    // History is read anew each time that it comes into sight, and a new window may not know its settings yet.
-    await eventually(async () => {
-      await editor.page.getByRole('tab', { name: /^Search/ }).click();
-      await editor.command('Source Control: Focus on Review History View');
-      for (const name of [/^till.*1 review/, /^shop.*1 review/])
-        await editor.treeRow('Review History', name).waitFor({ timeout: 15_000 });
-    }, 90_000);
+    await editor.command('Source Control: Focus on Review History View');
+    await editor.treeRow('Review History', /^till.*1 review/).waitFor();
+    await editor.treeRow('Review History', /^shop.*1 review/).waitFor();
     await editor.treeRow('Review History', 'Work in shop').getByText('1 Block').waitFor();
     await editor.treeRow('Review History', 'Work in till').getByText('Pass').waitFor();
     await editor.treeRow('Review History', 'Work in till').getByText('staged changes').waitFor();

@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { findChromium, installCodeServer } from '../../scripts/lib/tools.mjs';
@@ -81,8 +81,9 @@ export async function startCodeServer(
 
   /** Replaces the user's settings, for the next window that opens. */
   function configure(settings = {}) {
-    // A choice of model is written here.
-    rmSync(join(home, 'data', 'Machine', 'settings.json'), { force: true });
+    // A setting of machine scope, such as the output folder or the choice of model, counts only here.
+    mkdirSync(join(home, 'data', 'Machine'), { recursive: true });
+    writeFileSync(join(home, 'data', 'Machine', 'settings.json'), JSON.stringify(settings));
     mkdirSync(join(home, 'data', 'User'), { recursive: true });
     writeFileSync(
       join(home, 'data', 'User', 'settings.json'),
