@@ -3,6 +3,12 @@ import { messageOf, type ErrorCode } from '../base/errors';
 import { HINTS } from './hints';
 import { withoutLinks } from './plain-text';
 
+/** An empty change's error: a scope that has changes, and the repository that was looked at. */
+interface EmptyChangeIn {
+  instead?: string;
+  rootUri?: vscode.Uri;
+}
+
 /** Each bundle has its own copy of the class, so `instanceof` would miss the engine's errors. */
 export function codeOf(error: unknown): ErrorCode | undefined {
   return error instanceof Error && error.name === 'ReviewError' && 'code' in error
@@ -19,7 +25,7 @@ function showFailure(log: vscode.LogOutputChannel, error: unknown): void {
   const code = codeOf(error);
   const message = withoutLinks(inWords(error));
   if (code === 'cancelled') return log.info(message);
-  if (code === 'empty_change') return offerAnotherChange(message, (error as { instead?: string }).instead);
+  if (code === 'empty_change') return offerAnotherChange(message, error as EmptyChangeIn);
   log.error(code || !(error instanceof Error) ? message : error);
   if (code) return void vscode.window.showErrorMessage(message);
   void vscode.window
@@ -28,14 +34,14 @@ function showFailure(log: vscode.LogOutputChannel, error: unknown): void {
 }
 
 /** Without a button, the editor would cut the message off before it says where the changes are. */
-function offerAnotherChange(message: string, instead?: string): void {
+function offerAnotherChange(message: string, { instead, rootUri }: EmptyChangeIn): void {
   const offers = [
     ...(instead === 'uncommitted' ? [{ title: 'Review working tree', command: 'reviewWorkingTree' }] : []),
     { title: 'Review another change…', command: 'review' },
   ];
   void vscode.window
     .showInformationMessage(message, ...offers)
-    .then((chosen) => chosen && vscode.commands.executeCommand(`reviewDeep.${chosen.command}`));
+    .then((chosen) => chosen && vscode.commands.executeCommand(`reviewDeep.${chosen.command}`, { rootUri }));
 }
 
 /** Wraps what a user sets off, so that a failure reaches them in words. */

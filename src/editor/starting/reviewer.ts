@@ -139,8 +139,8 @@ export class Reviewer implements vscode.Disposable {
       void this.lintConsent.offer(root);
     } catch (thrown) {
       const error = run.signal.aborted ? reviewError('cancelled') : thrown;
-      if (codeOf(error) !== 'empty_change')
-        attempt = attemptOf(codeOf(error) === 'cancelled' ? 'cancelled' : 'failed', inWords(error));
+      if (codeOf(error) === 'empty_change') throw Object.assign(error as Error, { rootUri: root });
+      attempt = attemptOf(codeOf(error) === 'cancelled' ? 'cancelled' : 'failed', inWords(error));
       throw error;
     } finally {
       if (this.reviews.of(root).run === run) {
