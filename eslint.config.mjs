@@ -25,7 +25,7 @@ const SHELLS = ['cli', 'editor', 'webview'];
 
 /** Besides the engine's public module, a shell may use these: the domain's plain functions, which start and store nothing. */
 const PLAIN = [
-  'change/(mapping|headers|file-kinds|notebook)',
+  'change/(mapping|headers|file-kinds|notebook|scope)',
   'findings/(claim|conversation|finding|order)',
   'runtime/lane/wall',
   'report/(review|in-words|markdown-text|timestamp)',
@@ -43,6 +43,8 @@ const CONFINED = {
   'simple-git': ['src/change/git.ts'],
   '@anthropic-ai/sdk': ['src/model/{http,providers}/**'],
 };
+
+const WEAK_TIMEOUT = { object: 'AbortSignal', property: 'timeout', message: 'Use abortsAfter.' };
 
 function boundaries(files, folder, allowedPackage) {
   const later = LAYERS.includes(folder)
@@ -72,7 +74,7 @@ export default defineConfig(
       eqeqeq: 'error',
       'no-restricted-properties': [
         'error',
-        { object: 'AbortSignal', property: 'timeout', message: 'Use abortsAfter.' },
+        WEAK_TIMEOUT,
         ...['showQuickPick', 'showInputBox'].map((property) => ({
           property,
           message: 'Use editor/prompts.ts.',
@@ -80,7 +82,7 @@ export default defineConfig(
       ],
     },
   },
-  { files: ['src/editor/prompts.ts'], rules: { 'no-restricted-properties': 'off' } },
+  { files: ['src/editor/prompts.ts'], rules: { 'no-restricted-properties': ['error', WEAK_TIMEOUT] } },
   [...LAYERS, ...SHELLS].map((folder) => boundaries([`src/${folder}/**`], folder)),
   Object.entries(CONFINED).map(([name, files]) => boundaries(files, files[0].split('/')[1], name)),
   {

@@ -4,7 +4,8 @@ import { Blobs } from './blobs';
 import { withDownloads } from './downloads';
 import { ObjectStore } from './object-store';
 import { findRepository, type Repository } from './repository';
-import { isForeign, type Comparison, type ReviewedContent, type Scope } from './scope';
+import type { ReviewedContent } from './reviewed-content';
+import { isForeign, type Comparison, type Scope } from './scope';
 import { resolveScope } from './scopes/resolve';
 import { GitTree } from './tree';
 

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 
-// Prompts stay open when they lose the focus. After a click on a notification or in the report, the editor hands the
-// focus back a moment later, which would close the prompt that the click has just opened.
+// Prompts stay open when they lose the focus, so that a look at the code or the report does not lose the answers so far.
 
 export function chooseFrom<Item extends vscode.QuickPickItem>(
   items: Item[],

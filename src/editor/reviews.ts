@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import type { Scope } from '../change/scope';
@@ -66,7 +67,8 @@ export class Reviews implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<RepositoryReview>();
   private readonly recordsChanged = new vscode.EventEmitter<void>();
   private restoring?: Promise<unknown>;
-  private refreshing = Promise.resolve();
+  /** So that an older reading of the records never lands on a newer one. */
+  private readonly inTurn = pLimit(1);
   readonly onDidChange = this.changed.event;
   /** An audit file was added, or a dismissal or a tick changed. */
   readonly onDidChangeRecords = this.recordsChanged.event;
@@ -129,12 +131,10 @@ export class Reviews implements vscode.Disposable {
 
   /** Draws a repository's reports anew under today's dismissals and ticks. Its other worktrees watch their shared ledger. */
   refresh(root: vscode.Uri | undefined): Promise<void> {
-    // In turn, so that an older reading never lands on a newer one.
-    const redraw = async (): Promise<void> => {
+    return this.inTurn(async () => {
       if (root) await this.redraw(root);
       this.recordsChanged.fire();
-    };
-    return (this.refreshing = this.refreshing.then(redraw, redraw));
+    });
   }
 
   private async redraw(root: vscode.Uri): Promise<void> {

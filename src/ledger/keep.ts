@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { isSecretBearing } from '../change/file-kinds';
 import type { Repository } from '../change/repository';
-import type { ReviewedContent } from '../change/scope';
+import type { ReviewedContent } from '../change/reviewed-content';
 import type { Review } from '../report/review';
 import { catchUp } from './audits';
 import { updateLedger } from './ledger';

@@ -5,7 +5,7 @@ import { messageOf, reviewError } from '../base/errors';
 import { errorCode, writeAtomically } from '../base/files';
 import { firstIssue } from '../base/jsonc';
 import type { Repository } from '../change/repository';
-import { reviewedContentSchema } from '../change/scope';
+import { reviewedContentSchema } from '../change/reviewed-content';
 import { deferredItemSchema, evidenceSchema, findingSchema } from '../report/audit-finding';
 import { exclusively, ledgerPath } from './folder';
 

@@ -1,6 +1,6 @@
 import '../base/zod';
 import * as z from 'zod';
-import { reviewedContentSchema } from '../change/scope';
+import { reviewedContentSchema } from '../change/reviewed-content';
 import { ruleUseSchema } from '../context/rules-used';
 import { MODES } from '../settings/choices';
 import { planConformanceSchema } from '../findings/plan-conformance';

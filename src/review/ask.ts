@@ -6,6 +6,7 @@ import { squash, truncate } from '../base/text';
 import { mapToPresent } from '../change/mapping';
 import { findRepository, type Repository } from '../change/repository';
 import type { Scope } from '../change/scope';
+import { pullNumberIn } from '../change/scopes/commits';
 import { isEmpty } from '../change/snapshot';
 import { partitionFor } from '../context/gather';
 import type { Material } from '../context/material';
@@ -134,7 +135,7 @@ function scopeNow(
   repository: Repository,
 ): Scope {
   if (mode === 'patch' && given.kind === 'patch' && given.text) return given;
-  if (mode === 'pr') return { kind: 'pr', number: Number(/\d+/.exec(label)?.[0]) };
+  if (mode === 'pr') return { kind: 'pr', number: pullNumberIn(label) };
   const isElsewhere = ['commit', 'range', 'pushed'].includes(mode) || branch !== repository.branch;
   if (isElsewhere && head)
     return base ? { kind: 'range', from: base, to: head } : { kind: 'commit', rev: head };

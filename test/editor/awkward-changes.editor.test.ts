@@ -107,9 +107,6 @@ describe('Awkward changes, as a user', function () {
       'inside library belong to a submodule: start a review from its folder',
       'Review another change…',
     );
-    // The list outlasts the focus, which the editor gives back to the report after a notification.
-    await editor.row('A commit…').waitFor();
-    await editor.page.locator('.statusbar').focus();
     await editor.choose('A range of commits…');
     await editor.giveUp('Which commits');
   });

@@ -291,7 +291,7 @@ after(async () => {
  * Call it inside `describe`. Every suite gets the same editor, whose endpoint is `api` and which starts with no
  * key. Without code-server the suite is skipped; a test that fails leaves a screenshot in test-output/.
  */
-export function useWorkbench(receive) {
+export function useWorkbench(receive, secrets = () => undefined) {
   before(async function () {
     this.timeout(600_000);
     const programs = findCodeServer();
@@ -304,7 +304,7 @@ export function useWorkbench(receive) {
       const options = { vsix: packagedExtension().vsix, env: { ...github.env, ANTHROPIC_BASE_URL: api.url } };
       shared = new Workbench(await startCodeServer(programs, options), api, github);
     }
-    await shared.useSecrets();
+    await shared.useSecrets(secrets());
     receive(shared);
   });
 
@@ -323,10 +323,12 @@ export function useWorkbench(receive) {
 
 /** As `useWorkbench`, for a suite whose tests need a key. `start` opens its folder. */
 export function useWorkbenchWithKey(start) {
-  useWorkbench(() => {});
+  useWorkbench(
+    () => {},
+    () => sealedKey,
+  );
 
   before(async () => {
-    await shared.useSecrets(sealedKey);
     await start(shared);
     if (sealedKey) return;
     await shared.setKey(FAKE_KEY);

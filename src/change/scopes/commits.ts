@@ -46,6 +46,7 @@ export async function allChanges(given: string | undefined, store: ObjectStore):
 
 /** Ledgers are stored under these words, so they must not change. */
 export const pullLabel = (number: number): string => `changes in pull request ${number}`;
+export const pullNumberIn = (label: string): number => Number(/\d+/.exec(label)?.[0]);
 
 /** Its rules are always those of the merge base, which its author cannot change. */
 export async function pushedChanges(

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import { formatPlace } from '../../base/place';
 import { REDACTED } from '../../base/text';
@@ -10,14 +11,12 @@ import { fixOnDisk, hasMixedLineEnds } from './mixed-line-ends';
 import { codeColumn } from './reveal';
 import { textOf, type Target } from './target';
 
-let lastFix: Promise<unknown> = Promise.resolve();
+/** So that the second click of a double click finds the fix made. */
+const inTurn = pLimit(1);
 
 /** Makes one undoable edit in the file's editor, which keeps its line ends and encoding. Only a file with mixed line ends is saved. */
 export function applyFix(target: Target, markers: Markers): Promise<void> {
-  // One at a time, so that the second click of a double click finds the fix made.
-  const fixing = lastFix.then(() => apply(target, markers));
-  lastFix = fixing.catch(() => undefined);
-  return fixing;
+  return inTurn(() => apply(target, markers));
 }
 
 async function apply(target: Target, markers: Markers): Promise<void> {

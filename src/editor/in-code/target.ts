@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { formatPlace } from '../../base/place';
+import { isForeign } from '../../change/scope';
 import { isTestable, type Finding } from '../../findings/finding';
 import type { Report } from '../../review';
 import { plain } from '../plain-text';
@@ -26,15 +27,14 @@ export interface Target extends Origin {
 export const isOfOtherCode = (scope: string): boolean =>
   ['commit', 'range', 'pr', 'pushed', 'patch'].includes(scope);
 
-/** A proof runs the reviewed code, which must be the user's own. */
-export const isProvable = (scope: string): boolean => !['pr', 'pushed', 'patch'].includes(scope);
-
 /** What the manifest's menus ask of an open finding. */
 export function contextOf(target: Target, isFixable: boolean): string {
   return ['open', isFixable && 'fixable', canProve(target) && 'provable'].filter(Boolean).join(' ');
 }
 
-export const canProve = ({ finding, scope }: Target): boolean => isTestable(finding) && isProvable(scope);
+/** A proof runs the reviewed code, which must be the user's own. */
+export const canProve = ({ finding, scope }: Target): boolean =>
+  isTestable(finding) && !isForeign({ kind: scope });
 
 export function originOf(root: vscode.Uri, { review, texts, offBranch, jsonPath }: ShownReport): Origin {
   const scope = review.scope.mode;

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
+import { isForeign } from '../../change/scope';
 import { verdictLook } from '../../webview/looks';
 import type { PanelState } from '../../webview/messages';
 import { workingUri } from '../documents';
 import type { Markers } from '../in-code/markers';
-import { isProvable, targetsOf } from '../in-code/target';
+import { targetsOf } from '../in-code/target';
 import { loadEngine } from '../load-engine';
 import type { Records, ShownReport } from '../records';
 import { repositoryName } from '../repositories';
@@ -113,7 +114,7 @@ export class PanelContent {
             unsaved: latest.unsaved,
             offBranch: latest.offBranch,
             repeatable: isRepeatable(latest.scope),
-            provable: isProvable(latest.scope.kind) && (!latest.offBranch || !latest.stale),
+            provable: !isForeign(latest.scope) && (!latest.offBranch || !latest.stale),
             asking: this.shown().asking ?? {},
             proving: latest.proving,
             fixLoop: latest.fixLoop && summarizeFixLoop(latest.fixLoop),

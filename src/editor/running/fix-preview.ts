@@ -1,4 +1,5 @@
 import { diffLines } from 'diff';
+import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import { reviewError } from '../../base/errors';
 import { formatPlace } from '../../base/place';
@@ -32,17 +33,13 @@ export class FixPreview implements vscode.Disposable {
   private made: Change[] = [];
   private undoListener?: vscode.Disposable;
   private isApplying = false;
-  private busy = Promise.resolve();
+  /** Both the preview and the edits open editors, and a later opening would cancel an earlier one. */
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly reviews: Reviews,
     private readonly scratch: ScratchFiles,
   ) {}
-
-  /** Both the preview and the edits open editors, and a later opening would cancel an earlier one. */
-  private inTurn(job: () => Promise<void>): Promise<void> {
-    return (this.busy = this.busy.then(job, job));
-  }
 
   show(root: vscode.Uri): Promise<void> {
     return this.inTurn(() => this.open(root));

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { reviewError } from '../../base/errors';
+import { isForeign } from '../../change/scope';
 import { draftOf, withProof, type Proof } from '../../findings/finding';
 import type { ProofRequest } from '../../review';
 import { PROOF_LOOKS } from '../../webview/looks';
 import type { Proving } from '../../webview/messages';
 import { codeOf, reportingFailures } from '../failures';
-import { isProvable, textOf, type Target } from '../in-code/target';
+import { textOf, type Target } from '../in-code/target';
 import { plain, withoutLinks } from '../plain-text';
 import { chooseRepository } from '../repositories';
 import type { Reviewer } from '../starting/reviewer';
@@ -59,7 +60,7 @@ export class Prover implements vscode.Disposable {
     const { root, finding } = target;
     const { report, run: review } = this.reviews.of(root);
     if (!report || review) return inform('A finding can be proved once its review has ended.');
-    if (!isProvable(target.scope)) throw reviewError('foreign_change', 'run');
+    if (isForeign({ kind: target.scope })) throw reviewError('foreign_change', 'run');
     if (this.current) return inform('Another proof is under way. Finish or cancel it first.');
 
     const attempt = { target, run: new AbortController() };
