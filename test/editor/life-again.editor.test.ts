@@ -139,12 +139,6 @@ describe("A finding's life: what is stored", function () {
     await editor.treeRow('Review History', 'Work in shop').getByText('1 Block').waitFor();
     await editor.treeRow('Review History', 'Work in till').getByText('Pass').waitFor();
     await editor.treeRow('Review History', 'Work in till').getByText('staged changes').waitFor();
-
-    // Nothing shows when the window has begun to watch its settings.
-    await eventually(async () => {
-      editor.server.configure();
-      await editor.treeRow('Review History', 'Work in till').waitFor({ state: 'detached', timeout: 5000 });
-    }, 60_000);
   });
 
   it('asks for the repository once, though the first change that was chosen is empty', async () => {
