@@ -20,7 +20,7 @@ export function dismissCommand(): Command {
     .description('Sets a finding aside until its code changes. It covers that problem alone.')
     .argument('<id>', "the finding's id, from a report")
     .option('--reason <text>', 'why it is no problem')
-    .option('--team', `also write ${TEAM_DISMISSALS}, which counts for everyone once it is committed`)
+    .option('--team', `also write ${TEAM_DISMISSALS}, which counts for everyone once it is merged`)
     .addOption(new Option('--undo', "bring it back, from the team's file too").conflicts('reason'))
     .option('--output-dir <dir>', 'where its audit file is, if the review was given another folder');
 }
@@ -49,7 +49,7 @@ async function run(id: string, { reason, team, undo, outputDir }: Options): Prom
   const { severity, place, title } = reviewed.finding;
   return [
     `Dismissed the ${severity} at ${formatPlace(place)}: ${title}`,
-    ...(team ? [`Commit ${TEAM_DISMISSALS} to share it.`] : []),
+    ...(team ? [`Commit ${TEAM_DISMISSALS} for your team. It counts for them once it is merged.`] : []),
     `To undo: review-deep dismiss ${id} --undo`,
   ].join('\n');
 }

@@ -2,7 +2,7 @@ import { formatPlace } from '../base/place';
 import { outcomeOf, type Answer } from '../findings/conversation';
 import type { Finding } from '../findings/finding';
 import { storeEvidence } from './audit-finding';
-import { noveltyOf, openFindings, type Review } from './review';
+import { noveltyOf, openFindings, uncheckedOthers, type Review } from './review';
 
 /** A review for a program or an agent: the verdict, the gaps and the open findings. */
 interface Brief {
@@ -13,6 +13,8 @@ interface Brief {
   gaps: string[];
   findings: BriefFinding[];
   resolved?: { id: string; title: string }[];
+  /** Earlier findings that may still hold, but that no model read this time. */
+  not_checked?: Pick<BriefFinding, 'id' | 'severity' | 'title' | 'file_line'>[];
   /** What only a person can check. */
   to_confirm?: { reason: string; needs_verification: string }[];
   limitations?: string[];
@@ -43,6 +45,9 @@ export function briefOf(review: Review, jsonPath?: string): Brief {
     gaps: gaps.map(({ message }) => message),
     findings: openFindings(review).map((finding) => briefFinding(finding, review)),
     resolved: unlessEmpty(comparison?.resolved.map(({ id, title }) => ({ id, title }))),
+    not_checked: unlessEmpty(
+      uncheckedOthers(review).map(({ place, ...rest }) => ({ ...rest, file_line: formatPlace(place) })),
+    ),
     to_confirm: unlessEmpty(
       deferrals.map(({ reason, toVerify }) => ({ reason, needs_verification: toVerify })),
     ),

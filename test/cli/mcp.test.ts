@@ -115,6 +115,8 @@ describe('review-deep mcp, installed from its package', function () {
       [{ repository: scratchFolder() }, /not in a git working tree/],
     ])
       assert.match((await call('review', input)).error, why);
+    assert.match((await call('review', { scope: '-' })).error, /^Nothing was reviewed/);
+    assert.doesNotMatch((await call('ask', { id: 'nope', question: 'Why?' })).error, /Nothing was reviewed/);
     assert.equal((await call('review', { scope: 'working' })).verdict, null);
     const { complete, gaps } = await call('review');
     assert.deepEqual([complete, /mcp --provider agent/.test(gaps[0])], [false, true]);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { readLedger, updateLedger } from '../../src/ledger/ledger';
 import { record } from '../../src/ledger/record';
-import { asTheyStand, findRepository, openReport, tick, undoDismissal } from '../../src/review';
+import { asTheyStand, briefOf, findRepository, openReport, tick, undoDismissal } from '../../src/review';
 import { MARKER } from '../../src/runtime/proof/outcome';
 import { auditOf, findingAt, runScripted } from '../released/scripted';
 import { mendedBy, verdict } from '../support/fake-api';
@@ -381,6 +381,13 @@ describe('a review since the last', () => {
     await again(repository, raising(BLOCK), STANDARD);
     const { code, api } = await runScripted(repository, {}, ['--diff', 'since-last']);
     assert.deepEqual([code, api.requests.length], [1, 0]);
+  });
+
+  it('tells an agent of a Nit that it did not check', async () => {
+    const repository = cartChange();
+    const [{ id, title }] = (await again(repository, raising({ ...BLOCK, severity: 'Nit' }))).open;
+    const { review } = await since(repository.write({ 'b.js': 'run();\n' }));
+    assert.deepEqual(briefOf(review).not_checked, [{ id, severity: 'Nit', title, file_line: 'cart.js:6' }]);
   });
 
   it('sends nothing of a file whose exclusion has been committed since', async () => {

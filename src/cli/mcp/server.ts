@@ -34,7 +34,7 @@ export async function serve(options: Options): Promise<number> {
       );
       for (const [name, { run, ...description }] of Object.entries(TOOLS))
         server.registerTool(name, description, (input, context) =>
-          answer((call) => run(input, call).catch((error) => tasksOf(error, name)), options, context),
+          answer(name, (call) => run(input, call).catch((error) => tasksOf(error, name)), options, context),
         );
       return server;
     },
@@ -54,6 +54,7 @@ function tasksOf(error: unknown, tool: string): object {
 }
 
 async function answer(
+  tool: string,
   run: (call: Call) => Promise<object>,
   options: Options,
   { mcpReq: { signal, notify, _meta } }: ServerContext,
@@ -80,7 +81,7 @@ async function answer(
     return { content: [{ type: 'text', text: inert(JSON.stringify(result)) }], structuredContent: result };
   } catch (error) {
     const hint = error instanceof ReviewError && hintsFor(options.provider)[error.code];
-    const text = ['Nothing was reviewed, so this is not a pass.', messageOf(error), hint]
+    const text = [tool === 'review' && 'Nothing was reviewed, so this is not a pass.', messageOf(error), hint]
       .filter(Boolean)
       .join(' ');
     return { content: [{ type: 'text', text: inert(text) }], isError: true };

@@ -37,7 +37,7 @@ export async function dismissFinding(target: Target, reviews: Reviews, forTeam: 
   const dismissed = targetsOf(reviews.of(root)).find((one) => one.finding.id === finding.id) ?? target;
   void vscode.window
     .showInformationMessage(
-      `Dismissed “${title}”.${forTeam ? ` Commit ${TEAM_DISMISSALS} to share it.` : ''}`,
+      `Dismissed “${title}”.${forTeam ? ` Commit ${TEAM_DISMISSALS} for your team. It counts for them once it is merged.` : ''}`,
       UNDO,
       MAKE_RULE,
     )
