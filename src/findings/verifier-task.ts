@@ -2,7 +2,7 @@ import { unique } from '../base/collections';
 import { formatPlace, type Place } from '../base/place';
 import { truncate } from '../base/text';
 import { isSecretBearing } from '../change/file-kinds';
-import type { Context, Partition } from '../context/gather';
+import type { Context } from '../context/gather';
 import { joinSections, section, type Material } from '../context/material';
 import { renderRelated } from '../context/related/related';
 import type { Catalog } from '../lenses/catalog';
@@ -39,7 +39,7 @@ const MAX_REASON_CHARS = 600;
 interface Setting {
   catalog: Catalog;
   context: Context;
-  partition: Partition;
+  partition: Material;
   /** All the candidates of the review. */
   pending: Finding[];
   rivalsOf: (finding: Finding) => Finding[];

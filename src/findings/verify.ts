@@ -139,9 +139,15 @@ async function ask(batch: Finding[], job: Round, brief?: string, maySplit = true
       applyVerification(finding, answers[i] ?? UNANSWERED, sources, precedents),
     );
   };
-  const partition = batch[0] && partitionOf(batch[0], context);
-  if (!models || !partition)
-    return rulingsOf(ids.map(() => (models ? NO_MATERIAL : new ModelFailure('no_model'))));
+  if (!models) return rulingsOf(ids.map(() => new ModelFailure('no_model')));
+  // A change with no text may still owe a ruling on an earlier finding, whose code the task shows.
+  const { intent, change } = context;
+  const partition = (batch[0] && partitionOf(batch[0], context)) ?? {
+    intent,
+    change,
+    pieces: [],
+    instructions: [],
+  };
 
   const tier = batch.map(({ finder }) => finder.tier ?? 'sonnet').reduce<Tier>(higherTier, 'sonnet');
   const answers = await models.session.ask({
@@ -176,7 +182,3 @@ async function ask(batch: Finding[], job: Round, brief?: string, maySplit = true
 }
 
 const UNANSWERED = new ModelFailure('invalid_reply', { detail: 'it did not rule on this finding' });
-const NO_MATERIAL = new ModelFailure('invalid_reply', {
-  detail: 'this change has no text to check it against',
-  remedy: 'Review a scope that holds its code.',
-});

@@ -12,9 +12,16 @@ import type { Present } from './present';
  * the answer's quotes are there, and no code that it did not know has come into it. An agent's holds only in an agent's review.
  */
 export async function carriedAnswers(
-  all: Conversations,
+  stored: Conversations,
   { present, earlier, isByAgent }: { present: Present; earlier: Finding[]; isByAgent?: boolean },
 ): Promise<(finding: Finding) => Finding> {
+  const all = {
+    ...stored,
+    conversations: stored.conversations.map(({ turns, ...rest }) => ({
+      ...rest,
+      turns: turns.map((turn) => ({ ...turn, answer: turn.answer && renamed(turn.answer, present) })),
+    })),
+  };
   const rulings = all.conversations.flatMap(({ turns }) =>
     turns.flatMap(({ answer }) => (answer?.now && answer) || []),
   );
@@ -45,6 +52,18 @@ export async function carriedAnswers(
     // The ledger has it as the answer left it.
     const isLowered = was && finding.ruling?.explanation === text && isMoreSevere(was, finding.severity);
     return { ...fixed, related, ...(isLowered && { severity: was, ruling: undefined }) };
+  };
+}
+
+/** An answer under its files' present names. */
+function renamed(answer: Answer, present: Present): Answer {
+  const { evidence, knew, texts } = answer;
+  return {
+    ...answer,
+    evidence: evidence.map((one) => present.renamed(one)),
+    knew: knew.map((file) => present.pathNow(file)),
+    texts:
+      texts && Object.fromEntries(Object.entries(texts).map(([file, name]) => [present.pathNow(file), name])),
   };
 }
 

@@ -9,15 +9,20 @@ import type { Known } from './follow';
 import { moved } from './moved';
 import type { Present } from './present';
 
+/** A dismissal keeps the name that its file had, and its finding has the one last seen. */
+function fileOf({ file }: Dismissal, known: Known | undefined, present: Present): string {
+  return known && !present.has(file) ? known.finding.place.file : file;
+}
+
 /** A dismissal covers its finding for as long as its code is unchanged. A teammate's has no finding here. */
 export async function followDismissal(
   dismissal: Dismissal,
   known: Known | undefined,
   present: Present,
 ): Promise<Earlier | undefined> {
-  const { id, file, code, at, surroundings, headers, severity, category, kind = 'code', title } = dismissal;
-  const isContinued = known?.line !== undefined && isContinuation(present.snapshot.scope);
-  const place = { file, start: at?.start ?? 1, end: at?.end ?? 1 };
+  const { id, code, at, surroundings, headers, severity, category, kind = 'code', title } = dismissal;
+  const isContinued = known?.isOwn && isContinuation(present.snapshot.scope);
+  const place = { file: fileOf(dismissal, known, present), start: at?.start ?? 1, end: at?.end ?? 1 };
   let found = await present.find({ place, code, surroundings, headers }, at?.text);
   if (!found) return undefined;
   // Removed code is only in the diff.

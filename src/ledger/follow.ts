@@ -4,7 +4,7 @@ import { isContinuation } from '../change/scope';
 import { quotedCode } from '../findings/claim';
 import { evidenceFor, type Finding } from '../findings/finding';
 import type { Earlier } from './earlier';
-import type { Entry, Line } from './ledger';
+import type { Entry } from './ledger';
 import { isOfTheBranch, readsLater } from './lines';
 import { moved } from './moved';
 import type { Found, Present } from './present';
@@ -16,8 +16,10 @@ import { hasOwnLines, isBack, whereNow } from './where';
 export interface Known {
   finding: Finding;
   entry: Entry;
-  /** This review's line, if the entry is on it. */
-  line?: Line;
+  /** It is on this review's line. */
+  isOwn: boolean;
+  /** The last complete review there, or a later one, had it. */
+  isRecent: boolean;
 }
 
 /** With `detected`, the local checks ran, and speak for themselves where they can see. */
@@ -26,24 +28,25 @@ export async function followOpen(
   present: Present,
   detected: boolean,
 ): Promise<Earlier | undefined> {
-  const { finding, entry, line } = known;
+  const { finding, entry, isOwn, isRecent } = known;
   const { severity, finder } = finding;
   const { kind } = present.snapshot.scope;
-  const isOwn = line !== undefined;
-  const isRecent = isOwn && entry.seen >= (line.baseline?.seen ?? 0);
-  // A branch review looks for every Block of its branch, whose file may have been renamed since.
+  const isOwnBlock = isOwn && severity === 'Block';
+  const goesOn = isContinuation({ kind });
+  // These reviews answer for every Block of their branch, whose file may have been renamed since.
   const isSought =
-    isRecent ||
-    isAtWork(finding, present) ||
-    (isOwn && severity === 'Block' && ['branch', 'all'].includes(kind));
+    isRecent || isAtWork(finding, present) || (isOwnBlock && (goesOn || ['branch', 'all'].includes(kind)));
   const found = isSought && (await whereNow(finding, entry, present));
   if (!found) return undefined;
 
   // A review answers for its own change, for what the last one left if it continues that, and for uncommitted Blocks.
   const isIntact = found.lines === 'same';
   const { inChange, isUncommitted, isEdited, isGone } = await standingOf(known, found, present);
-  const isContinued = isRecent && isContinuation({ kind });
-  const inReach = inChange || isContinued || (severity === 'Block' && isOwn && isUncommitted);
+  // A review of other work has passed it by, and that work may have mended it.
+  const isOverdue = goesOn && !isRecent && isOwnBlock && !entry.resolved && found.lines !== 'removed';
+  const isContinued = (goesOn && isRecent) || isOverdue;
+  const inReach = inChange || isContinued || (isOwnBlock && isUncommitted);
+  const isAsChecked = isIntact && !isOverdue;
   // Another line's finding, or a resolved one, counts only where its very lines are under review.
   const isNew = !isOwn || entry.resolved !== undefined;
   if (isNew && !(inReach && (isOwn || isIntact) && (await isBack(finding, entry, found, present))))
@@ -62,7 +65,7 @@ export async function followOpen(
   let due: Earlier['due'] = 'verify';
   if (isGone || isTakenBack) due = 'resolve';
   else if (!inReach || (!isOwn && severity !== 'Block')) due = 'nothing';
-  else if (changedPaths(present.context.change).length === 0 && isIntact) due = 'keep';
+  else if (changedPaths(present.context.change).length === 0 && isAsChecked) due = 'keep';
   else if (finder.source === 'detector')
     due = dueOfLocalCheck(
       now,
@@ -71,7 +74,7 @@ export async function followOpen(
     );
   else if (severity === 'FYI') due = 'nothing';
   // Only a lockfile or a name has changed, so there is nothing to ask a verifier.
-  else if (present.context.partitions.length === 0 && isIntact) due = 'keep';
+  else if (present.context.partitions.length === 0 && isAsChecked) due = 'keep';
   // A pull request has one verdict for all of its pushes.
   else if (severity === 'Nit' && !isEdited && kind === 'pushed') due = 'keep';
   else if (severity === 'Nit' && !isEdited && finder.source !== 'carried') due = 'list';
@@ -121,7 +124,7 @@ async function standingOf(
       ? await present.isUncommitted(found.place)
       : !wasCommitted && present.uncommitted.has(file),
     isEdited: found.lines !== 'same' || edits.includes(true),
-    // A file that an earlier commit took away may have been renamed, which only a review of that commit can tell.
+    // Code that an earlier commit took away may have been moved, which only a review of that commit can tell.
     isGone: found.lines === 'removed' && (!wasCommitted || present.isAtWork(file)),
   };
 }

@@ -45,6 +45,11 @@ export function lineKey(
   return which ? `${label} (${which})` : label;
 }
 
+/** Where `since-last` starts. */
+export function baselineOf(line: Line | undefined, isByAgent = false): Line['baseline'] {
+  return (isByAgent && line?.agentBaseline) || line?.baseline;
+}
+
 /**
  * The line of the checked-out branch. Uncommitted work belongs to its worktree, so if that has switched branch
  * without committing or stashing the work, its findings come along.

@@ -24,7 +24,8 @@ export async function moved(
     const each = evidence.map(async (one) => {
       const now = await present.find({ place: one.place, code: one.excerpt }, texts[one.place.file]);
       // Removed code, and code whose reviewed text is not kept, has only its quote to go by.
-      const at = now?.lines === 'same' ? now.place : now && present.sources.locate(one)?.place;
+      const at =
+        now?.lines === 'same' ? now.place : now && present.sources.locate(present.renamed(one))?.place;
       return at ? [{ ...one, place: at }] : [];
     });
     return (await Promise.all(each)).flat();

@@ -5,7 +5,7 @@ import type { Scope } from '../change/scope';
 import type { Gap } from '../findings/verdict';
 import { catchUp } from './audits';
 import { emptyLedger, readLedger, type Ledger, type Line } from './ledger';
-import { branchLine, isOfTheBranch } from './lines';
+import { baselineOf, branchLine, isOfTheBranch } from './lines';
 import { readAllKept } from './texts';
 
 export interface OpenLedger {
@@ -47,7 +47,7 @@ export async function withBaseline(
   repository: Repository,
   isByAgent = false,
 ): Promise<Scope> {
-  const baseline = (isByAgent && line?.agentBaseline) || line?.baseline;
+  const baseline = baselineOf(line, isByAgent);
   if (scope.kind !== 'since-last' || !baseline) return scope;
   const { content, texts } = baseline;
   return {

@@ -9,6 +9,7 @@ import type { Snapshot } from '../change/snapshot';
 import type { Context } from '../context/gather';
 import { Sources } from '../findings/quotes';
 import { isOfUncommitted } from './lines';
+import { renamesOf, type Cited } from './renames';
 import { isGitName, nameOf, readKept } from './texts';
 
 export interface Found extends Mapped {
@@ -28,28 +29,50 @@ export class Present {
     readonly context: Context,
     /** The files that differ from the last commit before the change. */
     readonly uncommitted: Set<string>,
+    private readonly paths: Set<string>,
+    private readonly renames: Map<string, string>,
   ) {
     this.sources = new Sources(filesAtHand(context.change));
   }
 
-  static async of(snapshot: Snapshot, context: Context): Promise<Present> {
-    const differences = await snapshot.store.differences(snapshot.committed.id, snapshot.head.id);
-    return new Present(snapshot, context, new Set(differences.keys()));
+  /** `cited` are the earlier files that will be asked for. */
+  static async of(snapshot: Snapshot, context: Context, cited: Cited[]): Promise<Present> {
+    const [differences, paths, renames] = await Promise.all([
+      snapshot.store.differences(snapshot.committed.id, snapshot.head.id),
+      snapshot.head.paths(),
+      renamesOf(cited, snapshot, context.change),
+    ]);
+    return new Present(snapshot, context, new Set(differences.keys()), new Set(paths), renames);
   }
 
   /** Whether the file is part of the work under review. */
   isAtWork(path: string): boolean {
-    return this.uncommitted.has(path) || this.sources.changeOf(this.pathNow(path)) !== undefined;
+    const now = this.pathNow(path);
+    return (
+      this.uncommitted.has(path) || this.uncommitted.has(now) || this.sources.changeOf(now) !== undefined
+    );
   }
 
   pathNow(path: string): string {
-    const { files, leftOut } = this.context.change;
-    return [...files, ...leftOut].find(({ oldPath }) => oldPath === path)?.path ?? path;
+    return this.renames.get(path) ?? path;
   }
 
+  /** Whether the file is here, under any name. */
+  has(path: string): boolean {
+    return this.paths.has(this.pathNow(path));
+  }
+
+  /** The same quote, under its file's present name. */
+  renamed<Quote extends { place: Place }>(quote: Quote): Quote {
+    return { ...quote, place: { ...quote.place, file: this.pathNow(quote.place.file) } };
+  }
+
+  /** The name that the last commit has for a file, where an uncommitted rename has changed it. */
   private pathBefore(path: string): string {
-    const { files, leftOut } = this.context.change;
-    return [...files, ...leftOut].find((file) => file.path === path)?.oldPath ?? path;
+    return (
+      [...this.renames].find(([old, now]) => now === path && old !== now && this.uncommitted.has(old))?.[0] ??
+      path
+    );
   }
 
   textOf(path: string, side: 'head' | 'committed' = 'head'): Promise<string[] | undefined> {
@@ -83,7 +106,7 @@ export class Present {
     const [text, reviewed] = await Promise.all([this.textOf(file), this.earlierText(textName, file)]);
     const place = { ...anchor.place, file };
     if (text) return { ...mapToPresent({ ...anchor, place, text: reviewed }, text), text };
-    return (await this.snapshot.head.paths()).includes(file) ? undefined : { lines: 'removed', place };
+    return this.paths.has(file) ? undefined : { lines: 'removed', place };
   }
 
   /** Lines that cannot be found may be anywhere in their file, unless commits have had a hand in that. */
@@ -136,7 +159,7 @@ export class Present {
   async standsOnDisk(place: Place, textName?: string): Promise<boolean> {
     const [text, onDisk] = await Promise.all([
       this.earlierText(textName, place.file),
-      this.readDisk(place.file),
+      this.readDisk(place.file).then((text) => text ?? this.readDisk(this.pathNow(place.file))),
     ]);
     return Boolean(text && onDisk && mapToPresent({ place, text }, splitLines(onDisk)).lines === 'same');
   }

@@ -5,14 +5,16 @@ import type { Snapshot } from '../change/snapshot';
 import type { Context } from '../context/gather';
 import type { Deferral } from '../findings/deferrals';
 import { isOpen } from '../findings/finding';
-import { loadFinding } from '../report/audit-finding';
+import { loadDeferral, loadFinding } from '../report/audit-finding';
+import type { Conversations } from './conversations';
 import { isOf, undismissed, type Dismissal } from './dismissals';
 import type { Earlier } from './earlier';
 import { followOpen, isAtWork, type Known } from './follow';
 import { followDismissal } from './follow-dismissal';
-import type { Ledger } from './ledger';
-import { lineKey } from './lines';
+import type { Entry, Ledger } from './ledger';
+import { baselineOf, lineKey } from './lines';
 import { Present } from './present';
+import type { Cited } from './renames';
 import { tickedDeferrals } from './ticks';
 
 /** What the ledger holds, as one review must see it. */
@@ -28,20 +30,30 @@ export interface Recalled {
   previous?: string;
 }
 
+/** What a review starts from. */
+interface Setting {
+  snapshot: Snapshot;
+  context: Context;
+  dismissals: Dismissal[];
+  conversations: Conversations;
+}
+
 /** With `detected`, the local checks ran. */
 export async function recall(
   ledger: Ledger,
-  { snapshot, context, dismissals }: { snapshot: Snapshot; context: Context; dismissals: Dismissal[] },
-  detected: boolean,
+  setting: Setting,
+  { detected, isByAgent }: { detected: boolean; isByAgent?: boolean },
 ): Promise<Recalled> {
+  const { snapshot, context, dismissals } = setting;
   const { scope, label, repository } = snapshot;
   const changed_files = changedPaths(context.change);
   const line =
     ledger.lines[
       lineKey({ mode: scope.kind, label, branch: repository.branch, changed_files }, repository.root)
     ];
-  const present = await Present.of(snapshot, context);
   const own = line?.entries ?? [];
+  const present = await Present.of(snapshot, context, citedBy(own, ledger, setting));
+  const lastSeen = baselineOf(line, isByAgent)?.seen ?? 0;
   // The same code may be under review on another line, such as a branch and its pull request. The latest word counts.
   const all = Object.values(ledger.lines)
     .flatMap(({ entries }) => entries)
@@ -50,7 +62,8 @@ export async function recall(
     (entry): Known => ({
       entry,
       finding: loadFinding(entry.finding),
-      line: own.includes(entry) ? line : undefined,
+      isOwn: own.includes(entry),
+      isRecent: own.includes(entry) && entry.seen >= lastSeen,
     }),
   );
   const isFixRound = scope.kind === 'edits';
@@ -67,14 +80,13 @@ export async function recall(
     const one = known.find(({ finding }) => isOf(dismissal, finding));
     const isNear =
       present.isAtWork(dismissal.file) ||
-      (one !== undefined &&
-        (isAtWork(one.finding, present) || (one.line !== undefined && isContinuation(scope))));
+      (one !== undefined && (isAtWork(one.finding, present) || (one.isOwn && isContinuation(scope))));
     return { dismissal, one, isNear };
   });
   const earlier = (await Promise.all(open)).filter((found) => found !== undefined);
   const withDismissed = async (cited: string[]): Promise<Earlier[]> => {
     const dismissed = covered
-      .filter(({ dismissal, isNear }) => isNear || cited.includes(dismissal.file))
+      .filter(({ dismissal, isNear }) => isNear || cited.includes(present.pathNow(dismissal.file)))
       .map(({ dismissal, one }) => followDismissal(dismissal, one, present));
     return distinct([...earlier, ...(await Promise.all(dismissed)).filter((found) => found !== undefined)]);
   };
@@ -91,6 +103,23 @@ export async function recall(
     present,
     previous: line?.timestamp,
   };
+}
+
+/** The files that this line's findings, and all that people attached to any, were seen in. */
+function citedBy(own: Entry[], { ticks }: Ledger, { dismissals, conversations }: Setting): Cited[] {
+  const answers = conversations.conversations.flatMap(({ turns }) =>
+    turns.flatMap(({ answer }) => answer ?? []),
+  );
+  return [
+    ...own
+      .toSorted((a, b) => b.seen - a.seen)
+      .flatMap(({ texts, base, resolved }) =>
+        Object.entries(texts).map(([path, text]) => ({ path, text, since: resolved ? undefined : base })),
+      ),
+    ...dismissals.map(({ file, at }) => ({ path: file, text: at?.text })),
+    ...ticks.map(({ item, text }) => ({ path: loadDeferral(item).place?.file ?? '', text })),
+    ...answers.flatMap(({ knew, texts }) => knew.map((path) => ({ path, text: texts?.[path] }))),
+  ].filter(({ text }) => text);
 }
 
 /** A teammate's dismissal may have the id of another problem on that line. */

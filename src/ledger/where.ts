@@ -53,7 +53,7 @@ export async function isBack(
   present: Present,
 ): Promise<boolean> {
   const { lines, text = [] } = found;
-  const evidence = resolved?.evidence.map(loadEvidence) ?? [];
+  const evidence = resolved?.evidence.map((one) => present.renamed(loadEvidence(one))) ?? [];
   // No verifier saw a fix, so it may only have been put aside, and edited since.
   if (resolved && evidence.length === 0 && lines === 'changed') {
     const now = linesAt(text, found.place);

@@ -151,8 +151,9 @@ async function askingOf(
 ): Promise<Omit<Asking, 'question'>> {
   const { snapshot, context, catalog } = prepared;
   const { place, quote, finder } = finding;
-  const texts = { [place.file]: textNameIn(review, place.file) ?? '' };
-  const found = await whereNow(finding, { texts }, await Present.of(snapshot, context));
+  const text = textNameIn(review, place.file) ?? '';
+  const present = await Present.of(snapshot, context, [{ path: place.file, text, since: review.scope.base }]);
+  const found = await whereNow(finding, { texts: { [place.file]: text } }, present);
   return {
     context,
     finding: { ...finding, place: found?.place ?? place },

@@ -42,12 +42,12 @@ async function runStages(
 
   // What earlier reviews found. With no edit since the last one, that is all there is to say.
   const { ledger, gap } = prepared.memory;
-  const memory = await recall(ledger, prepared, !routing.runtimeOnly);
+  const isByAgent = host.model?.isAgent;
+  const memory = await recall(ledger, prepared, { detected: !routing.runtimeOnly, isByAgent });
   const isIdle = files.length === 0 && !memory.earlier.some(isOwed) && !gap && !request.remembered;
   if (isIdle && (await earlierCommits(prepared)).claims.length === 0) throw new EmptyChange(snapshot);
 
   // Once the cost is agreed, the app runs if a runtime review was asked for.
-  const isByAgent = host.model?.isAgent;
   if (isByAgent && (request.target.reviewers ?? 'code') !== 'code')
     throw reviewError('not_with_agent', 'A review of the running app');
   const { models, forewarning } = await connect(prepared, request, host);

@@ -16,7 +16,7 @@ describe('a new way of finding', () => {
   const searched = (finders) =>
     withPrepared(requestIn(cartChange()), { signal: new AbortController().signal }, async (prepared) => {
       const found = await find({ ...prepared, onLens: () => undefined }, finders);
-      const memory = await recall(prepared.memory.ledger, prepared, true);
+      const memory = await recall(prepared.memory.ledger, prepared, { detected: true });
       return { found, ...(await findingsOf({ prepared, memory, found, emit: () => undefined })) };
     });
 

@@ -11,7 +11,11 @@ export const WORDINGS = {
 
 const textOf = (lines) => lines.map(({ text }) => `${text}\n`).join('');
 export const linesOf = (version) => FILES.flatMap((file) => version[file]);
-export const filesOf = (version) => Object.fromEntries(FILES.map((file) => [file, textOf(version[file])]));
+/** A file that is renamed gets a number. */
+export const pathOf = (version, file) => version.paths?.[file] ?? file;
+export const fileAt = (path) => path.replace(/\d+/, '');
+export const filesOf = (version) =>
+  Object.fromEntries(FILES.map((file) => [pathOf(version, file), textOf(version[file])]));
 
 /** Where the line with this identity is. */
 export function locate(version, id) {

@@ -106,6 +106,17 @@ describe('a Block that is committed anyway', () => {
       assert.deepEqual(idsOf((await again(repository.commit(), {}, BRANCH)).open), idsOf(first.open));
     });
 
+  it('fails since-last after a review of other work, until a verifier finds it mended there', async () => {
+    const [repository, sinceLast] = [cartChange(), { scope: { kind: 'since-last' } }];
+    const first = await again(repository, raising(BLOCK));
+    await again(repository.commit().stage(OTHER));
+    const second = await again(repository.commit(), {}, sinceLast);
+    assert.deepEqual([idsOf(second.open), second.verdict.complete], [idsOf(first.open), true]);
+    await again(repository.stage({ 'sign.js': 'export const sign = -1;\n' }));
+    const third = await again(repository.commit(), { verify: mendedBy('sign.js', 'sign = -1') }, sinceLast);
+    assert.deepEqual([third.verdict.result, resolvedIn(third)], ['PASS', idsOf(first.open)]);
+  });
+
   it('does not stop a rename of its file', async () => {
     const repository = cartChange();
     await again(repository, raising(BLOCK));

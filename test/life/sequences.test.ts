@@ -16,6 +16,7 @@ const WEIGHTS = {
     twinFunction: 2,
     moveFunction: 2,
     deleteFunction: 1,
+    renameFile: 3,
   },
   ...{ stage: 3, commit: 2, switchBranch: 2, review: 5, dismiss: 1, undo: 2, fix: 1, undoFix: 1 },
   // Some situations take several steps in a row, which chance would seldom give.
@@ -33,7 +34,12 @@ const SITUATIONS = [
   ...['repeats', 'rewords', 'silent', 'fails', 'unverified'].map(
     (how) => `a Block stands when the model ${how}`,
   ),
-  ...['a Block resolved', 'a Block stands again', 'a Block follows to another branch'],
+  ...[
+    'a Block resolved',
+    'a Block stands again',
+    'a Block follows to another branch',
+    'a Block follows its file',
+  ],
   ...[
     'a dismissal holds when the model rewords',
     'another problem on a dismissed line',

@@ -7,6 +7,7 @@ import { reviewed } from '../support/review';
 import {
   Author,
   isAmbiguous,
+  fileAt,
   FILES,
   filesOf,
   fixOf,
@@ -16,6 +17,7 @@ import {
   lineOf,
   linesOf,
   locate,
+  pathOf,
   problemsIn,
   spliced,
   WORDINGS,
@@ -110,6 +112,13 @@ export class World {
     if (!line) return;
     const text = line.text.replace(/order\d+/, this.author.name('order'));
     this.edit(spliced(this.work, file, at, 1, { ...line, text }), `rename on ${line.id}`);
+  }
+
+  renameFile(a) {
+    const { file } = this.flagged(a) ?? { file: FILES[0] };
+    const path = `${this.author.name(file.slice(0, -3))}.js`;
+    this.repository.write({ [pathOf(this.work, file)]: null });
+    this.edit({ ...this.work, paths: { ...this.work.paths, [file]: path } }, `rename ${file} to ${path}`);
   }
 
   twinLine(a, b, c) {
@@ -217,8 +226,8 @@ export class World {
 
   /** Where the editor would make a finding's fix. */
   fixPlace({ fix: { edit } }) {
-    const { file } = edit.place;
-    const [follower, lines] = [followerOf(edit, this.last.texts[file]), texts(this.work[file])];
+    const file = fileAt(edit.place.file);
+    const [follower, lines] = [followerOf(edit, this.last.texts[edit.place.file]), texts(this.work[file])];
     follower.update(lines);
     if (fixStateOf(edit, follower, lines) !== 'ready') return undefined;
     return { file, at: follower.line - 1, line: this.work[file][follower.line - 1] };
@@ -227,7 +236,7 @@ export class World {
   checkMarkers() {
     for (const one of this.last?.open.filter(({ quote }) => quote.code !== '') ?? []) {
       const { place, quote } = one;
-      const [own, lines] = [lineOf(problemOf(one)), this.work[place.file]];
+      const [own, lines] = [lineOf(problemOf(one)), this.work[fileAt(place.file)]];
       const follower = new Follower({ ...quote, place, text: this.last.texts[place.file] });
       follower.update(texts(lines));
       if (follower.found) assert.equal(lines[follower.line - 1].id, own, 'a marker is on other code');
@@ -289,7 +298,8 @@ export class World {
     for (const [problem, before] of shown) {
       if (!holds(version, problem) || this.dismissed.has(problem)) continue;
       assert.ok(!resolved.some(({ id }) => id === before.id), `${problem} is resolved, but still holds`);
-      if (!isNew(problem)) continue;
+      const isOwed = kind === 'since-last' && before.branch === this.branch && !this.resolved.has(problem);
+      if (!isNew(problem) && !(isOwed && isUntouched(before.version, version, problem))) continue;
       // Only a verifier can tell that a fix was undone.
       if (this.resolved.has(problem) && !(isAnswering && isUntouched(before.version, version, problem)))
         continue;
@@ -298,6 +308,8 @@ export class World {
       this.reach(`a Block stands in ${kind}`);
       this.reach(`a Block stands when the model ${model}`);
       if (this.resolved.has(problem)) this.reach('a Block stands again');
+      const { file } = locate(version, lineOf(problem));
+      if (pathOf(version, file) !== pathOf(before.version, file)) this.reach('a Block follows its file');
       if (before.branch !== this.branch) this.reach('a Block follows to another branch');
     }
     for (const one of open) {
@@ -306,7 +318,11 @@ export class World {
       if (isAnswering && this.api.requests.length > 0 && !notChecked.some(({ id }) => id === one.id))
         assert.ok(holds(version, problem), `${problem} is open, but mended`);
       if (one.quote.code !== '' && locate(version, lineOf(problem)))
-        assert.equal(version[one.place.file][one.place.start - 1].id, lineOf(problem), 'it is on other code');
+        assert.deepEqual(
+          [one.place.file, version[fileAt(one.place.file)][one.place.start - 1].id],
+          [pathOf(version, fileAt(one.place.file)), lineOf(problem)],
+          'it is on other code',
+        );
     }
     if (open.length > 0) assert.ok(result.verdict.findings_fail);
 
@@ -355,7 +371,7 @@ function isUntouched(before, after, problem) {
 function claimOf(version, problem, wording) {
   const { file, at, line } = locate(version, lineOf(problem));
   return finding({
-    ...{ file, start_line: at + 1, excerpt: line.text.trim(), category: 'logic' },
+    ...{ file: pathOf(version, file), start_line: at + 1, excerpt: line.text.trim(), category: 'logic' },
     title: pick(WORDINGS[kindOf(problem)], wording),
     rationale: `It is ${problem}.`,
     replacement: texts(fixOf(line, kindOf(problem))).join('\n'),
@@ -375,7 +391,9 @@ function honestVerifier({ instruction }, version) {
     return {
       ...{ candidate_id: id, severity: 'Block', evidence_grade: 'B', explanation: 'I read the code.' },
       verdict: holds(version, problem) ? 'confirmed' : 'rejected',
-      evidence: [{ file, start_line: at + 1, end_line: at + 1, excerpt: line.text.trim() }],
+      evidence: [
+        { file: pathOf(version, file), start_line: at + 1, end_line: at + 1, excerpt: line.text.trim() },
+      ],
       same_as: earlier.find(([, , rationale]) => problemOf({ rationale }) === problem)?.[1] ?? '',
     };
   });

@@ -54,7 +54,7 @@ describe('a real Block', () => {
       {},
       { ...fresh, scope: SINCE_LAST },
     );
-    assert.equal(open.length, 1);
+    assert.deepEqual(open.map(({ file_line }) => file_line).sort(), ['cart.js:6', 'key.js:1']);
   });
 
   it('on an untouched caller is a gap when its verifier fails', async () => {

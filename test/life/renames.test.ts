@@ -1,0 +1,103 @@
+import assert from 'node:assert/strict';
+import { connectTo } from '../../src/model/providers/list';
+import { ask, tick } from '../../src/review';
+import { answering, GUARD, GUARDED } from '../support/asking';
+import { mendedBy, startFakeApi } from '../support/fake-api';
+import { Repository } from '../support/repository';
+import { atLine, CART, dismissIn, requestIn } from '../support/review';
+import { again, idsOf, raising } from './again';
+
+const BLOCK = atLine(6, { category: 'logic' });
+const REPEATED = raising({ ...BLOCK, file: 'basket.js' });
+const BRANCH = { scope: { kind: 'branch', base: 'main' } };
+const SINCE_LAST = { scope: { kind: 'since-last' } };
+const shown = ({ open }) => open.map(({ id, file_line }) => [id, file_line]);
+
+describe('a file that is renamed outside the reviewed diff', () => {
+  let repository, first;
+  const rename = (from = 'cart.js', to = 'basket.js') => repository.git('mv', from, to);
+  const inBasket = () => [[first.open[0].id, 'basket.js:6']];
+
+  /** The file is new on the branch, so no review of the branch has its old name either. */
+  async function commitAnyway(answers = raising(BLOCK), { before = {}, beside = {} } = {}) {
+    repository = new Repository().commit({ 'notes.md': 'Notes\n', ...before });
+    repository.git('checkout', '-qb', 'feature');
+    first = await again(repository.stage({ 'cart.js': CART, ...beside }), answers);
+    repository.commit();
+  }
+
+  it('keeps its Block in since-last, after a review of the rename alone', async () => {
+    await commitAnyway();
+    rename();
+    assert.equal((await again(repository)).verdict.result, 'PASS');
+    assert.deepEqual(shown(await again(repository, {}, SINCE_LAST)), inBasket());
+  });
+
+  it('keeps its Block in since-last, after two renames of which one is amended away', async () => {
+    await commitAnyway();
+    rename('cart.js', 'bag.js');
+    repository.git('commit', '-q', '--amend', '--no-edit');
+    rename('bag.js');
+    await again(repository.commit().stage({ 'notes.md': 'More\n' }));
+    const last = await again(repository.commit(), {}, SINCE_LAST);
+    assert.deepEqual([shown(last), last.verdict.complete], [inBasket(), true]);
+  });
+
+  it('keeps its dismissal, in a review of the branch and in a later one of its lines', async () => {
+    await commitAnyway();
+    await dismissIn(first, first.open[0]);
+    rename();
+    assert.deepEqual((await again(repository.commit(), REPEATED, BRANCH)).open, []);
+    assert.deepEqual((await again(repository, REPEATED, BRANCH)).open, []);
+    const files = { scope: { kind: 'files', paths: ['basket.js'] } };
+    assert.deepEqual((await again(repository, REPEATED, files)).open, []);
+  });
+
+  it('keeps its ticks', async () => {
+    const deferral = { reason: 'Needs a till', needs_verification: 'Pay', file: 'cart.js', start_line: 6 };
+    await commitAnyway({ 'lens:bugs': { deferrals: [deferral] } });
+    await tick({ folder: repository.root }, first.review, first.review.deferrals[0], 'passed');
+    rename();
+    const { deferrals } = (await again(repository.commit(), {}, BRANCH)).review;
+    assert.deepEqual(
+      deferrals.map(({ tick, place }) => [tick, place.file]),
+      [['passed', 'basket.js']],
+    );
+  });
+
+  it('keeps a mended Block resolved', async () => {
+    await commitAnyway();
+    const guard = 'assertNegative(discount);';
+    repository.commit({ 'cart.js': CART.replace('  const net', `  ${guard}\n$&`) });
+    await again(repository, { verify: mendedBy('cart.js', guard) }, BRANCH);
+    rename();
+    assert.deepEqual((await again(repository.commit(), {}, BRANCH)).open, []);
+  });
+
+  it('can be asked about, and keeps the answer, though the quoted file is renamed too', async () => {
+    await commitAnyway(raising(BLOCK), { beside: GUARDED });
+    rename();
+    const answer = answering('Discounts are negative.', { verdict: 'rejected', evidence: [GUARD] });
+    const api = await startFakeApi({ ask: answer });
+    const model = await connectTo({ provider: 'anthropic', env: api.env });
+    const request = { ...requestIn(repository.commit()), review: first.review };
+    await ask(
+      { ...request, findingId: first.open[0].id, question: 'See discounts.js' },
+      { model, signal: new AbortController().signal, emit: () => {} },
+    ).finally(api.close);
+    assert.match(api.asked('ask')[0].instruction, /basket\.js:6/);
+    rename('discounts.js', 'rebates.js');
+    assert.deepEqual((await again(repository.commit(), REPEATED, BRANCH)).open, []);
+  });
+
+  it('is not taken for an older file that it was copied from', async () => {
+    await commitAnyway(raising(BLOCK), { before: { 'basket.js': CART } });
+    repository.git('reset', '-q', '--hard', 'main');
+    const last = await again(
+      repository.write({ 'notes.md': 'More\n' }),
+      {},
+      { scope: { kind: 'uncommitted' } },
+    );
+    assert.deepEqual([last.open, idsOf(last.review.comparison.resolved)], [[], idsOf(first.open)]);
+  });
+});
