@@ -135,27 +135,16 @@ export class ObjectStore {
 
   /** The entries of the second tree that differ from the first. Null is a deletion. */
   async differences(from: string, to: string): Promise<Map<string, string | null>> {
-    const rows = await this.compare(from, to);
-    return new Map(rows.map(({ path, status, entry }) => [path, status === 'D' ? null : entry]));
-  }
-
-  /** The paths that only the second tree has. */
-  async additions(from: string, to: string): Promise<string[]> {
-    return (await this.compare(from, to)).flatMap(({ path, status }) => (status === 'A' ? path : []));
-  }
-
-  private async compare(
-    from: string,
-    to: string,
-  ): Promise<{ path: string; status?: string; entry: string }[]> {
     // Several stages compare the same two trees.
     const fields = await remember(this.comparisons, `${from} ${to}`, () =>
       this.git.fields(['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', from, to]),
     );
-    return chunks(fields, 2).map(([header = '', path = '']) => {
-      const [, mode, , id, status] = header.split(' ');
-      return { path, status, entry: `${mode} ${id}` };
-    });
+    return new Map(
+      chunks(fields, 2).map(([header = '', path = '']) => {
+        const [, mode, , id, status] = header.split(' ');
+        return [path, status === 'D' ? null : `${mode} ${id}`];
+      }),
+    );
   }
 
   /** A tree with some entries replaced. Null deletes. */

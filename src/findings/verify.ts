@@ -1,6 +1,7 @@
 import { allEnded, packEvenly } from '../base/collections';
 import type { Context } from '../context/gather';
-import { section } from '../context/material';
+import { readInstructions } from '../context/instructions';
+import { section, type Material } from '../context/material';
 import { readReply, type Verification } from '../lenses/reply';
 import { sharedQuestion, type ModelAccess } from '../lenses/run-lens';
 import { ModelFailure } from '../model/failure';
@@ -140,14 +141,7 @@ async function ask(batch: Finding[], job: Round, brief?: string, maySplit = true
     );
   };
   if (!models) return rulingsOf(ids.map(() => new ModelFailure('no_model')));
-  // A change with no text may still owe a ruling on an earlier finding, whose code the task shows.
-  const { intent, change } = context;
-  const partition = (batch[0] && partitionOf(batch[0], context)) ?? {
-    intent,
-    change,
-    pieces: [],
-    instructions: [],
-  };
+  const partition = (batch[0] && partitionOf(batch[0], context)) ?? (await withoutDiff(batch, context));
 
   const tier = batch.map(({ finder }) => finder.tier ?? 'sonnet').reduce<Tier>(higherTier, 'sonnet');
   const answers = await models.session.ask({
@@ -179,6 +173,17 @@ async function ask(batch: Finding[], job: Round, brief?: string, maySplit = true
   const left = batch.filter((_, i) => answers[i] === UNANSWERED);
   const [rulings, again] = await allEnded([rulingsOf(answers), ask(left, job, brief, maySplit)]);
   return batch.map((finding, i) => again[left.indexOf(finding)] ?? rulings[i] ?? finding);
+}
+
+/** A change with no text may still owe a ruling on an earlier finding, whose code the task shows. */
+async function withoutDiff(batch: Finding[], { intent, change, committed }: Context): Promise<Material> {
+  const files = batch.map(({ place }) => place.file);
+  return {
+    intent,
+    change,
+    pieces: [],
+    instructions: await readInstructions(committed, files),
+  };
 }
 
 const UNANSWERED = new ModelFailure('invalid_reply', { detail: 'it did not rule on this finding' });

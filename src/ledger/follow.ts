@@ -43,7 +43,8 @@ export async function followOpen(
   const isIntact = found.lines === 'same';
   const { inChange, isUncommitted, isEdited, isGone } = await standingOf(known, found, present);
   // A review of other work has passed it by, and that work may have mended it.
-  const isOverdue = goesOn && !isRecent && isOwnBlock && !entry.resolved && found.lines !== 'removed';
+  const isOverdue =
+    goesOn && !isRecent && isOwnBlock && !entry.resolved && (await isStillThere(known, found, present));
   const isContinued = (goesOn && isRecent) || isOverdue;
   const inReach = inChange || isContinued || (isOwnBlock && isUncommitted);
   const isAsChecked = isIntact && !isOverdue;
@@ -97,6 +98,24 @@ export function isAtWork(finding: Finding, present: Present): boolean {
   return filesOf(finding).some((file) => present.isAtWork(file));
 }
 
+/** Its lines are as they were, or were committed and have been edited since. Stashed ones may look edited too. */
+async function isStillThere(
+  { finding, entry }: Known,
+  { lines, text }: Found,
+  present: Present,
+): Promise<boolean> {
+  if (!text || lines === 'removed') return false;
+  return lines === 'same' || wasCommitted(finding, entry, present);
+}
+
+function wasCommitted(finding: Finding, { base }: Entry, present: Present): Promise<boolean> {
+  return present.wasCommittedSince(
+    base,
+    finding.place.file,
+    finding.kind === 'code' ? quotedCode(finding) : '',
+  );
+}
+
 /** How a finding's code stands to the change and to the last commit. */
 async function standingOf(
   { finding, entry }: Known,
@@ -106,8 +125,7 @@ async function standingOf(
   const { file } = found.place;
   const isPlaced = hasOwnLines(finding) && found.text !== undefined && found.lines !== 'lost';
   // Without lines of its own to look for in the last commit, its file's history must tell.
-  const code = finding.kind === 'code' ? quotedCode(finding) : '';
-  const wasCommitted = !isPlaced && (await present.wasCommittedSince(entry.base, finding.place.file, code));
+  const isCommitted = !isPlaced && (await wasCommitted(finding, entry, present));
   const evidence = await Promise.all(
     evidenceFor(finding).map(({ place, excerpt }) =>
       present.find({ place, code: excerpt }, entry.texts[place.file]),
@@ -119,13 +137,13 @@ async function standingOf(
       .map(async (path) => !(await present.isUnedited(path, entry.texts[path]))),
   );
   return {
-    inChange: [found, ...evidence].some((one) => one && present.isInChange(one, wasCommitted)),
+    inChange: [found, ...evidence].some((one) => one && present.isInChange(one, isCommitted)),
     isUncommitted: isPlaced
       ? await present.isUncommitted(found.place)
-      : !wasCommitted && present.uncommitted.has(file),
+      : !isCommitted && present.uncommitted.has(file),
     isEdited: found.lines !== 'same' || edits.includes(true),
     // Code that an earlier commit took away may have been moved, which only a review of that commit can tell.
-    isGone: found.lines === 'removed' && (!wasCommitted || present.isAtWork(file)),
+    isGone: found.lines === 'removed' && (!isCommitted || present.isAtWork(file)),
   };
 }
 

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { minBy, remember } from '../base/collections';
+import { minBy, remember, unique } from '../base/collections';
 import { readText } from '../base/files';
 import type { Place } from '../base/place';
-import { splitLines } from '../base/text';
+import { splitLines, squash } from '../base/text';
 import { filesAtHand } from '../change/change';
+import { isSecretBearing } from '../change/file-kinds';
 import { mapToPresent, type Anchor, type Mapped } from '../change/mapping';
 import type { Snapshot } from '../change/snapshot';
 import type { Context } from '../context/gather';
@@ -15,6 +17,14 @@ import { isGitName, nameOf, readKept } from './texts';
 export interface Found extends Mapped {
   /** The file as it is now. Absent when it is gone. */
   text?: string[];
+}
+
+/** Code that more files have says nothing of where it went. */
+const MOST_HEIRS = 20;
+
+function longestLine(code: string): string | undefined {
+  const lines = splitLines(code).map((line) => line.trim());
+  return minBy(lines, ({ length }) => -length);
 }
 
 /** This review's text, redacted, for mapping what the ledger holds onto it. */
@@ -69,10 +79,7 @@ export class Present {
 
   /** The name that the last commit has for a file, where an uncommitted rename has changed it. */
   private pathBefore(path: string): string {
-    return (
-      [...this.renames].find(([old, now]) => now === path && old !== now && this.uncommitted.has(old))?.[0] ??
-      path
-    );
+    return [...this.renames].find(([old, now]) => now === path && this.uncommitted.has(old))?.[0] ?? path;
   }
 
   textOf(path: string, side: 'head' | 'committed' = 'head'): Promise<string[] | undefined> {
@@ -130,10 +137,7 @@ export class Present {
     const { scope, repository, rulesCommit, baseCommit } = this.snapshot;
     const now = rulesCommit ?? baseCommit;
     if (!isOfUncommitted(scope.kind) || !now || now === base) return false;
-    const line = minBy(
-      splitLines(code).map((one) => one.trim()),
-      ({ length }) => -length,
-    );
+    const line = longestLine(code);
     const search = line ? ['--no-textconv', `-S${line}`] : [];
     const args = [
       'log',
@@ -149,6 +153,18 @@ export class Present {
     return (await repository.git.text(args, { allowExit: [128] })) !== '';
   }
 
+  /** A file that has gained this code since an earlier review's base, be it in commits that this change does not show. */
+  async gainedSince(base: string | null, code: string): Promise<string | undefined> {
+    const line = longestLine(code);
+    const holds = (text: string[] = []): boolean => squash(text.join('')).includes(squash(code));
+    const matches = line ? await this.snapshot.head.search([line]) : [];
+    for (const path of unique(matches.map((match) => match.path)).slice(0, MOST_HEIRS)) {
+      if (isSecretBearing(path) || !holds(await this.textOf(path))) continue;
+      if (!base || !holds(await readKept(this.snapshot.repository, `${base}:${path}`, path))) return path;
+    }
+    return undefined;
+  }
+
   /** Whether the change holds all that is uncommitted in these files. */
   async holdsAllOf(paths: string[]): Promise<boolean> {
     const { base, committed } = this.snapshot;
@@ -159,7 +175,7 @@ export class Present {
   async standsOnDisk(place: Place, textName?: string): Promise<boolean> {
     const [text, onDisk] = await Promise.all([
       this.earlierText(textName, place.file),
-      this.readDisk(place.file).then((text) => text ?? this.readDisk(this.pathNow(place.file))),
+      this.readDisk(this.pathNow(place.file)),
     ]);
     return Boolean(text && onDisk && mapToPresent({ place, text }, splitLines(onDisk)).lines === 'same');
   }
@@ -170,6 +186,10 @@ export class Present {
       if (inHead?.replaceAll('\r', '') !== onDisk?.replaceAll('\r', '')) return true;
     }
     return false;
+  }
+
+  isOnDisk(path: string): boolean {
+    return existsSync(join(this.snapshot.repository.root, path));
   }
 
   private readDisk(path: string): Promise<string | undefined> {

@@ -52,12 +52,13 @@ export async function recall(
       lineKey({ mode: scope.kind, label, branch: repository.branch, changed_files }, repository.root)
     ];
   const own = line?.entries ?? [];
-  const present = await Present.of(snapshot, context, citedBy(own, ledger, setting));
   const lastSeen = baselineOf(line, isByAgent)?.seen ?? 0;
   // The same code may be under review on another line, such as a branch and its pull request. The latest word counts.
   const all = Object.values(ledger.lines)
     .flatMap(({ entries }) => entries)
     .sort((a, b) => a.seen - b.seen);
+  const blocks = all.filter(({ finding, resolved }) => finding.severity === 'Block' && !resolved);
+  const present = await Present.of(snapshot, context, citedBy([...blocks, ...own], ledger, setting));
   const known = [...new Map([...own, ...all, ...own].map((entry) => [entry.finding.id, entry])).values()].map(
     (entry): Known => ({
       entry,
@@ -105,21 +106,19 @@ export async function recall(
   };
 }
 
-/** The files that this line's findings, and all that people attached to any, were seen in. */
-function citedBy(own: Entry[], { ticks }: Ledger, { dismissals, conversations }: Setting): Cited[] {
+/** The files that the findings, and all that people attached to them, were seen in. The latest come first. */
+function citedBy(entries: Entry[], { ticks }: Ledger, { dismissals, conversations }: Setting): Cited[] {
   const answers = conversations.conversations.flatMap(({ turns }) =>
     turns.flatMap(({ answer }) => answer ?? []),
   );
   return [
-    ...own
-      .toSorted((a, b) => b.seen - a.seen)
-      .flatMap(({ texts, base, resolved }) =>
-        Object.entries(texts).map(([path, text]) => ({ path, text, since: resolved ? undefined : base })),
-      ),
-    ...dismissals.map(({ file, at }) => ({ path: file, text: at?.text })),
-    ...ticks.map(({ item, text }) => ({ path: loadDeferral(item).place?.file ?? '', text })),
-    ...answers.flatMap(({ knew, texts }) => knew.map((path) => ({ path, text: texts?.[path] }))),
-  ].filter(({ text }) => text);
+    entries.flatMap(({ texts }) => Object.entries(texts).map(([path, text]) => ({ path, text }))),
+    dismissals.map(({ file, at }) => ({ path: file, text: at?.text })),
+    ticks.map(({ item, text }) => ({ path: loadDeferral(item).place?.file ?? '', text })),
+    answers.flatMap(({ knew, texts }) => knew.map((path) => ({ path, text: texts?.[path] }))),
+  ]
+    .flatMap((cited) => cited.toReversed())
+    .filter(({ path }) => path);
 }
 
 /** A teammate's dismissal may have the id of another problem on that line. */

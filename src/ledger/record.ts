@@ -78,12 +78,13 @@ export function record(ledger: Ledger, review: Review, root: string): void {
     const isPoorer = quote.code === '' || (isOfFirstRelease && status.is === 'dismissed');
     // A proof may have been added while this review ran.
     const proof = before?.finding.code === quote.code ? before.finding.proof : undefined;
-    entries.set(
-      id,
+    const entry =
       before && isPoorer
-        ? { ...before, seen, resolved: undefined }
-        : entryOf(withProof(finding, finding.proof ? undefined : proof)),
-    );
+        ? { ...before, resolved: undefined }
+        : entryOf(withProof(finding, finding.proof ? undefined : proof));
+    // A check that is still owed stays owed.
+    const isUnchecked = before && comparison?.notChecked.some((one) => one.id === id);
+    entries.set(id, { ...entry, seen: isUnchecked ? before.seen : seen });
   }
 
   for (const entry of protectedBlocks) entries.set(entry.finding.id, { ...entry, seen });

@@ -18,7 +18,7 @@ export function hasOwnLines({ kind, quote }: Finding): boolean {
 
 export async function whereNow(
   finding: Finding,
-  { texts }: Pick<Entry, 'texts'>,
+  { texts, base }: Pick<Entry, 'texts'> & Partial<Pick<Entry, 'base'>>,
   present: Present,
 ): Promise<Found | undefined> {
   const { place, quote } = finding;
@@ -33,14 +33,21 @@ export async function whereNow(
   if (resembles(added, quote.code, 1)) return { ...found, lines: 'lost' };
   // Code that left its file may have moved to another, and have been edited on the way. Then its block's header tells.
   const header = reviewed[(headersOf(reviewed, place.start).at(-1) ?? 0) - 1] ?? '';
-  const [heir] = [header, quote.code].flatMap((code) =>
-    present.context.change.files.filter(
-      ({ path }) =>
-        path !== found.place.file &&
-        present.sources.occurrences(path, code).some(({ side, inChange }) => inChange && side === 'new'),
-    ),
-  );
-  const there = heir && (await present.find(anchor, texts[place.file], heir.path));
+  // A rename that is not staged leaves the same code, unchanged, under the file's old name.
+  const isUnstaged = present.snapshot.scope.kind === 'staged' && !found.text && present.isOnDisk(place.file);
+  const holds = (path: string, code: string): boolean =>
+    present.sources
+      .occurrences(path, code)
+      .some(({ side, inChange }) => side === 'new' && (inChange || (isUnstaged && !present.isOnDisk(path))));
+  const others = present.context.change.files
+    .map(({ path }) => path)
+    .filter((path) => path !== found.place.file);
+  let [heir] = [header, quote.code].flatMap((code) => others.filter((path) => holds(path, code)));
+  // If this change did not take a Block's code away, an earlier commit did, and may have moved it.
+  const isInDiff = present.sources.occurrences(found.place.file, quote.code).length > 0;
+  if (!heir && !isInDiff && base !== undefined && finding.severity === 'Block')
+    heir = await present.gainedSince(base, quote.code);
+  const there = heir && heir !== found.place.file && (await present.find(anchor, texts[place.file], heir));
   if (!there) return found;
   return there.lines === 'same' && !found.text ? there : { ...there, lines: 'lost' };
 }

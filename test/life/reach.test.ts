@@ -10,6 +10,7 @@ import { again, idsOf, raising, sameAsEarlier, STANDARD } from './again';
 const BLOCK = atLine(6, { category: 'logic' });
 const OTHER = { 'other.js': 'export const other = 1;\n' };
 const BRANCH = { scope: { kind: 'branch', base: 'main' } };
+const SINCE_LAST = { scope: { kind: 'since-last' } };
 const far = (value) => `${'// a note\n'.repeat(7)}export const FAR = ${value};\n`;
 const resolvedIn = ({ review }) => idsOf(review.comparison?.resolved ?? []);
 
@@ -32,6 +33,17 @@ describe('a Block that is put aside', () => {
     const first = await again(repository, raising(BLOCK));
     repository.git('stash');
     assert.deepEqual((await again(repository.stage(OTHER))).open, []);
+    repository.commit().git('stash', 'pop');
+    assert.deepEqual(idsOf((await again(repository.stage(renamed))).open), idsOf(first.open));
+  });
+
+  it('is not taken for mended by since-last while it is stashed', async () => {
+    const repository = cartChange();
+    const first = await again(repository, raising(BLOCK));
+    repository.git('stash');
+    await again(repository.commit({ 'far.js': far(1) }).stage(OTHER));
+    const verify = mendedBy('cart.js', 'return subtotal(items);');
+    await again(repository.write({ 'far.js': far(2) }), { verify }, SINCE_LAST);
     repository.commit().git('stash', 'pop');
     assert.deepEqual(idsOf((await again(repository.stage(renamed))).open), idsOf(first.open));
   });
@@ -107,14 +119,27 @@ describe('a Block that is committed anyway', () => {
     });
 
   it('fails since-last after a review of other work, until a verifier finds it mended there', async () => {
-    const [repository, sinceLast] = [cartChange(), { scope: { kind: 'since-last' } }];
+    const repository = cartChange({ 'AGENTS.md': 'Discounts are positive.\n' });
     const first = await again(repository, raising(BLOCK));
     await again(repository.commit().stage(OTHER));
-    const second = await again(repository.commit(), {}, sinceLast);
+    const second = await again(repository.commit(), {}, SINCE_LAST);
     assert.deepEqual([idsOf(second.open), second.verdict.complete], [idsOf(first.open), true]);
+    assert.match(second.api.asked('verify')[0].material, /Discounts are positive/);
     await again(repository.stage({ 'sign.js': 'export const sign = -1;\n' }));
-    const third = await again(repository.commit(), { verify: mendedBy('sign.js', 'sign = -1') }, sinceLast);
-    assert.deepEqual([third.verdict.result, resolvedIn(third)], ['PASS', idsOf(first.open)]);
+    assert.equal((await again(repository.commit(), null, SINCE_LAST)).verdict.complete, false);
+    const last = await again(repository, { verify: mendedBy('sign.js', 'sign = -1') }, SINCE_LAST);
+    assert.deepEqual([last.verdict.result, resolvedIn(last)], ['PASS', idsOf(first.open)]);
+  });
+
+  it('does not hold up since-last once a revert has taken its file away', async () => {
+    const repository = new Repository().commit({ 'notes.md': 'Notes\n' });
+    await again(repository.stage({ 'cart.js': CART }), raising({ ...BLOCK, kind: 'absence' }));
+    repository.commit().git('revert', '--no-edit', 'HEAD');
+    await again(repository.stage(OTHER));
+    assert.equal(
+      (await again(repository.write({ 'far.js': far(1) }), {}, SINCE_LAST)).verdict.result,
+      'PASS',
+    );
   });
 
   it('does not stop a rename of its file', async () => {

@@ -4,7 +4,7 @@ import { ask, tick } from '../../src/review';
 import { answering, GUARD, GUARDED } from '../support/asking';
 import { mendedBy, startFakeApi } from '../support/fake-api';
 import { Repository } from '../support/repository';
-import { atLine, CART, dismissIn, requestIn } from '../support/review';
+import { atLine, CART, cartChange, dismissIn, requestIn } from '../support/review';
 import { again, idsOf, raising } from './again';
 
 const BLOCK = atLine(6, { category: 'logic' });
@@ -47,10 +47,45 @@ describe('a file that is renamed outside the reviewed diff', () => {
     await commitAnyway();
     await dismissIn(first, first.open[0]);
     rename();
+    repository.write({ 'basket.js': `${CART}// The end\n` });
+    assert.deepEqual((await again(repository, REPEATED, { scope: { kind: 'all', base: 'main' } })).open, []);
     assert.deepEqual((await again(repository.commit(), REPEATED, BRANCH)).open, []);
-    assert.deepEqual((await again(repository, REPEATED, BRANCH)).open, []);
     const files = { scope: { kind: 'files', paths: ['basket.js'] } };
     assert.deepEqual((await again(repository, REPEATED, files)).open, []);
+  });
+
+  it('keeps its Block in a review of a range', async () => {
+    await commitAnyway();
+    rename();
+    const range = { scope: { kind: 'range', from: 'main', to: 'HEAD' } };
+    assert.deepEqual(shown(await again(repository.commit(), {}, range)), inBasket());
+  });
+
+  it('keeps its Block in what is staged under its old name', async () => {
+    repository = cartChange().write({ 'cart.js': null, 'basket.js': CART.replaceAll('net', 'sum') });
+    const block = { ...BLOCK, file: 'basket.js', excerpt: 'const sum = subtotal(items) + discount;' };
+    first = await again(repository, raising(block), { scope: { kind: 'uncommitted' } });
+    assert.deepEqual(idsOf((await again(repository)).open), [first.open[0].id]);
+  });
+
+  it('keeps the Block of its smaller part when it is split', async () => {
+    const rates = (count) =>
+      Array.from({ length: count }, (_, i) => `export const rate${i} = lookUp(${i});\n`).join('');
+    await commitAnyway(raising(BLOCK), { beside: { 'cart.js': CART + rates(30) } });
+    repository.commit({ 'cart.js': null, 'rates.js': rates(30), 'basket.js': CART });
+    assert.deepEqual(
+      (await again(repository.stage({ 'rates.js': rates(31) }))).review.comparison.resolved,
+      [],
+    );
+    assert.deepEqual(idsOf((await again(repository.commit(), {}, SINCE_LAST)).open), idsOf(first.open));
+  });
+
+  it('is not taken for a like file of another branch, which its dismissal must not cover', async () => {
+    await commitAnyway();
+    await dismissIn(first, first.open[0]);
+    repository.git('checkout', '-qb', 'other', 'main');
+    const { open } = await again(repository.stage({ 'basket.js': CART.replace('0.1', '0.3') }), REPEATED);
+    assert.equal(open.length, 1);
   });
 
   it('keeps its ticks', async () => {

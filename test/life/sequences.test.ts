@@ -16,7 +16,7 @@ const WEIGHTS = {
     twinFunction: 2,
     moveFunction: 2,
     deleteFunction: 1,
-    renameFile: 3,
+    renameFile: 2,
   },
   ...{ stage: 3, commit: 2, switchBranch: 2, review: 5, dismiss: 1, undo: 2, fix: 1, undoFix: 1 },
   // Some situations take several steps in a row, which chance would seldom give.

@@ -117,8 +117,11 @@ export class World {
   renameFile(a) {
     const { file } = this.flagged(a) ?? { file: FILES[0] };
     const path = `${this.author.name(file.slice(0, -3))}.js`;
+    // In a commit of its own: among many edits, git cannot tell a rename.
+    this.commit(1);
     this.repository.write({ [pathOf(this.work, file)]: null });
     this.edit({ ...this.work, paths: { ...this.work.paths, [file]: path } }, `rename ${file} to ${path}`);
+    this.commit(1);
   }
 
   twinLine(a, b, c) {
