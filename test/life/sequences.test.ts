@@ -5,7 +5,7 @@ import { filesOf } from './program';
 import { World } from './world';
 
 // To explore: LIFE_RUNS=500 LIFE_SEED=7 npx mocha --exit test/life/sequences.test.ts. LIFE_SHRINK=1 shortens a failure.
-const { LIFE_RUNS = 11, LIFE_SEED = 1, LIFE_SHRINK } = process.env;
+const { LIFE_RUNS = 12, LIFE_SEED = 1, LIFE_SHRINK } = process.env;
 
 const WEIGHTS = {
   ...{
@@ -57,6 +57,9 @@ const MASKED_THEN_SEEN = [
   ],
 ];
 
+/** Nor this: a Block's file is renamed, and then the model fails. */
+const RENAMED_THEN_FAILED = [0, [['renameFile review', 3, 3, 1]]];
+
 const choice = fc.noBias(fc.nat(839));
 const action = fc.constantFrom(...Object.entries(WEIGHTS).flatMap(([name, n]) => Array(n).fill(name)));
 const steps = fc.array(fc.tuple(fc.noBias(action), choice, choice, choice), {
@@ -91,7 +94,7 @@ describe('random sequences of work on a repository', () => {
       .assert(fc.asyncProperty(choice, steps, play), {
         ...{ seed: Number(LIFE_SEED), numRuns: Number(LIFE_RUNS) },
         ...{ endOnFailure: !LIFE_SHRINK, includeErrorInReport: true },
-        examples: [MASKED_THEN_SEEN],
+        examples: [MASKED_THEN_SEEN, RENAMED_THEN_FAILED],
       })
       .finally(api.close);
     assert.deepEqual(
