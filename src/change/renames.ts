@@ -1,8 +1,10 @@
-import { chunks } from '../base/collections';
+import { isAbsolute } from 'node:path';
+import { chunks, remember } from '../base/collections';
+import { splitLines } from '../base/text';
 import type { ObjectStore } from './object-store';
 
 /** The search precedes a review's first request, so it is bounded. */
-const MOST = { commits: 1000, paths: 200, renamesOfOneFile: 5 };
+const MOST = { commits: 1000, paths: 200 };
 
 /** By old path, what git takes for renames between two trees or commits. In a partial clone only unedited ones, which need no download. */
 export async function renamedBetween(
@@ -24,49 +26,71 @@ export async function renamedBetween(
   return new Map(chunks(fields, 3).map(([, old = '', now = '']) => [old, now]));
 }
 
-/** By path, the last name that recent commits gave each of these files. */
+/** A commit that took a file away. `age` counts back from the tip. */
+interface Removal {
+  path: string;
+  commit: string;
+  age: number;
+}
+
+/** By path, the last name that recent commits gave each file. Renames up to its `since` were of an older file of that name. */
 export async function renamedInHistory(
-  paths: string[],
+  files: { path: string; since?: string | null }[],
   tip: string | null,
   store: ObjectStore,
 ): Promise<Map<string, string>> {
-  const names = new Map(paths.slice(0, MOST.paths).map((path) => [path, path]));
+  const names = new Map<string, string>();
   if (!tip || store.partialClone) return names;
-  const commits = await store.git.text(['rev-list', `--max-count=${MOST.commits}`, tip]);
-  let sought = [...names.values()];
-  for (let round = 0; round < MOST.renamesOfOneFile && sought.length > 0; round++) {
-    const moves = await lastMoves(sought, commits, store);
-    for (const [path, name] of names) names.set(path, moves.get(name) ?? name);
-    sought = [...moves.values()];
+  const commits = splitLines(
+    await store.git.text(['rev-list', '--date-order', `--max-count=${MOST.commits}`, tip]),
+  );
+  const renamesIn = new Map<string, Promise<Map<string, string>>>();
+  let trails = files
+    .filter(({ path }) => isInTree(path))
+    .slice(0, MOST.paths)
+    .map(({ path, since }) => ({
+      path,
+      name: path,
+      age: since && commits.includes(since) ? commits.indexOf(since) : Infinity,
+    }));
+
+  while (trails.length > 0) {
+    const removals = await removalsOf(
+      trails.map(({ name }) => name),
+      commits,
+      store,
+    );
+    const next: typeof trails = [];
+    for (const { path, name, age } of trails) {
+      // A name may serve several files in turn: the missing one had it last, and a renamed one has it next.
+      const { commit, age: then = 0 } =
+        removals.filter((one) => one.path === name && one.age < age).at(names.has(path) ? -1 : 0) ?? {};
+      const now =
+        commit &&
+        (await remember(renamesIn, commit, () => renamedBetween(`${commit}^`, commit, store))).get(name);
+      if (!now) continue;
+      names.set(path, now);
+      next.push({ path, name: now, age: then });
+    }
+    trails = next;
   }
   return names;
 }
 
-/** Where each path went in the latest commit that took it away, if it was renamed there. */
-async function lastMoves(paths: string[], commits: string, store: ObjectStore): Promise<Map<string, string>> {
-  const args = [
-    'diff-tree',
-    '--stdin',
-    '-r',
-    '-z',
-    '--no-renames',
-    '--diff-filter=D',
-    '--name-only',
-    '--',
-    ...paths,
-  ];
-  const left = new Set(paths);
-  const moves = new Map<string, string>();
+/** A stored path may be anything, and git refuses these. */
+const isInTree = (path: string): boolean => !isAbsolute(path) && !/\0|(^|[\\/])\.\.([\\/]|$)/.test(path);
+
+/** The latest come first. */
+async function removalsOf(paths: string[], commits: string[], { git }: ObjectStore): Promise<Removal[]> {
+  const flags = ['--stdin', '-r', '-z', '--no-renames', '--diff-filter=D', '--name-only'];
+  const fields = await git.fields(['diff-tree', ...flags, '--', ...paths], {
+    input: `${commits.join('\n')}\n`,
+  });
+  const ages = new Map(commits.map((commit, age) => [commit, age]));
   let commit = '';
-  let renamed: Map<string, string> | undefined;
   // Each commit's id comes before its paths.
-  for (const field of await store.git.fields(args, { input: `${commits}\n` })) {
-    if (/^[0-9a-f]{40,64}$/.test(field)) [commit, renamed] = [field, undefined];
-    else if (left.delete(field)) {
-      renamed ??= await renamedBetween(`${commit}^`, commit, store);
-      const now = renamed.get(field);
-      if (now) moves.set(field, now);
-    }
-  }
-  return moves;
+  return fields.flatMap((field) => {
+    if (ages.has(field)) commit = field;
+    return field === commit ? [] : { path: field, commit, age: ages.get(commit) ?? 0 };
+  });
 }

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { minBy, remember, unique } from '../base/collections';
 import { readText } from '../base/files';
 import type { Place } from '../base/place';
-import { splitLines, squash } from '../base/text';
+import { splitLines } from '../base/text';
 import { filesAtHand } from '../change/change';
 import { isSecretBearing } from '../change/file-kinds';
-import { mapToPresent, type Anchor, type Mapped } from '../change/mapping';
+import { mapToPresent, standsAt, type Anchor, type Mapped } from '../change/mapping';
 import type { Snapshot } from '../change/snapshot';
 import type { Context } from '../context/gather';
 import { Sources } from '../findings/quotes';
@@ -156,7 +156,8 @@ export class Present {
   /** A file that has gained this code since an earlier review's base, be it in commits that this change does not show. */
   async gainedSince(base: string | null, code: string): Promise<string | undefined> {
     const line = longestLine(code);
-    const holds = (text: string[] = []): boolean => squash(text.join('')).includes(squash(code));
+    const lines = splitLines(code);
+    const holds = (text: string[] = []): boolean => text.some((_, i) => standsAt(text, i + 1, lines));
     const matches = line ? await this.snapshot.head.search([line]) : [];
     for (const path of unique(matches.map((match) => match.path)).slice(0, MOST_HEIRS)) {
       if (isSecretBearing(path) || !holds(await this.textOf(path))) continue;

@@ -57,8 +57,10 @@ export async function recall(
   const all = Object.values(ledger.lines)
     .flatMap(({ entries }) => entries)
     .sort((a, b) => a.seen - b.seen);
-  const blocks = all.filter(({ finding, resolved }) => finding.severity === 'Block' && !resolved);
-  const present = await Present.of(snapshot, context, citedBy([...blocks, ...own], ledger, setting));
+  const followed = all.filter(
+    (one) => own.includes(one) || (one.finding.severity === 'Block' && !one.resolved),
+  );
+  const present = await Present.of(snapshot, context, citedBy(followed, ledger, setting));
   const known = [...new Map([...own, ...all, ...own].map((entry) => [entry.finding.id, entry])).values()].map(
     (entry): Known => ({
       entry,
@@ -112,7 +114,9 @@ function citedBy(entries: Entry[], { ticks }: Ledger, { dismissals, conversation
     turns.flatMap(({ answer }) => answer ?? []),
   );
   return [
-    entries.flatMap(({ texts }) => Object.entries(texts).map(([path, text]) => ({ path, text }))),
+    entries.flatMap(({ texts, base }) =>
+      Object.entries(texts).map(([path, text]) => ({ path, text, since: base })),
+    ),
     dismissals.map(({ file, at }) => ({ path: file, text: at?.text })),
     ticks.map(({ item, text }) => ({ path: loadDeferral(item).place?.file ?? '', text })),
     answers.flatMap(({ knew, texts }) => knew.map((path) => ({ path, text: texts?.[path] }))),

@@ -1,4 +1,4 @@
-import { unique } from '../base/collections';
+import { groupBy } from '../base/collections';
 import type { Change } from '../change/change';
 import { renamedBetween, renamedInHistory } from '../change/renames';
 import type { Snapshot } from '../change/snapshot';
@@ -11,9 +11,11 @@ import { nameOf } from './texts';
 export interface Cited {
   path: string;
   text?: string;
+  /** The commit that its review started from. */
+  since?: string | null;
 }
 
-/** By old path, where each file is now: those that this change renames, and the cited ones that are missing. */
+/** By old path, where each file is now: those that this change renames, and the cited ones that are missing. The latest come first. */
 export async function renamesOf(
   cited: Cited[],
   snapshot: Snapshot,
@@ -32,7 +34,11 @@ export async function renamesOf(
   const isLocal = isOfUncommitted(scope.kind);
   const tip = isLocal ? repository.head : headCommit;
   const [inHistory, uncommitted] = await Promise.all([
-    renamedInHistory(unique(missing.map(({ path }) => path)), tip, store),
+    renamedInHistory(
+      [...groupBy(missing, ({ path }) => path).values()].flatMap((same) => same.slice(0, 1)),
+      tip,
+      store,
+    ),
     isLocal ? renamedBetween(await store.commitTree(tip), head.id, store) : undefined,
   ]);
   // Git knows nothing of a name that was never committed, or was amended away.

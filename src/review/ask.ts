@@ -152,7 +152,7 @@ async function askingOf(
   const { snapshot, context, catalog } = prepared;
   const { place, quote, finder } = finding;
   const text = textNameIn(review, place.file) ?? '';
-  const present = await Present.of(snapshot, context, [{ path: place.file, text }]);
+  const present = await Present.of(snapshot, context, [{ path: place.file, text, since: review.scope.base }]);
   const found = await whereNow(finding, { texts: { [place.file]: text }, base: review.scope.base }, present);
   return {
     context,

@@ -4,7 +4,7 @@ import { ask, tick } from '../../src/review';
 import { answering, GUARD, GUARDED } from '../support/asking';
 import { mendedBy, startFakeApi } from '../support/fake-api';
 import { Repository } from '../support/repository';
-import { atLine, CART, cartChange, dismissIn, requestIn } from '../support/review';
+import { atLine, CART, CART_BEFORE, cartChange, dismissIn, requestIn } from '../support/review';
 import { again, idsOf, raising } from './again';
 
 const BLOCK = atLine(6, { category: 'logic' });
@@ -86,6 +86,47 @@ describe('a file that is renamed outside the reviewed diff', () => {
     repository.git('checkout', '-qb', 'other', 'main');
     const { open } = await again(repository.stage({ 'basket.js': CART.replace('0.1', '0.3') }), REPEATED);
     assert.equal(open.length, 1);
+  });
+
+  it('is told from an older file that had its new name', async () => {
+    await commitAnyway();
+    repository.commit({ 'basket.js': CART_BEFORE });
+    for (const [from, to] of [
+      ['basket.js', 'legacy.js'],
+      ['cart.js', 'basket.js'],
+    ]) {
+      rename(from, to);
+      repository.commit();
+    }
+    assert.deepEqual(shown(await again(repository, {}, BRANCH)), inBasket());
+  });
+
+  it('is told from an older file that had its old name', async () => {
+    repository = new Repository().commit({ 'cart.js': CART_BEFORE });
+    rename('cart.js', 'legacy.js');
+    first = await again(repository.commit().stage({ 'cart.js': CART }), raising(BLOCK));
+    rename();
+    assert.deepEqual(shown(await again(repository)), inBasket());
+  });
+
+  it('is followed though a dismissal names a file outside the repository', async () => {
+    const dismissals = ['../cart.js', '/cart.js', 'cart\0.js'].map((file) => ({
+      ...{ id: file, file, code: 'run();', title: 'Elsewhere' },
+      ...{ severity: 'Nit', category: 'logic', lens_id: 'bugs' },
+    }));
+    await commitAnyway(raising(BLOCK), {
+      before: { '.review/dismissed.json': JSON.stringify({ dismissals }) },
+    });
+    rename();
+    assert.deepEqual(shown(await again(repository.commit(), {}, BRANCH)), inBasket());
+  });
+
+  it('is not taken for a note that quotes its line', async () => {
+    await commitAnyway();
+    repository.git('reset', '-q', '--hard', 'main');
+    repository.commit({ 'notes.md': `Dropped, as ${BLOCK.excerpt} was wrong.\n` });
+    const { review } = await again(repository.stage(GUARDED));
+    assert.deepEqual(idsOf(review.comparison.resolved), idsOf(first.open));
   });
 
   it('keeps its ticks', async () => {
