@@ -127,6 +127,11 @@ describe('Answering and teaching, as a user', function () {
     await editor.status('Review: 12 Block').waitFor();
     const filter = editor.panel.getByRole('searchbox');
     await filter.fill('unchecked');
+    // The editor polls for the report's focus. Until it has seen it, a prompt hands the focus back to the code.
+    const activeReport = editor.page.locator('.editor-group-container.active .tab.active', {
+      hasText: 'Audit report',
+    });
+    await activeReport.waitFor();
     const dismiss = editor.button('Dismiss: Unchecked inlet');
     await dismiss.press('Enter');
     await editor.giveUp('Dismiss finding');
@@ -137,9 +142,7 @@ describe('Answering and teaching, as a user', function () {
 
     const scrolled = () => editor.panel.locator('html').evaluate(({ scrollTop }) => scrollTop);
     const before = await scrolled();
-    await editor.page
-      .locator('.editor-group-container.active .tab.active', { hasText: 'Audit report' })
-      .waitFor();
+    await activeReport.waitFor();
     await editor.openFile('pay.js');
     await editor.page.locator('iframe.webview').waitFor({ state: 'hidden' });
     await editor.command('Review Deep: Open audit report');
