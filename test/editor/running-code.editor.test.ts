@@ -194,13 +194,13 @@ describe('Evidence from running code, as a user', function () {
   });
 
   it('counts what is left when the fixes of one file are taken back', async () => {
-    await editor.button('Apply all fixes').click();
+    await editor.follow('Apply all fixes');
     await editor.inPanel('Fixed 2 findings in 2 files').waitFor();
     await editor.openFile('pay.js');
     await editor.command('File: Revert File');
     await editor.inPanel('Fixed 1 finding in 1 file. Ready to fix 1 finding in 1 file').waitFor();
     await editor.screenshot('life-partial-undo');
-    await editor.button('Apply the rest').click();
+    await editor.follow('Apply the rest');
     await editor.inPanel('Fixed 2 findings in 2 files').waitFor();
     await editor.code('pay.js').click();
     await editor.page.keyboard.press('Control+z');

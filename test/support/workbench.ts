@@ -108,11 +108,11 @@ class Workbench {
   }
 
   /**
-   * Opens a place from the panel, without giving the panel the focus: the editor hears of that late, and would then take
-   * the report for the active tab again.
+   * Presses a link or button of the panel that leads to the code, without giving the panel the focus: the editor hears of
+   * that late, and would then take the report for the active tab again.
    */
-  follow(place) {
-    return this.button(place).first().dispatchEvent('click');
+  follow(name) {
+    return this.button(name).first().dispatchEvent('click');
   }
 
   dialogButton(name) {
