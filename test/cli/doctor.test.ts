@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { SERVICES, startFakeApi } from '../support/fake-api';
+import { deadUrl } from '../support/free-port';
 import { scratchFolder } from '../support/repository';
 import { cartChange, runCli } from '../support/review';
 
@@ -31,8 +32,8 @@ describe('review-deep doctor', () => {
     assert.match(refused.stdout.match(/^problem.*/gm).join('\n'), /^problem +key +.*ANTHROPIC_API_KEY\.$/);
     const withLogin = await doctor([], { ANTHROPIC_BASE_URL: api.url.replace('//', '//me:hunter2@') });
     assert.deepEqual([withLogin.code, withLogin.stdout.includes('hunter2')], [1, false]);
-    await api.close();
-    assert.match((await doctor()).stdout, /^problem +endpoint .*ECONNREFUSED.*ANTHROPIC_BASE_URL/m);
+    const down = await doctor([], { ANTHROPIC_BASE_URL: await deadUrl() });
+    assert.match(down.stdout, /^problem +endpoint .*ECONNREFUSED.*ANTHROPIC_BASE_URL/m);
   });
 
   it('names the one model that is not served, and what the endpoint lacks', async () => {

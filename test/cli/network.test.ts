@@ -6,6 +6,7 @@ import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { localStyleModel } from '../../src/model/local-style';
 import { FAKE_KEY, startFakeApi } from '../support/fake-api';
+import { deadUrl } from '../support/free-port';
 import { cleanEnv, scratchFolder } from '../support/repository';
 import { atLine, cartChange, CLI, reviewed, runCli } from '../support/review';
 
@@ -93,7 +94,7 @@ describe("the command line's connections", () => {
   });
 
   for (const [fault, answer, cause] of [
-    ['is down', {}, /style server failed.*ECONNREFUSED/],
+    ['is down', undefined, /style server failed.*ECONNREFUSED/],
     ['is slow', { fault: 'stall' }, /style server failed.*no answer in 0\.2 s/],
     [
       'answers in the wrong shape',
@@ -102,12 +103,10 @@ describe("the command line's connections", () => {
     ],
   ]) {
     it(`fall back when the style server ${fault}`, async () => {
-      const style = await startStyleServer(answer);
-      if (fault === 'is down') closers.pop()();
       const styleModel = localStyleModel({
-        url: style.url,
+        url: answer ? (await startStyleServer(answer)).url : await deadUrl(),
         modelId: STYLE_MODEL,
-        timeoutMs: answer.fault === 'stall' ? 200 : undefined,
+        timeoutMs: answer?.fault === 'stall' ? 200 : undefined,
       });
       const { api, audit, verdict } = await reviewed(cartChange(), {}, {}, { styleModel });
       assert.deepEqual([api.asked('lens:style').length, verdict.result], [1, 'PASS']);
