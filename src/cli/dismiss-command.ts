@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { ReviewError, reviewError } from '../base/errors';
 import { formatPlace } from '../base/place';
 import { dismiss, findingById, undoDismissal } from '../review';
-import { TEAM_DISMISSALS } from '../settings/choices';
+import { COMMIT_FOR_TEAM, TEAM_DISMISSALS } from '../settings/choices';
 import { EXIT } from './exit-code';
 import { commandWith } from './options';
 import { print } from './terminal';
@@ -49,7 +49,7 @@ async function run(id: string, { reason, team, undo, outputDir }: Options): Prom
   const { severity, place, title } = reviewed.finding;
   return [
     `Dismissed the ${severity} at ${formatPlace(place)}: ${title}`,
-    ...(team ? [`Commit ${TEAM_DISMISSALS} for your team. It counts for them once it is merged.`] : []),
+    ...(team ? [COMMIT_FOR_TEAM] : []),
     `To undo: review-deep dismiss ${id} --undo`,
   ].join('\n');
 }

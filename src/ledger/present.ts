@@ -47,12 +47,12 @@ export class Present {
 
   /** `cited` are the earlier files that will be asked for. */
   static async of(snapshot: Snapshot, context: Context, cited: Cited[]): Promise<Present> {
-    const [differences, paths, renames] = await Promise.all([
+    const paths = new Set(await snapshot.head.paths());
+    const [differences, renames] = await Promise.all([
       snapshot.store.differences(snapshot.committed.id, snapshot.head.id),
-      snapshot.head.paths(),
-      renamesOf(cited, snapshot, context.change),
+      renamesOf(cited, snapshot, context.change, paths),
     ]);
-    return new Present(snapshot, context, new Set(differences.keys()), new Set(paths), renames);
+    return new Present(snapshot, context, new Set(differences.keys()), paths, renames);
   }
 
   /** Whether the file is part of the work under review. */

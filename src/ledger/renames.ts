@@ -20,6 +20,7 @@ export async function renamesOf(
   cited: Cited[],
   snapshot: Snapshot,
   change: Change,
+  paths: Set<string>,
 ): Promise<Map<string, string>> {
   const { store, repository, scope, head, headCommit } = snapshot;
   const renames = new Map(
@@ -27,7 +28,6 @@ export async function renamesOf(
       oldPath === path ? [] : [[oldPath, path]],
     ),
   );
-  const paths = new Set(await head.paths());
   const missing = cited.filter(({ path }) => !paths.has(path) && !renames.has(path));
   if (missing.length === 0) return renames;
 

@@ -18,7 +18,7 @@ export function hasOwnLines({ kind, quote }: Finding): boolean {
 
 export async function whereNow(
   finding: Finding,
-  { texts, base }: Pick<Entry, 'texts'> & Partial<Pick<Entry, 'base'>>,
+  { texts, base }: Pick<Entry, 'texts' | 'base'>,
   present: Present,
 ): Promise<Found | undefined> {
   const { place, quote } = finding;
@@ -31,7 +31,20 @@ export async function whereNow(
   const old = new Set(reviewed.map(squash));
   const added = found.text?.filter((line) => !old.has(squash(line))) ?? [];
   if (resembles(added, quote.code, 1)) return { ...found, lines: 'lost' };
-  // Code that left its file may have moved to another, and have been edited on the way. Then its block's header tells.
+  const heir = await heirOf(finding, { reviewed, base }, found, present);
+  const there = heir && heir !== found.place.file && (await present.find(anchor, texts[place.file], heir));
+  if (!there) return found;
+  return there.lines === 'same' && !found.text ? there : { ...there, lines: 'lost' };
+}
+
+/** The file that code may have moved to, now that it has left its own. */
+async function heirOf(
+  { place, quote, severity }: Finding,
+  { reviewed, base }: { reviewed: string[]; base: string | null },
+  found: Found,
+  present: Present,
+): Promise<string | undefined> {
+  // It may have been edited on the way. Then its block's header tells.
   const header = reviewed[(headersOf(reviewed, place.start).at(-1) ?? 0) - 1] ?? '';
   // A rename that is not staged leaves the same code, unchanged, under the file's old name.
   const isUnstaged = present.snapshot.scope.kind === 'staged' && !found.text && present.isOnDisk(place.file);
@@ -42,14 +55,10 @@ export async function whereNow(
   const others = present.context.change.files
     .map(({ path }) => path)
     .filter((path) => path !== found.place.file);
-  let [heir] = [header, quote.code].flatMap((code) => others.filter((path) => holds(path, code)));
+  const [heir] = [header, quote.code].flatMap((code) => others.filter((path) => holds(path, code)));
   // If this change did not take a Block's code away, an earlier commit did, and may have moved it.
   const isInDiff = present.sources.occurrences(found.place.file, quote.code).length > 0;
-  if (!heir && !isInDiff && base !== undefined && finding.severity === 'Block')
-    heir = await present.gainedSince(base, quote.code);
-  const there = heir && heir !== found.place.file && (await present.find(anchor, texts[place.file], heir));
-  if (!there) return found;
-  return there.lines === 'same' && !found.text ? there : { ...there, lines: 'lost' };
+  return heir || isInDiff || severity !== 'Block' ? heir : present.gainedSince(base, quote.code);
 }
 
 /** Whether a resolved Block's lines are here again, and anything that resolved it has been taken back. */

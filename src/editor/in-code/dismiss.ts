@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { truncate } from '../../base/text';
-import { TEAM_DISMISSALS } from '../../settings/choices';
+import { COMMIT_FOR_TEAM, TEAM_DISMISSALS } from '../../settings/choices';
 import { gitPath } from '../git-extension';
 import { loadEngine } from '../load-engine';
 import { plain } from '../plain-text';
@@ -36,11 +36,7 @@ export async function dismissFinding(target: Target, reviews: Reviews, forTeam: 
   await reviews.refresh(root);
   const dismissed = targetsOf(reviews.of(root)).find((one) => one.finding.id === finding.id) ?? target;
   void vscode.window
-    .showInformationMessage(
-      `Dismissed “${title}”.${forTeam ? ` Commit ${TEAM_DISMISSALS} for your team. It counts for them once it is merged.` : ''}`,
-      UNDO,
-      MAKE_RULE,
-    )
+    .showInformationMessage(`Dismissed “${title}”.${forTeam ? ` ${COMMIT_FOR_TEAM}` : ''}`, UNDO, MAKE_RULE)
     .then(
       (chosen) =>
         chosen &&
