@@ -50,6 +50,12 @@ export function standsAt(lines: string[], start: number, code: string[]): boolea
   );
 }
 
+/** Whether the code stands anywhere in the lines. */
+export function holdsCode(lines: string[], code: string): boolean {
+  const wanted = splitLines(code);
+  return lines.some((_, i) => standsAt(lines, i + 1, wanted));
+}
+
 type Result = Pick<Mapped, 'lines'> & Omit<Place, 'file'>;
 
 const isAlike = (a: string, b: string): boolean => fitsRedacted(a, b) || fitsRedacted(b, a);

@@ -15,6 +15,8 @@ export interface Earlier {
   due: 'verify' | 'keep' | 'resolve' | 'list' | 'nothing';
   /** Its lines are as they were, so what was attached to it still holds. */
   isIntact: boolean;
+  /** Its lines were not found, and its quote fits several places, so a claim at one of them may be another problem. */
+  hasTwins?: boolean;
   /** It was resolved, or belongs to other work, so it is new here. */
   isNew?: boolean;
   /** It lives on in text that this review does not read, so this review cannot resolve it. */

@@ -3,6 +3,7 @@ import { changedPaths } from '../change/change';
 import { isContinuation } from '../change/scope';
 import { quotedCode } from '../findings/claim';
 import { evidenceFor, type Finding } from '../findings/finding';
+import { SearchableText } from '../findings/quotes';
 import type { Earlier } from './earlier';
 import type { Entry } from './ledger';
 import { isOfTheBranch, readsLater } from './lines';
@@ -87,7 +88,8 @@ export async function followOpen(
   const status = isLost
     ? ({ is: 'unverified', reason: 'Its code has changed.', awaits: 'quote' } as const)
     : now.status;
-  return { finding: { ...now, status }, due, isIntact, livesElsewhere, isNew };
+  const hasTwins = isLost && new SearchableText(found.text ?? []).find(now.quote.excerpt).length > 1;
+  return { finding: { ...now, status }, due, isIntact, hasTwins, livesElsewhere, isNew };
 }
 
 function filesOf(finding: Finding): string[] {

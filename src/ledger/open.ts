@@ -4,8 +4,9 @@ import type { Repository } from '../change/repository';
 import type { Scope } from '../change/scope';
 import type { Gap } from '../findings/verdict';
 import { catchUp } from './audits';
+import { branchLine } from './branch-line';
 import { emptyLedger, readLedger, type Ledger, type Line } from './ledger';
-import { baselineOf, branchLine, isOfTheBranch } from './lines';
+import { baselineOf, isOfTheBranch } from './lines';
 import { readAllKept } from './texts';
 
 export interface OpenLedger {

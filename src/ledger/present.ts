@@ -6,7 +6,7 @@ import type { Place } from '../base/place';
 import { splitLines } from '../base/text';
 import { filesAtHand } from '../change/change';
 import { isSecretBearing } from '../change/file-kinds';
-import { mapToPresent, standsAt, type Anchor, type Mapped } from '../change/mapping';
+import { holdsCode, mapToPresent, type Anchor, type Mapped } from '../change/mapping';
 import type { Snapshot } from '../change/snapshot';
 import type { Context } from '../context/gather';
 import { Sources } from '../findings/quotes';
@@ -156,8 +156,7 @@ export class Present {
   /** A file that has gained this code since an earlier review's base, be it in commits that this change does not show. */
   async gainedSince(base: string | null, code: string): Promise<string | undefined> {
     const line = longestLine(code);
-    const lines = splitLines(code);
-    const holds = (text: string[] = []): boolean => text.some((_, i) => standsAt(text, i + 1, lines));
+    const holds = (text: string[] = []): boolean => holdsCode(text, code);
     const matches = line ? await this.snapshot.head.search([line]) : [];
     for (const path of unique(matches.map((match) => match.path)).slice(0, MOST_HEIRS)) {
       if (isSecretBearing(path) || !holds(await this.textOf(path))) continue;

@@ -26,6 +26,7 @@ export function recognise(findings: Finding[], earlier: Earlier[]): Map<Finding,
       // Nothing can hide behind an FYI, so its code and category are enough.
       if (isNote(one) && finding.severity === 'FYI' && finding.id === one.finding.id) return true;
       if (finding.finder.certain) return isSame(finding);
+      if (one.hasTwins) return false;
       return isDismissed(one) ? claims.every(isSame) : isAlive(finding) && claims.some(isSame);
     });
     if (match && left.delete(match)) known.set(finding, match.finding.id);

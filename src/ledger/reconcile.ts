@@ -1,6 +1,7 @@
 import { groupBy, minBy } from '../base/collections';
 import { isMoreSevere, SEVERITIES } from '../base/severity';
 import { isOpen, membersOf, noted, OPEN, reasonOf, titlesOf, type Finding } from '../findings/finding';
+import { isSameAsEarlier } from '../findings/same';
 import type { Comparison, Mention } from '../report/review';
 import { asRepeat, isDecided, isDismissed, isStandingBlock, mayFold, type Earlier } from './earlier';
 import { rivalsOf } from './recognise';
@@ -17,14 +18,16 @@ export function reconcile(
   const carried = ruled.filter(
     ({ finder, status }) => finder.carried === 'verify' && status.is !== 'rejected',
   );
+  const known = earlier.flatMap((one) => ruled.find(({ id }) => id === one.finding.id) ?? []);
   const rootOf = (finding: Finding, path: string[] = []): string => {
     // Of earlier findings that name each other, the oldest stays.
     const ring = path.includes(finding.id) ? path.slice(path.indexOf(finding.id)) : [];
     const oldest = earlier.find((one) => ring.includes(one.finding.id));
     if (oldest) return oldest.finding.id;
-    const named = [...rivalsOf(finding, earlier), ...(earlierOf(finding.id) ? [] : carried)].find(
-      ({ id }) => id === finding.ruling?.sameAs,
-    );
+    const named =
+      [...rivalsOf(finding, earlier), ...(earlierOf(finding.id) ? [] : carried)].find(
+        ({ id }) => id === finding.ruling?.sameAs,
+      ) ?? firstAlike(finding, known);
     const next = named && ruled.find(({ id }) => id === named.id);
     if (named && !mayFold(finding, next ?? named, earlier)) return finding.id;
     // What is left of a mended problem is a finding of its own.
@@ -67,6 +70,15 @@ export function reconcile(
         .map(({ finding }) => mention(finding)),
     },
   };
+}
+
+/** Findings come to share their lines when a copy is deleted, or a verifier places one. The same words then make them one. */
+function firstAlike(finding: Finding, known: Finding[]): Finding | undefined {
+  const counts = (one: Finding): boolean =>
+    ['open', 'unverified'].includes(one.status.is) && one.quote.code !== '' && !one.finder.certain;
+  const first =
+    counts(finding) && known.find((one) => counts(one) && isSameAsEarlier(finding, one) === 'yes');
+  return first && first.id !== finding.id ? first : undefined;
 }
 
 function standing({ finding: was }: Earlier, now: Finding): Finding {

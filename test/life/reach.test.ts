@@ -66,6 +66,42 @@ describe('a Block that is put aside', () => {
     assert.deepEqual(idsOf((await again(repository.stage(renamed))).open), idsOf(first.open));
   });
 
+  for (const [name, other] of Object.entries({
+    'another file': OTHER,
+    'another part of its file': { 'cart.js': CART_BEFORE + far(2) },
+  }))
+    it(`follows the worktree to another branch after a commit of ${name}`, async () => {
+      const repository = new Repository().commit({ 'cart.js': CART_BEFORE + far(1) });
+      const first = await again(repository.stage({ 'cart.js': CART + far(2) }), raising(BLOCK));
+      repository.git('reset', '-q', '--hard');
+      repository.commit(other).write({ 'cart.js': renamed['cart.js'] + far(2) });
+      repository.git('checkout', '-qb', 'feature');
+      assert.deepEqual(idsOf((await again(repository, {}, SINCE_LAST)).open), idsOf(first.open));
+    });
+
+  it('is in the review of a branch that took it along and committed it, after a commit of other work', async () => {
+    const repository = cartChange();
+    const first = await again(repository, raising(BLOCK));
+    repository.git('reset', '-q', '--hard');
+    repository.commit(OTHER).write(renamed).git('checkout', '-qb', 'feature');
+    assert.deepEqual(idsOf((await again(repository.commit(renamed), {}, BRANCH)).open), idsOf(first.open));
+  });
+
+  for (const [name, committed, target, file] of [
+    ['as it was, though its file is edited on a new branch', CART, ['-b', 'next'], 'cart.js'],
+    ['with an edit, and a new branch leaves its file alone', renamed['cart.js'], ['-b', 'next'], 'other.js'],
+    ['with an edit, though its file is edited on an older branch', renamed['cart.js'], ['main'], 'cart.js'],
+  ])
+    it(`stays behind once it is committed ${name}`, async () => {
+      const repository = new Repository().commit({ 'cart.js': CART_BEFORE + far(1), ...OTHER });
+      repository.git('checkout', '-qb', 'feature');
+      await again(repository.stage({ 'cart.js': CART + far(1) }), raising(BLOCK));
+      repository.commit({ 'cart.js': `${committed + far(1)}\n` }).git('checkout', '-q', ...target);
+      repository.stage({ [file]: `${repository.git('show', `HEAD:${file}`)}\n// The end\n` });
+      const last = await again(repository, {}, target.length === 1 ? {} : SINCE_LAST);
+      assert.deepEqual([last.open, resolvedIn(last)], [[], []]);
+    });
+
   it('stays resolved once discarded, when its line is later edited in another way', async () => {
     const returning = (value) => ({
       'cart.js': CART_BEFORE.replace('return subtotal(items);', `return ${value};`),

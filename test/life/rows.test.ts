@@ -113,6 +113,31 @@ describe('whether a finding is the same', () => {
     assert.equal((await again(repository, { ...anew, verify: sameAsEarlier })).open.length, 1);
   });
 
+  it('is a second Block when its line gets a twin, and a lens raises only one of the two', async () => {
+    const repository = cartChange();
+    const first = await again(repository, raising(BLOCK));
+    repository.stage(edited('  const tax', `  log();\n  ${BLOCK.excerpt}\n$&`));
+    const { open } = await again(repository, raising({ ...BLOCK, start_line: 8, end_line: 8 }));
+    assert.deepEqual(open.map(({ id, file_line }) => [id === first.open[0].id, file_line]).sort(), [
+      [false, 'cart.js:8'],
+      [true, 'cart.js:6'],
+    ]);
+  });
+
+  for (const [name, answers] of Object.entries({ 'a verifier': {}, 'no key': null }))
+    it(`is the remaining file's Block when one of two copies is deleted, with ${name}`, async () => {
+      for (const [gone, kept] of [
+        ['cart.js', 'basket.js'],
+        ['basket.js', 'cart.js'],
+      ]) {
+        const repository = new Repository().commit({ 'notes.md': NOTES });
+        repository.stage({ 'cart.js': CART, 'basket.js': CART });
+        const first = await again(repository, raising(BLOCK, { ...BLOCK, file: 'basket.js' }));
+        const { open } = await again(repository.stage({ [gone]: null }), answers);
+        assert.deepEqual(idsOf(open), idsOf(first.open.filter(({ file_line }) => file_line === `${kept}:6`)));
+      }
+    });
+
   it('is one Block however it is reworded, and stays dismissed', async () => {
     const repository = cartChange();
     const first = await again(repository, raising(BLOCK));

@@ -45,6 +45,8 @@ export class World {
   shown = { main: new Map() };
   dismissed = new Map();
   resolved = new Set();
+  /** Raised anew when its dismissal had lapsed. After an undo it has two ids, which only a verifier can join. */
+  twice = new Set();
   fixes = [];
   last;
 
@@ -203,6 +205,7 @@ export class World {
     this.story.push(`undo the dismissal of ${problem}`);
     assert.ok((await undoDismissal({ folder: this.repository.root }, id)).own);
     this.dismissed.delete(problem);
+    if (Object.values(this.shown).some((all) => (all.get(problem)?.id ?? id) !== id)) this.twice.add(problem);
     this.reach('a dismissal undone');
   }
 
@@ -307,7 +310,8 @@ export class World {
       if (this.resolved.has(problem) && !(isAnswering && isUntouched(before.version, version, problem)))
         continue;
       assert.ok(openAs(problem).length > 0, `${problem} is lost`);
-      if (isAnswering) assert.equal(openAs(problem)[0].id, before.id, `${problem} has lost its id`);
+      if (isAnswering && !this.twice.has(problem))
+        assert.equal(openAs(problem)[0].id, before.id, `${problem} has lost its id`);
       this.reach(`a Block stands in ${kind}`);
       this.reach(`a Block stands when the model ${model}`);
       if (this.resolved.has(problem)) this.reach('a Block stands again');
@@ -317,7 +321,8 @@ export class World {
     }
     for (const one of open) {
       const problem = problemOf(one);
-      assert.equal(openAs(problem).length, 1, `${problem} is doubled`);
+      if (isAnswering || !this.twice.has(problem))
+        assert.equal(openAs(problem).length, 1, `${problem} is doubled`);
       if (isAnswering && this.api.requests.length > 0 && !notChecked.some(({ id }) => id === one.id))
         assert.ok(holds(version, problem), `${problem} is open, but mended`);
       if (one.quote.code !== '' && locate(version, lineOf(problem)))
