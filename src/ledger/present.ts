@@ -180,6 +180,10 @@ export class Present {
     return Boolean(text && onDisk && mapToPresent({ place, text }, splitLines(onDisk)).lines === 'same');
   }
 
+  async holdsOnDisk(path: string, code: string): Promise<boolean> {
+    return holdsCode(splitLines((await this.readDisk(path)) ?? ''), code);
+  }
+
   async differOnDisk(paths: string[]): Promise<boolean> {
     for (const path of paths) {
       const [inHead, onDisk] = await Promise.all([this.snapshot.head.read(path), this.readDisk(path)]);

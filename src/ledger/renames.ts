@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { groupBy } from '../base/collections';
 import type { Change } from '../change/change';
 import { renamedBetween, renamedInHistory } from '../change/renames';
@@ -46,7 +48,10 @@ export async function renamesOf(
   const byText = new Map(added.map(({ path, newLines }) => [nameOf(newLines), path]));
   for (const { path, text = '' } of missing) {
     const last = inHistory.get(path) ?? path;
-    const now = [uncommitted?.get(last) ?? last, byText.get(text)].find((one) => one && paths.has(one));
+    const sameText = byText.get(text);
+    // This review may not read the worktree, where both may be.
+    const isCopy = sameText && [path, sameText].every((one) => existsSync(join(repository.root, one)));
+    const now = [uncommitted?.get(last) ?? last, !isCopy && sameText].find((one) => one && paths.has(one));
     if (now && !renames.has(path)) renames.set(path, now);
   }
   return renames;

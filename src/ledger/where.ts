@@ -1,7 +1,7 @@
 import { linesAt } from '../base/place';
 import { squash } from '../base/text';
 import { headersOf } from '../change/headers';
-import { mapToPresent } from '../change/mapping';
+import { holdsCode, mapToPresent } from '../change/mapping';
 import type { Finding } from '../findings/finding';
 import { Sources } from '../findings/quotes';
 import { holdsTheWords, resembles, wordsOf } from '../findings/same';
@@ -24,38 +24,49 @@ export async function whereNow(
   const { place, quote } = finding;
   const anchor = { place, code: quote.code, surroundings: quote.surroundings };
   const found = await present.find(anchor, texts[place.file]);
-  if (found?.lines !== 'removed') return found;
-  if (!hasOwnLines(finding)) return { ...found, lines: quote.code === '' && !found.text ? 'same' : 'lost' };
+  if (!found || found.lines === 'same' || found.lines === 'lost') return found;
+  const isRemoved = found.lines === 'removed';
+  if (!hasOwnLines(finding))
+    return isRemoved ? { ...found, lines: quote.code === '' && !found.text ? 'same' : 'lost' } : found;
   const reviewed = (await present.earlierText(texts[place.file], place.file)) ?? [];
   // A diff shows code that was moved and edited as removed. New lines with its words give it away.
   const old = new Set(reviewed.map(squash));
   const added = found.text?.filter((line) => !old.has(squash(line))) ?? [];
-  if (resembles(added, quote.code, 1)) return { ...found, lines: 'lost' };
+  if (isRemoved && resembles(added, quote.code, 1)) return { ...found, lines: 'lost' };
+
   const heir = await heirOf(finding, { reviewed, base }, found, present);
   const there = heir && heir !== found.place.file && (await present.find(anchor, texts[place.file], heir));
-  if (!there) return found;
+  if (!there || (!isRemoved && there.lines !== 'same')) return found;
+  // This review may not read the worktree, where both files have the code. Then it has been copied.
+  if ((await present.standsOnDisk(place, texts[place.file])) && (await present.holdsOnDisk(heir, quote.code)))
+    return found;
   return there.lines === 'same' && !found.text ? there : { ...there, lines: 'lost' };
 }
 
-/** The file that code may have moved to, now that it has left its own. */
+/** The file that code may have moved to. */
 async function heirOf(
   { place, quote, severity }: Finding,
   { reviewed, base }: { reviewed: string[]; base: string | null },
   found: Found,
   present: Present,
 ): Promise<string | undefined> {
-  // It may have been edited on the way. Then its block's header tells.
-  const header = reviewed[(headersOf(reviewed, place.start).at(-1) ?? 0) - 1] ?? '';
   // A rename that is not staged leaves the same code, unchanged, under the file's old name.
   const isUnstaged = present.snapshot.scope.kind === 'staged' && !found.text && present.isOnDisk(place.file);
-  const holds = (path: string, code: string): boolean =>
-    present.sources
-      .occurrences(path, code)
-      .some(({ side, inChange }) => side === 'new' && (inChange || (isUnstaged && !present.isOnDisk(path))));
-  const others = present.context.change.files
-    .map(({ path }) => path)
-    .filter((path) => path !== found.place.file);
-  const [heir] = [header, quote.code].flatMap((code) => others.filter((path) => holds(path, code)));
+  const gainerOf = (code: string): string | undefined =>
+    present.context.change.files
+      .map(({ path }) => path)
+      .filter((path) => path !== found.place.file)
+      .find((path) =>
+        present.sources
+          .occurrences(path, code)
+          .some(
+            ({ side, inChange }) => side === 'new' && (inChange || (isUnstaged && !present.isOnDisk(path))),
+          ),
+      );
+  // Its block's header tells where it went, even if it was edited on the way, or a like block took its place.
+  const header = reviewed[(headersOf(reviewed, place.start).at(-1) ?? 0) - 1] ?? '';
+  if (found.lines === 'changed') return holdsCode(found.text ?? [], header) ? undefined : gainerOf(header);
+  const heir = gainerOf(header) ?? gainerOf(quote.code);
   // If this change did not take a Block's code away, an earlier commit did, and may have moved it.
   const isInDiff = present.sources.occurrences(found.place.file, quote.code).length > 0;
   return heir || isInDiff || severity !== 'Block' ? heir : present.gainedSince(base, quote.code);

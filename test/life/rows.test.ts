@@ -76,6 +76,34 @@ describe('where a finding is', () => {
     );
   });
 
+  it('follows its function to another file, though a like function takes its place', async () => {
+    const repository = cartChange();
+    const first = await again(repository, raising(BLOCK));
+    const like = CART.replace('total(items, discount', 'refund(items, credit').replace(
+      '+ discount',
+      '- credit',
+    );
+    const { open } = await again(repository.stage({ 'cart.js': like, 'total.js': CART }), null);
+    assert.deepEqual(
+      open.map(({ id, file_line }) => [id, file_line]),
+      [[first.open[0].id, 'total.js:6']],
+    );
+  });
+
+  for (const [name, copy] of Object.entries({ 'its file': CART, 'its code': CART + NOTES }))
+    it(`stays in its unstaged file when a review sees only a copy of ${name}`, async () => {
+      const repository = new Repository().commit({ 'notes.md': NOTES });
+      repository.stage({ 'basket.js': copy }).write({ 'cart.js': CART });
+      const uncommitted = { scope: { kind: 'uncommitted' } };
+      const first = await again(repository, raising(BLOCK), uncommitted);
+      await again(repository, raising({ ...BLOCK, file: 'basket.js' }));
+      const { open } = await again(repository.write({ 'notes.md': 'More\n' }), {}, uncommitted);
+      assert.deepEqual(open.map(({ id, file_line }) => [id === first.open[0].id, file_line]).sort(), [
+        [false, 'basket.js:6'],
+        [true, 'cart.js:6'],
+      ]);
+    });
+
   it('follows a renamed file', async () => {
     const repository = cartChange();
     const first = await again(repository, raising(BLOCK));
