@@ -1,16 +1,19 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { remember } from '../base/collections';
 import { readText } from '../base/files';
 import { splitLines } from '../base/text';
-import { holdsCode } from '../change/mapping';
+import { Blobs } from '../change/blobs';
+import { ifRefused } from '../change/git';
+import { mapToPresent } from '../change/mapping';
 import { OFFLINE } from '../change/partial-clone';
 import type { Repository } from '../change/repository';
 import { findCommit, findMergeBase } from '../change/scopes/revisions';
+import { GitTree } from '../change/tree';
 import { resembles } from '../findings/same';
 import { loadFinding } from '../report/audit-finding';
 import type { Entry, Ledger, Line } from './ledger';
 import { isOfUncommitted, lineKey } from './lines';
+import { readKept } from './texts';
 
 /**
  * The line of the checked-out branch. Uncommitted work belongs to its worktree, so if that has switched branch
@@ -27,7 +30,16 @@ export async function branchLine(ledger: Ledger, repository: Repository): Promis
 
   const left = before.checkout?.branch;
   const tip = left ? await findCommit(git, `refs/heads/${left}`) : undefined;
-  const uncommitted = before.entries.filter(({ scope }) => isOfUncommitted(scope));
+  // A branch keeps its copy of what the worktree took away, and does not hear what became of that.
+  const isOutdated = ({ finding, seen, base, resolved }: Entry): boolean => {
+    const hasMovedOn = (tip ?? base) !== base;
+    const others = (hasMovedOn ? Object.values(ledger.lines) : [own]).flatMap(
+      (line) => line?.entries.filter((one) => one.finding.id === finding.id) ?? [],
+    );
+    if (resolved) return hasMovedOn || others.some((one) => !one.resolved);
+    return others.some((one) => one.seen > seen);
+  };
+  const uncommitted = before.entries.filter((entry) => isOfUncommitted(entry.scope) && !isOutdated(entry));
   const brought = await broughtAlong(uncommitted, tip, repository);
   const isFresh = !own && (tip ?? head) === head;
   if (brought.length === 0 && !isFresh) return own;
@@ -47,38 +59,37 @@ export async function branchLine(ledger: Ledger, repository: Repository): Promis
 async function broughtAlong(
   entries: Entry[],
   tip: string | undefined,
-  { root, git, head }: Repository,
+  repository: Repository,
 ): Promise<Entry[]> {
-  const texts = new Map<string, Promise<string[]>>();
-  const linesOf = (text = ''): string[] => splitLines(text.trimEnd());
-  const textAt = (name: string): Promise<string[]> =>
-    remember(texts, name, () =>
-      git
-        .with({ env: OFFLINE })
-        .text(['cat-file', 'blob', name], { allowExit: [128] })
-        .then(linesOf),
-    );
-  const fork = tip && head && (await findMergeBase(git, tip, head));
+  const { root, git, head } = repository;
+  const offline = git.with({ env: OFFLINE });
+  const blobs = new Blobs(offline);
+  const readerOf = (commit: string | null | undefined): ((file: string) => Promise<string[]>) => {
+    const tree = commit ? new GitTree(commit, offline, blobs) : undefined;
+    return async (file) => splitLines((await tree?.read(file).catch(ifRefused)) ?? '');
+  };
+  const [atTip, atHead, inStash] = [
+    readerOf(tip),
+    readerOf(head),
+    readerOf(await findCommit(git, 'refs/stash')),
+  ];
+  const startsAtTip = tip && head && (await findMergeBase(git, tip, head)) === tip;
 
-  const brought: Entry[] = [];
-  for (const entry of entries) {
-    const {
-      place: { file },
-      quote: { code },
-    } = loadFinding(entry.finding);
-    const onDisk = linesOf(await readText(join(root, file)).catch(() => undefined));
+  const isBrought = async ({ finding, base, texts }: Entry): Promise<boolean> => {
+    const { place, quote } = loadFinding(finding);
+    const { file } = place;
+    const onDisk = splitLines((await readText(join(root, file)).catch(() => undefined)) ?? '');
     // The branch has had commits since the review, which may be of other work.
-    if (tip && tip !== entry.base) {
-      const left = await textAt(`${tip}:${file}`);
-      if (holdsCode(left, code) || isDeepStrictEqual(left, onDisk)) continue;
-      // Git takes a file's edits along only if both branches have it alike. This one may have committed them since.
-      const starts = await Promise.all(
-        [head, fork].flatMap((commit) => (commit ? textAt(`${commit}:${file}`) : [])),
-      );
-      if (!starts.some((start) => isDeepStrictEqual(start, left))) continue;
+    if (tip && tip !== base) {
+      const left = await atTip(file);
+      if (isDeepStrictEqual(left, onDisk)) return false;
+      // Git takes a file's edits along only if both branches have it alike. A new one may have committed them since.
+      if (!startsAtTip && !isDeepStrictEqual(left, await atHead(file))) return false;
+      const text = await readKept(repository, texts[file], file);
+      if (mapToPresent({ ...quote, place, text }, left).lines === 'same') return false;
     }
-    const isStashed = !resembles(onDisk, code) && resembles(await textAt(`refs/stash:${file}`), code);
-    if (!isStashed) brought.push(entry);
-  }
-  return brought;
+    return resembles(onDisk, quote.code) || !resembles(await inStash(file), quote.code);
+  };
+  const answers = await Promise.all(entries.map(isBrought));
+  return entries.filter((_, i) => answers[i]);
 }

@@ -17,6 +17,8 @@ export interface Earlier {
   isIntact: boolean;
   /** Its lines were not found, and its quote fits several places, so a claim at one of them may be another problem. */
   hasTwins?: boolean;
+  /** It is in another file than it was. */
+  hasMoved?: boolean;
   /** It was resolved, or belongs to other work, so it is new here. */
   isNew?: boolean;
   /** It lives on in text that this review does not read, so this review cannot resolve it. */

@@ -89,7 +89,8 @@ export async function followOpen(
     ? ({ is: 'unverified', reason: 'Its code has changed.', awaits: 'quote' } as const)
     : now.status;
   const hasTwins = isLost && new SearchableText(found.text ?? []).find(now.quote.excerpt).length > 1;
-  return { finding: { ...now, status }, due, isIntact, hasTwins, livesElsewhere, isNew };
+  const hasMoved = found.place.file !== finding.place.file;
+  return { finding: { ...now, status }, due, isIntact, hasTwins, hasMoved, livesElsewhere, isNew };
 }
 
 function filesOf(finding: Finding): string[] {

@@ -86,12 +86,7 @@ export async function recall(
       (one !== undefined && (isAtWork(one.finding, present) || (one.isOwn && isContinuation(scope))));
     return { dismissal, one, isNear };
   });
-  const hasMoved = ({ finding: { id, place } }: Earlier): boolean =>
-    known.some(({ finding }) => finding.id === id && finding.place.file !== place.file);
-  // Of two that prove to be one, the first keeps its id, so those that stayed in their file come first.
-  const earlier = (await Promise.all(open))
-    .filter((found) => found !== undefined)
-    .sort((a, b) => Number(hasMoved(a)) - Number(hasMoved(b)));
+  const earlier = (await Promise.all(open)).filter((found) => found !== undefined);
   const withDismissed = async (cited: string[]): Promise<Earlier[]> => {
     const dismissed = covered
       .filter(({ dismissal, isNear }) => isNear || cited.includes(present.pathNow(dismissal.file)))

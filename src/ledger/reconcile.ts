@@ -1,4 +1,5 @@
 import { groupBy, minBy } from '../base/collections';
+import { distance } from '../base/place';
 import { isMoreSevere, SEVERITIES } from '../base/severity';
 import { isOpen, membersOf, noted, OPEN, reasonOf, titlesOf, type Finding } from '../findings/finding';
 import { isSameAsEarlier } from '../findings/same';
@@ -18,7 +19,6 @@ export function reconcile(
   const carried = ruled.filter(
     ({ finder, status }) => finder.carried === 'verify' && status.is !== 'rejected',
   );
-  const known = earlier.flatMap((one) => ruled.find(({ id }) => id === one.finding.id) ?? []);
   const rootOf = (finding: Finding, path: string[] = []): string => {
     // Of earlier findings that name each other, the oldest stays.
     const ring = path.includes(finding.id) ? path.slice(path.indexOf(finding.id)) : [];
@@ -27,7 +27,7 @@ export function reconcile(
     const named =
       [...rivalsOf(finding, earlier), ...(earlierOf(finding.id) ? [] : carried)].find(
         ({ id }) => id === finding.ruling?.sameAs,
-      ) ?? firstAlike(finding, known);
+      ) ?? metBy(finding, ruled, earlier);
     const next = named && ruled.find(({ id }) => id === named.id);
     if (named && !mayFold(finding, next ?? named, earlier)) return finding.id;
     // What is left of a mended problem is a finding of its own.
@@ -72,14 +72,27 @@ export function reconcile(
   };
 }
 
-/** Findings come to share their lines when a copy is deleted, or a verifier places one. The same words then make them one. */
-function firstAlike(finding: Finding, known: Finding[]): Finding | undefined {
-  const counts = (one: Finding): boolean =>
-    ['open', 'unverified'].includes(one.status.is) && one.quote.code !== '' && !one.finder.certain;
-  const first =
-    counts(finding) && known.find((one) => counts(one) && isSameAsEarlier(finding, one) === 'yes');
-  return first && first.id !== finding.id ? first : undefined;
+/**
+ * The earlier finding with this one's lines and words, where code could not tell that before the verifiers: this one's
+ * file was a copy and is gone, or the other had no place among its twins. Places that are guessed prove nothing.
+ */
+function metBy(finding: Finding, ruled: Finding[], earlier: Earlier[]): Finding | undefined {
+  const own = earlier.find((one) => one.finding.id === finding.id);
+  if (finding.finder.certain || !mayHold(finding) || (own && !(own.hasMoved && own.isIntact)))
+    return undefined;
+  return earlier
+    .filter(({ hasMoved, isIntact, hasTwins }) => (own ? isIntact && !hasMoved : hasTwins))
+    .flatMap((one) => ruled.find(({ id }) => id === one.finding.id) ?? [])
+    .find(
+      (other) =>
+        mayHold(other) &&
+        distance(finding.place, other.place) === 0 &&
+        other.quote.code !== '' &&
+        isSameAsEarlier(finding, other) === 'yes',
+    );
 }
+
+const mayHold = ({ status }: Finding): boolean => status.is === 'open' || status.is === 'unverified';
 
 function standing({ finding: was }: Earlier, now: Finding): Finding {
   const why = reasonOf(now) ?? 'The verifier lowered it, but quoted no real code.';

@@ -49,10 +49,15 @@ export async function renamesOf(
   for (const { path, text = '' } of missing) {
     const last = inHistory.get(path) ?? path;
     const sameText = byText.get(text);
-    // This review may not read the worktree, where both may be.
-    const isCopy = sameText && [path, sameText].every((one) => existsSync(join(repository.root, one)));
+    // A review that does not read the worktree may see only a copy of the file.
+    const isCopy = sameText && areBothOnDisk(repository.root, path, sameText);
     const now = [uncommitted?.get(last) ?? last, !isCopy && sameText].find((one) => one && paths.has(one));
     if (now && !renames.has(path)) renames.set(path, now);
   }
   return renames;
+}
+
+/** On macOS and Windows, a file answers to its name in any case. */
+export function areBothOnDisk(root: string, a: string, b: string): boolean {
+  return a.toLowerCase() !== b.toLowerCase() && [a, b].every((path) => existsSync(join(root, path)));
 }

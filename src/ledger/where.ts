@@ -1,13 +1,14 @@
 import { linesAt } from '../base/place';
 import { squash } from '../base/text';
 import { headersOf } from '../change/headers';
-import { holdsCode, mapToPresent } from '../change/mapping';
+import { mapToPresent } from '../change/mapping';
 import type { Finding } from '../findings/finding';
 import { Sources } from '../findings/quotes';
 import { holdsTheWords, resembles, wordsOf } from '../findings/same';
 import { loadEvidence } from '../report/audit-finding';
 import type { Entry } from './ledger';
 import type { Found, Present } from './present';
+import { areBothOnDisk } from './renames';
 
 // What has become of an earlier finding's code.
 
@@ -24,22 +25,23 @@ export async function whereNow(
   const { place, quote } = finding;
   const anchor = { place, code: quote.code, surroundings: quote.surroundings };
   const found = await present.find(anchor, texts[place.file]);
-  if (!found || found.lines === 'same' || found.lines === 'lost') return found;
-  const isRemoved = found.lines === 'removed';
-  if (!hasOwnLines(finding))
-    return isRemoved ? { ...found, lines: quote.code === '' && !found.text ? 'same' : 'lost' } : found;
+  if (found?.lines !== 'removed') return found;
+  if (!hasOwnLines(finding)) return { ...found, lines: quote.code === '' && !found.text ? 'same' : 'lost' };
   const reviewed = (await present.earlierText(texts[place.file], place.file)) ?? [];
   // A diff shows code that was moved and edited as removed. New lines with its words give it away.
   const old = new Set(reviewed.map(squash));
   const added = found.text?.filter((line) => !old.has(squash(line))) ?? [];
-  if (isRemoved && resembles(added, quote.code, 1)) return { ...found, lines: 'lost' };
+  if (resembles(added, quote.code, 1)) return { ...found, lines: 'lost' };
 
   const heir = await heirOf(finding, { reviewed, base }, found, present);
   const there = heir && heir !== found.place.file && (await present.find(anchor, texts[place.file], heir));
-  if (!there || (!isRemoved && there.lines !== 'same')) return found;
-  // This review may not read the worktree, where both files have the code. Then it has been copied.
-  if ((await present.standsOnDisk(place, texts[place.file])) && (await present.holdsOnDisk(heir, quote.code)))
-    return found;
+  if (!there) return found;
+  // A review that does not read the worktree may see only a copy of the code.
+  const isCopy =
+    areBothOnDisk(present.snapshot.repository.root, place.file, heir) &&
+    (await present.standsOnDisk(place, texts[place.file])) &&
+    (await present.holdsOnDisk(heir, quote.code));
+  if (isCopy) return found;
   return there.lines === 'same' && !found.text ? there : { ...there, lines: 'lost' };
 }
 
@@ -63,9 +65,8 @@ async function heirOf(
             ({ side, inChange }) => side === 'new' && (inChange || (isUnstaged && !present.isOnDisk(path))),
           ),
       );
-  // Its block's header tells where it went, even if it was edited on the way, or a like block took its place.
+  // Its block's header tells where it went, even if it was edited on the way.
   const header = reviewed[(headersOf(reviewed, place.start).at(-1) ?? 0) - 1] ?? '';
-  if (found.lines === 'changed') return holdsCode(found.text ?? [], header) ? undefined : gainerOf(header);
   const heir = gainerOf(header) ?? gainerOf(quote.code);
   // If this change did not take a Block's code away, an earlier commit did, and may have moved it.
   const isInDiff = present.sources.occurrences(found.place.file, quote.code).length > 0;

@@ -16,3 +16,9 @@ export const sameAsEarlier = (request, fields?) =>
     ...fields,
     same_as: /<earlier .*\nfinding id: (\S+)/.exec(request.instruction)?.[1] ?? '',
   });
+
+export const OTHER = { 'other.js': 'export const other = 1;\n' };
+export const BRANCH = { scope: { kind: 'branch', base: 'main' } };
+export const SINCE_LAST = { scope: { kind: 'since-last' } };
+export const far = (value) => `${'// a note\n'.repeat(7)}export const FAR = ${value};\n`;
+export const resolvedIn = ({ review }) => idsOf(review.comparison?.resolved ?? []);

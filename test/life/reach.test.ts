@@ -3,16 +3,22 @@ import { renderMarkdown } from '../../src/review';
 import { finding, mendedBy } from '../support/fake-api';
 import { Repository, scratchFolder, stagedChange } from '../support/repository';
 import { atLine, CART, CART_BEFORE, cartChange } from '../support/review';
-import { again, idsOf, raising, sameAsEarlier, STANDARD } from './again';
+import {
+  again,
+  BRANCH,
+  far,
+  idsOf,
+  OTHER,
+  raising,
+  resolvedIn,
+  sameAsEarlier,
+  SINCE_LAST,
+  STANDARD,
+} from './again';
 
 // Which review answers for an earlier Block. Null answers mean that there is no key.
 
 const BLOCK = atLine(6, { category: 'logic' });
-const OTHER = { 'other.js': 'export const other = 1;\n' };
-const BRANCH = { scope: { kind: 'branch', base: 'main' } };
-const SINCE_LAST = { scope: { kind: 'since-last' } };
-const far = (value) => `${'// a note\n'.repeat(7)}export const FAR = ${value};\n`;
-const resolvedIn = ({ review }) => idsOf(review.comparison?.resolved ?? []);
 
 describe('a Block that is put aside', () => {
   const renamed = { 'cart.js': CART.replaceAll('net', 'sum') };
@@ -47,60 +53,6 @@ describe('a Block that is put aside', () => {
     repository.commit().git('stash', 'pop');
     assert.deepEqual(idsOf((await again(repository.stage(renamed))).open), idsOf(first.open));
   });
-
-  it('does not follow the worktree to another branch when it was stashed', async () => {
-    const repository = cartChange();
-    repository.git('checkout', '-qb', 'feature');
-    await again(repository, raising(BLOCK));
-    repository.git('stash');
-    repository.git('checkout', '-qb', 'hotfix', 'main');
-    repository.stage({ 'cart.js': CART_BEFORE.replace('subtotal(items);', 'round(subtotal(items));') });
-    assert.deepEqual((await again(repository, null)).open, []);
-  });
-
-  it('follows the worktree to another branch though there is a stash of other work', async () => {
-    const repository = new Repository().commit({ 'cart.js': CART_BEFORE });
-    repository.write({ 'cart.js': CART_BEFORE + far(1) }).git('stash');
-    const first = await again(repository.stage({ 'cart.js': CART }), raising(BLOCK));
-    repository.git('checkout', '-qb', 'feature');
-    assert.deepEqual(idsOf((await again(repository.stage(renamed))).open), idsOf(first.open));
-  });
-
-  for (const [name, other] of Object.entries({
-    'another file': OTHER,
-    'another part of its file': { 'cart.js': CART_BEFORE + far(2) },
-  }))
-    it(`follows the worktree to another branch after a commit of ${name}`, async () => {
-      const repository = new Repository().commit({ 'cart.js': CART_BEFORE + far(1) });
-      const first = await again(repository.stage({ 'cart.js': CART + far(2) }), raising(BLOCK));
-      repository.git('reset', '-q', '--hard');
-      repository.commit(other).write({ 'cart.js': renamed['cart.js'] + far(2) });
-      repository.git('checkout', '-qb', 'feature');
-      assert.deepEqual(idsOf((await again(repository, {}, SINCE_LAST)).open), idsOf(first.open));
-    });
-
-  it('is in the review of a branch that took it along and committed it, after a commit of other work', async () => {
-    const repository = cartChange();
-    const first = await again(repository, raising(BLOCK));
-    repository.git('reset', '-q', '--hard');
-    repository.commit(OTHER).write(renamed).git('checkout', '-qb', 'feature');
-    assert.deepEqual(idsOf((await again(repository.commit(renamed), {}, BRANCH)).open), idsOf(first.open));
-  });
-
-  for (const [name, committed, target, file] of [
-    ['as it was, though its file is edited on a new branch', CART, ['-b', 'next'], 'cart.js'],
-    ['with an edit, and a new branch leaves its file alone', renamed['cart.js'], ['-b', 'next'], 'other.js'],
-    ['with an edit, though its file is edited on an older branch', renamed['cart.js'], ['main'], 'cart.js'],
-  ])
-    it(`stays behind once it is committed ${name}`, async () => {
-      const repository = new Repository().commit({ 'cart.js': CART_BEFORE + far(1), ...OTHER });
-      repository.git('checkout', '-qb', 'feature');
-      await again(repository.stage({ 'cart.js': CART + far(1) }), raising(BLOCK));
-      repository.commit({ 'cart.js': `${committed + far(1)}\n` }).git('checkout', '-q', ...target);
-      repository.stage({ [file]: `${repository.git('show', `HEAD:${file}`)}\n// The end\n` });
-      const last = await again(repository, {}, target.length === 1 ? {} : SINCE_LAST);
-      assert.deepEqual([last.open, resolvedIn(last)], [[], []]);
-    });
 
   it('stays resolved once discarded, when its line is later edited in another way', async () => {
     const returning = (value) => ({

@@ -1,16 +1,15 @@
 import assert from 'node:assert/strict';
+import { existsSync, symlinkSync } from 'node:fs';
 import { connectTo } from '../../src/model/providers/list';
 import { ask, tick } from '../../src/review';
 import { answering, GUARD, GUARDED } from '../support/asking';
 import { mendedBy, startFakeApi } from '../support/fake-api';
 import { Repository } from '../support/repository';
 import { atLine, CART, CART_BEFORE, cartChange, dismissIn, requestIn } from '../support/review';
-import { again, idsOf, raising } from './again';
+import { again, BRANCH, idsOf, raising, SINCE_LAST } from './again';
 
 const BLOCK = atLine(6, { category: 'logic' });
 const REPEATED = raising({ ...BLOCK, file: 'basket.js' });
-const BRANCH = { scope: { kind: 'branch', base: 'main' } };
-const SINCE_LAST = { scope: { kind: 'since-last' } };
 const shown = ({ open }) => open.map(({ id, file_line }) => [id, file_line]);
 
 describe('a file that is renamed outside the reviewed diff', () => {
@@ -66,6 +65,15 @@ describe('a file that is renamed outside the reviewed diff', () => {
     const block = { ...BLOCK, file: 'basket.js', excerpt: 'const sum = subtotal(items) + discount;' };
     first = await again(repository, raising(block), { scope: { kind: 'uncommitted' } });
     assert.deepEqual(idsOf((await again(repository)).open), [first.open[0].id]);
+  });
+
+  it('keeps its Block when only the case changes, on a disk that answers to both names', async () => {
+    repository = new Repository().commit({ '.gitignore': '/cart.js\n' }).write({ 'cart.js': CART });
+    repository.git('add', '--force', 'cart.js');
+    first = await again(repository, raising(BLOCK));
+    rename('cart.js', 'Cart.js');
+    if (!existsSync(repository.path('cart.js'))) symlinkSync('Cart.js', repository.path('cart.js'));
+    assert.deepEqual(shown(await again(repository)), [[first.open[0].id, 'Cart.js:6']]);
   });
 
   it('keeps the Block of its smaller part when it is split', async () => {

@@ -76,34 +76,6 @@ describe('where a finding is', () => {
     );
   });
 
-  it('follows its function to another file, though a like function takes its place', async () => {
-    const repository = cartChange();
-    const first = await again(repository, raising(BLOCK));
-    const like = CART.replace('total(items, discount', 'refund(items, credit').replace(
-      '+ discount',
-      '- credit',
-    );
-    const { open } = await again(repository.stage({ 'cart.js': like, 'total.js': CART }), null);
-    assert.deepEqual(
-      open.map(({ id, file_line }) => [id, file_line]),
-      [[first.open[0].id, 'total.js:6']],
-    );
-  });
-
-  for (const [name, copy] of Object.entries({ 'its file': CART, 'its code': CART + NOTES }))
-    it(`stays in its unstaged file when a review sees only a copy of ${name}`, async () => {
-      const repository = new Repository().commit({ 'notes.md': NOTES });
-      repository.stage({ 'basket.js': copy }).write({ 'cart.js': CART });
-      const uncommitted = { scope: { kind: 'uncommitted' } };
-      const first = await again(repository, raising(BLOCK), uncommitted);
-      await again(repository, raising({ ...BLOCK, file: 'basket.js' }));
-      const { open } = await again(repository.write({ 'notes.md': 'More\n' }), {}, uncommitted);
-      assert.deepEqual(open.map(({ id, file_line }) => [id === first.open[0].id, file_line]).sort(), [
-        [false, 'basket.js:6'],
-        [true, 'cart.js:6'],
-      ]);
-    });
-
   it('follows a renamed file', async () => {
     const repository = cartChange();
     const first = await again(repository, raising(BLOCK));
@@ -140,31 +112,6 @@ describe('whether a finding is the same', () => {
     await undoDismissal({ folder: repository.root }, first.open[0].id);
     assert.equal((await again(repository, { ...anew, verify: sameAsEarlier })).open.length, 1);
   });
-
-  it('is a second Block when its line gets a twin, and a lens raises only one of the two', async () => {
-    const repository = cartChange();
-    const first = await again(repository, raising(BLOCK));
-    repository.stage(edited('  const tax', `  log();\n  ${BLOCK.excerpt}\n$&`));
-    const { open } = await again(repository, raising({ ...BLOCK, start_line: 8, end_line: 8 }));
-    assert.deepEqual(open.map(({ id, file_line }) => [id === first.open[0].id, file_line]).sort(), [
-      [false, 'cart.js:8'],
-      [true, 'cart.js:6'],
-    ]);
-  });
-
-  for (const [name, answers] of Object.entries({ 'a verifier': {}, 'no key': null }))
-    it(`is the remaining file's Block when one of two copies is deleted, with ${name}`, async () => {
-      for (const [gone, kept] of [
-        ['cart.js', 'basket.js'],
-        ['basket.js', 'cart.js'],
-      ]) {
-        const repository = new Repository().commit({ 'notes.md': NOTES });
-        repository.stage({ 'cart.js': CART, 'basket.js': CART });
-        const first = await again(repository, raising(BLOCK, { ...BLOCK, file: 'basket.js' }));
-        const { open } = await again(repository.stage({ [gone]: null }), answers);
-        assert.deepEqual(idsOf(open), idsOf(first.open.filter(({ file_line }) => file_line === `${kept}:6`)));
-      }
-    });
 
   it('is one Block however it is reworded, and stays dismissed', async () => {
     const repository = cartChange();
