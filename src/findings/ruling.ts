@@ -1,5 +1,6 @@
 import { distance } from '../base/place';
 import { atMost } from '../base/severity';
+import { squash } from '../base/text';
 import type { Verification } from '../lenses/reply';
 import { ModelFailure } from '../model/failure';
 import { cited } from './claim';
@@ -82,10 +83,11 @@ function blocksByRule({ pattern, kind, finder }: Finding): boolean {
   return Boolean(pattern || finder.stands) || kind === 'absence' || finder.lens === PLAN_LENS;
 }
 
-/** The quote that is to stand for a finding: of changed code, and in its own file if there is one. */
-function anchorAmong(quotes: Located[], { place, finder }: Finding): Located | undefined {
+/** The quote that is to stand for a finding: of changed code, in its own file if there is one, and there of its own code. */
+function anchorAmong(quotes: Located[], { place, quote, finder }: Finding): Located | undefined {
   const fit = quotes.filter(({ inChange, side }) =>
     finder.carried === 'verify' ? side === 'new' : inChange,
   );
-  return fit.find((quote) => distance(quote.place, place) < Infinity) ?? fit[0];
+  const inFile = fit.filter((one) => distance(one.place, place) < Infinity);
+  return inFile.find(({ excerpt }) => squash(excerpt) === squash(quote.excerpt)) ?? inFile[0] ?? fit[0];
 }

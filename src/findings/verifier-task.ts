@@ -14,7 +14,7 @@ import type { Precedent } from './precedents';
 
 const MUST_QUOTE = {
   quote: 'Its quote was not found in the file. To confirm it, quote the changed code that is at fault.',
-  gone: 'The lines that it quoted are gone. To confirm it, quote the code that is at fault now.',
+  gone: 'The lines that it quoted are gone, or cannot be told from others like them. To confirm it, quote the code that is at fault now.',
   cause:
     'It points at code that the change does not touch. To confirm it, quote the changed code that causes it.',
 };

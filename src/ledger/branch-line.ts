@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { remember } from '../base/collections';
 import { readText } from '../base/files';
+import { linesAt } from '../base/place';
 import { splitLines } from '../base/text';
 import { Blobs } from '../change/blobs';
 import { ifRefused } from '../change/git';
@@ -36,7 +38,9 @@ export async function branchLine(ledger: Ledger, repository: Repository): Promis
     const others = (hasMovedOn ? Object.values(ledger.lines) : [own]).flatMap(
       (line) => line?.entries.filter((one) => one.finding.id === finding.id) ?? [],
     );
-    if (resolved) return hasMovedOn || others.some((one) => !one.resolved);
+    if (resolved && hasMovedOn) return true;
+    // With no fix to show, its code was only missing there.
+    if (resolved?.evidence.length === 0) return others.some((one) => !one.resolved);
     return others.some((one) => one.seen > seen);
   };
   const uncommitted = before.entries.filter((entry) => isOfUncommitted(entry.scope) && !isOutdated(entry));
@@ -64,31 +68,37 @@ async function broughtAlong(
   const { root, git, head } = repository;
   const offline = git.with({ env: OFFLINE });
   const blobs = new Blobs(offline);
-  const readerOf = (commit: string | null | undefined): ((file: string) => Promise<string[]>) => {
-    const tree = commit ? new GitTree(commit, offline, blobs) : undefined;
-    return async (file) => splitLines((await tree?.read(file).catch(ifRefused)) ?? '');
+  const trees = new Map<string, GitTree>();
+  const textAt = async (commit: string | null | undefined, file: string): Promise<string[]> => {
+    const tree = commit ? remember(trees, commit, () => new GitTree(commit, offline, blobs)) : undefined;
+    return splitLines((await tree?.read(file).catch(ifRefused)) ?? '');
   };
-  const [atTip, atHead, inStash] = [
-    readerOf(tip),
-    readerOf(head),
-    readerOf(await findCommit(git, 'refs/stash')),
-  ];
+  const onDisk = async (file: string): Promise<string[]> =>
+    splitLines((await readText(join(root, file)).catch(() => undefined)) ?? '');
+  const stash = await findCommit(git, 'refs/stash');
   const startsAtTip = tip && head && (await findMergeBase(git, tip, head)) === tip;
+
+  // Git takes a file's edits along only if both branches have it alike. A new one may have committed them since.
+  const hasBroughtEdits = async (file: string): Promise<boolean> => {
+    const left = await textAt(tip, file);
+    if (isDeepStrictEqual(left, await onDisk(file))) return false;
+    return startsAtTip || isDeepStrictEqual(left, await textAt(head, file));
+  };
 
   const isBrought = async ({ finding, base, texts }: Entry): Promise<boolean> => {
     const { place, quote } = loadFinding(finding);
-    const { file } = place;
-    const onDisk = splitLines((await readText(join(root, file)).catch(() => undefined)) ?? '');
-    // The branch has had commits since the review, which may be of other work.
-    if (tip && tip !== base) {
-      const left = await atTip(file);
-      if (isDeepStrictEqual(left, onDisk)) return false;
-      // Git takes a file's edits along only if both branches have it alike. A new one may have committed them since.
-      if (!startsAtTip && !isDeepStrictEqual(left, await atHead(file))) return false;
-      const text = await readKept(repository, texts[file], file);
-      if (mapToPresent({ ...quote, place, text }, left).lines === 'same') return false;
-    }
-    return resembles(onDisk, quote.code) || !resembles(await inStash(file), quote.code);
+    const isHere = resembles(await onDisk(place.file), quote.code);
+    if (!tip || tip === base) return isHere || !resembles(await textAt(stash, place.file), quote.code);
+
+    // The branch has had commits since the review. They must be of other work, and so leave its lines alone.
+    if (!isHere || !(await Promise.all(Object.keys(texts).map(hasBroughtEdits))).includes(true)) return false;
+    const text = await readKept(repository, texts[place.file], place.file);
+    const linesIn = async (commit: string | null): Promise<string[]> => {
+      const committed = await textAt(commit, place.file);
+      const there = mapToPresent({ ...quote, place, text }, committed);
+      return ['same', 'changed'].includes(there.lines) ? linesAt(committed, there.place) : [];
+    };
+    return isDeepStrictEqual(await linesIn(base), await linesIn(tip));
   };
   const answers = await Promise.all(entries.map(isBrought));
   return entries.filter((_, i) => answers[i]);

@@ -4,7 +4,7 @@ import { groupBy } from '../base/collections';
 import type { Change } from '../change/change';
 import { renamedBetween, renamedInHistory } from '../change/renames';
 import type { Snapshot } from '../change/snapshot';
-import { isOfUncommitted } from './lines';
+import { isOfUncommitted, readsLater } from './lines';
 import { nameOf } from './texts';
 
 // A diff shows only its own renames. A mere likeness never counts as one, lest a dismissal cover another file.
@@ -50,7 +50,8 @@ export async function renamesOf(
     const last = inHistory.get(path) ?? path;
     const sameText = byText.get(text);
     // A review that does not read the worktree may see only a copy of the file.
-    const isCopy = sameText && areBothOnDisk(repository.root, path, sameText);
+    const isCopy =
+      sameText && readsLater('working', scope.kind) && areBothOnDisk(repository.root, path, sameText);
     const now = [uncommitted?.get(last) ?? last, !isCopy && sameText].find((one) => one && paths.has(one));
     if (now && !renames.has(path)) renames.set(path, now);
   }

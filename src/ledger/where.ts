@@ -7,6 +7,7 @@ import { Sources } from '../findings/quotes';
 import { holdsTheWords, resembles, wordsOf } from '../findings/same';
 import { loadEvidence } from '../report/audit-finding';
 import type { Entry } from './ledger';
+import { readsLater } from './lines';
 import type { Found, Present } from './present';
 import { areBothOnDisk } from './renames';
 
@@ -19,7 +20,7 @@ export function hasOwnLines({ kind, quote }: Finding): boolean {
 
 export async function whereNow(
   finding: Finding,
-  { texts, base }: Pick<Entry, 'texts' | 'base'>,
+  { texts, base, scope }: Pick<Entry, 'texts' | 'base' | 'scope'>,
   present: Present,
 ): Promise<Found | undefined> {
   const { place, quote } = finding;
@@ -36,8 +37,9 @@ export async function whereNow(
   const heir = await heirOf(finding, { reviewed, base }, found, present);
   const there = heir && heir !== found.place.file && (await present.find(anchor, texts[place.file], heir));
   if (!there) return found;
-  // A review that does not read the worktree may see only a copy of the code.
+  // This review may see only a copy of code that was found in unstaged or uncommitted lines.
   const isCopy =
+    readsLater(scope, present.snapshot.scope.kind) &&
     areBothOnDisk(present.snapshot.repository.root, place.file, heir) &&
     (await present.standsOnDisk(place, texts[place.file])) &&
     (await present.holdsOnDisk(heir, quote.code));

@@ -152,8 +152,9 @@ async function askingOf(
   const { snapshot, context, catalog } = prepared;
   const { place, quote, finder } = finding;
   const text = textNameIn(review, place.file) ?? '';
-  const present = await Present.of(snapshot, context, [{ path: place.file, text, since: review.scope.base }]);
-  const found = await whereNow(finding, { texts: { [place.file]: text }, base: review.scope.base }, present);
+  const { base, mode } = review.scope;
+  const present = await Present.of(snapshot, context, [{ path: place.file, text, since: base }]);
+  const found = await whereNow(finding, { texts: { [place.file]: text }, base, scope: mode }, present);
   return {
     context,
     finding: { ...finding, place: found?.place ?? place },

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mendedBy } from '../support/fake-api';
+import { finding, mendedBy, verdict } from '../support/fake-api';
 import { Repository } from '../support/repository';
 import { atLine, CART, CART_BEFORE, cartChange } from '../support/review';
 import { again, BRANCH, far, idsOf, OTHER, raising, resolvedIn, SINCE_LAST } from './again';
@@ -7,6 +7,7 @@ import { again, BRANCH, far, idsOf, OTHER, raising, resolvedIn, SINCE_LAST } fro
 // Null answers mean that there is no key.
 
 const BLOCK = atLine(6, { category: 'logic' });
+const MENDED = CART.replace('+ discount', '- discount');
 const renamed = { 'cart.js': CART.replaceAll('net', 'sum') };
 
 describe('a Block, when the worktree switches branch', () => {
@@ -51,7 +52,7 @@ describe('a Block, when the worktree switches branch', () => {
 
   for (const [name, committed, target, file] of [
     ['as it was, though its file is edited on a new branch', CART, ['-b', 'next'], 'cart.js'],
-    ['with an edit, and a new branch leaves its file alone', renamed['cart.js'], ['-b', 'next'], 'other.js'],
+    ['with a fix, though its file is edited on a new branch', MENDED, ['-b', 'next'], 'cart.js'],
     ['with an edit, though its file is edited on an older branch', renamed['cart.js'], ['main'], 'cart.js'],
   ])
     it(`stays behind once it is committed ${name}`, async () => {
@@ -108,18 +109,57 @@ describe('a Block, when the worktree switches branch', () => {
       assert.deepEqual(idsOf((await again(repository, {}, BRANCH)).open), idsOf(first.open));
     });
 
+  it('follows the worktree after a commit of other work, though it is on a caller that has no edit', async () => {
+    const repository = cartChange({
+      'pay.js': "import { total } from './cart.js';\ncharge(total(items));\n",
+    });
+    const cause = [{ file: 'cart.js', start_line: 5, excerpt: 'total(items, discount, rate) {' }];
+    const block = finding({
+      file: 'pay.js',
+      start_line: 2,
+      excerpt: 'charge(total(items));',
+      related: cause,
+    });
+    const verify = (request) => verdict(request, { evidence: cause });
+    await again(repository, { ...raising(block), verify });
+    repository.stage(OTHER).git('commit', '-qm', 'Other', 'other.js');
+    repository.git('checkout', '-qb', 'feature');
+    const { open } = await again(repository, { verify }, SINCE_LAST);
+    assert.deepEqual(
+      open.map(({ file_line }) => file_line),
+      ['pay.js:2'],
+    );
+  });
+
+  it('stays off a later branch that edits its function, once it is discarded', async () => {
+    const repository = cartChange();
+    await again(repository, raising(BLOCK));
+    repository.git('reset', '-q', '--hard');
+    repository.commit(OTHER).git('checkout', '-qb', 'later');
+    repository.commit({ 'cart.js': CART_BEFORE.replace('subtotal(items);', 'Math.round(subtotal(items));') });
+    assert.deepEqual((await again(repository, null, BRANCH)).open, []);
+  });
+
+  it('stays resolved when its uncommitted fix goes back to main', async () => {
+    const repository = cartChange();
+    await again(repository, raising(BLOCK));
+    repository.git('checkout', '-qb', 'feature');
+    await again(repository.stage({ 'cart.js': MENDED }), { verify: mendedBy('cart.js', '- discount') });
+    repository.git('checkout', '-q', 'main');
+    assert.deepEqual((await again(repository, null)).open, []);
+  });
+
   it('stays resolved on later branches once its fix is merged', async () => {
     const repository = cartChange();
     await again(repository, raising(BLOCK));
     repository.git('checkout', '-qb', 'feature');
-    const mended = CART.replace('+ discount', '- discount');
-    await again(repository.stage({ 'cart.js': mended }), { verify: mendedBy('cart.js', '- discount') });
+    await again(repository.stage({ 'cart.js': MENDED }), { verify: mendedBy('cart.js', '- discount') });
     repository.commit().git('checkout', '-q', 'main');
     repository.git('merge', '-q', 'feature');
     await again(repository.stage(OTHER));
     repository.commit().git('checkout', '-qb', 'later');
     assert.deepEqual(
-      (await again(repository.stage({ 'cart.js': mended.replaceAll('net', 'sum') }), null)).open,
+      (await again(repository.stage({ 'cart.js': MENDED.replaceAll('net', 'sum') }), null)).open,
       [],
     );
   });

@@ -22,6 +22,20 @@ describe('a Block beside code that looks the same', () => {
       ]);
     });
 
+  for (const kind of ['staged', 'uncommitted'])
+    it(`follows its file in a review of ${kind} work, though an ignored copy stays behind`, async () => {
+      const repository = new Repository().commit({ 'notes.md': NOTES }).stage({ 'cart.js': CART });
+      await again(repository, raising(BLOCK), { scope: { kind } });
+      repository
+        .stage({ 'cart.js': null, 'cart.ts': CART, '.gitignore': '*.js\n' })
+        .write({ 'cart.js': CART });
+      const { open } = await again(repository, {}, { scope: { kind } });
+      assert.deepEqual(
+        open.map(({ file_line }) => file_line),
+        ['cart.ts:6'],
+      );
+    });
+
   for (const [name, answers] of Object.entries({ 'a verifier': {}, 'no key': null }))
     it(`is the remaining file's Block when one of two copies is deleted, with ${name}`, async () => {
       for (const [gone, kept] of [
@@ -43,7 +57,13 @@ describe('a Block beside code that looks the same', () => {
       repository.stage({ 'cart.js': CART.replace('  const tax', `  log();\n  ${BLOCK.excerpt}\n$&`) });
       const claims = lines.map((line) => ({ ...BLOCK, start_line: line, end_line: line }));
       const verify = (request) =>
-        verdict(request, { evidence: [{ file: 'cart.js', start_line: 6, excerpt: BLOCK.excerpt }] });
+        verdict(request, {
+          evidence: [atLine(1), BLOCK].map(({ file, start_line, excerpt }) => ({
+            file,
+            start_line,
+            excerpt,
+          })),
+        });
       const { open } = await again(repository, { ...raising(...claims), verify });
       assert.deepEqual(open.map(({ id, file_line }) => [id === first.open[0].id, file_line]).sort(), [
         [false, 'cart.js:8'],
