@@ -61,6 +61,7 @@ export async function followOpen(
     !isUncommitted &&
     isEdited &&
     entry.base === (rulesCommit ?? baseCommit) &&
+    !entry.predatesBase &&
     (!isIntact || !isAtWork(finding, present));
   const now = await moved(finding, found, entry.texts, present);
 

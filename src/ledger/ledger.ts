@@ -21,6 +21,8 @@ export const entrySchema = z.object({
   /** The kind of scope of that review, the commit that it started from, and its number. */
   scope: z.string(),
   base: z.string().nullable(),
+  /** It was seen from an earlier base too, so its problem may be committed, whatever its latest lines are. */
+  predatesBase: z.boolean().optional(),
   seen: z.number(),
   /** An agent, as the model, was the first to find it. */
   byAgent: z.boolean().optional(),

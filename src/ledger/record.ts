@@ -84,7 +84,12 @@ export function record(ledger: Ledger, review: Review, root: string): void {
         : entryOf(withProof(finding, finding.proof ? undefined : proof));
     // A check that is still owed stays owed.
     const isUnchecked = before && comparison?.notChecked.some((one) => one.id === id);
-    entries.set(id, { ...entry, seen: isUnchecked ? before.seen : seen });
+    const predatesBase = before && !before.resolved && (before.predatesBase || before.base !== entry.base);
+    entries.set(id, {
+      ...entry,
+      ...(predatesBase && { predatesBase }),
+      seen: isUnchecked ? before.seen : seen,
+    });
   }
 
   for (const entry of protectedBlocks) entries.set(entry.finding.id, { ...entry, seen });

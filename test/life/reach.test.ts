@@ -106,6 +106,16 @@ describe('a Block that is committed anyway', () => {
       assert.deepEqual(idsOf((await again(repository.commit(), {}, BRANCH)).open), idsOf(first.open));
     });
 
+  it('is not resolved when an attempt to mend it is discarded', async () => {
+    const repository = new Repository().commit({ 'cart.js': CART_BEFORE });
+    repository.git('checkout', '-qb', 'feature');
+    const first = await again(repository.stage({ 'cart.js': CART }), raising(BLOCK));
+    await again(repository.commit().stage({ 'cart.js': CART.replace('+ discount', '+ Math.abs(discount)') }));
+    repository.git('reset', '-q', '--hard');
+    assert.deepEqual(resolvedIn(await again(repository.stage(OTHER))), []);
+    assert.deepEqual(idsOf((await again(repository.commit(), {}, BRANCH)).open), idsOf(first.open));
+  });
+
   it('fails since-last after a review of other work, until a verifier finds it mended there', async () => {
     const repository = cartChange({ 'AGENTS.md': 'Discounts are positive.\n' });
     const first = await again(repository, raising(BLOCK));
